@@ -1,0 +1,94 @@
+package shrink
+
+import (
+	"bytes"
+	"math"
+	"testing"
+)
+
+// counted fails the test when ok is called more than budget times.
+func counted[V any](t *testing.T, budget int, ok func(V) bool) func(V) bool {
+	calls := 0
+	return func(v V) bool {
+		if calls++; calls == budget+1 {
+			t.Errorf("more than %d calls", budget)
+		}
+		return ok(v)
+	}
+}
+
+func TestUint(t *testing.T) {
+	for _, c := range []struct {
+		name       string
+		from, want uint64
+		budget     int
+		ok         func(uint64) bool
+	}{
+		{"anything", math.MaxUint64, 0, 1, func(uint64) bool { return true }},
+		{"threshold", math.MaxUint64, 900, 25, func(v uint64) bool { return v >= 900 }},
+		{"high threshold", math.MaxUint64, 1<<63 + 5, 80, func(v uint64) bool { return v >= 1<<63+5 }},
+		{"magic", 0xfeedfacecafebeef, 0xfeedfacecafebeef, 15, func(v uint64) bool { return v == 0xfeedfacecafebeef }},
+		{"odd", 1_000_001, 101, 30, func(v uint64) bool { return v > 100 && v%2 == 1 }},
+		{"last digit", 123_457, 7, 15, func(v uint64) bool { return v%10 == 7 }},
+	} {
+		t.Run(c.name, func(t *testing.T) {
+			if got := Uint(c.from, counted(t, c.budget, c.ok)); got != c.want {
+				t.Errorf("got %d, want %d", got, c.want)
+			}
+		})
+	}
+}
+
+func TestInt(t *testing.T) {
+	for _, c := range []struct {
+		name       string
+		from, want int64
+		ok         func(int64) bool
+	}{
+		{"not zero", -77, 1, func(v int64) bool { return v != 0 }},
+		{"negative", math.MinInt64, -1, func(v int64) bool { return v < 0 }},
+		{"third", 500, -1, func(v int64) bool { return v != 0 && v != 1 }},
+		{"below", -1 << 40, -300, func(v int64) bool { return v <= -300 }},
+		{"smallest", math.MinInt64, math.MinInt64, func(v int64) bool { return v != 0 && v == -v }},
+	} {
+		if got := Int(c.from, c.ok); got != c.want {
+			t.Errorf("%s: got %d, want %d", c.name, got, c.want)
+		}
+	}
+}
+
+func TestFloat(t *testing.T) {
+	for _, c := range []struct {
+		name       string
+		from, want float64
+		ok         func(float64) bool
+	}{
+		{"anything", math.NaN(), 0, func(float64) bool { return true }},
+		{"not a number", math.NaN(), math.NaN(), math.IsNaN},
+		{"infinite", math.Inf(-1), math.Inf(1), func(v float64) bool { return math.IsInf(v, 0) }},
+		{"threshold", 1e300, 101, func(v float64) bool { return v > 100.25 }},
+		{"negative", -1234.5678, -1, func(v float64) bool { return v < 0 }},
+		{"fraction", 1234.5678, 0.5, func(v float64) bool { return v != math.Floor(v) }},
+		{"narrow", 0.123456, 0.12, func(v float64) bool { return v > 0.11 && v < 0.13 }},
+	} {
+		if got := Float(c.from, c.ok); math.Float64bits(got) != math.Float64bits(c.want) {
+			t.Errorf("%s: got %v, want %v", c.name, got, c.want)
+		}
+	}
+}
+
+func TestSlice(t *testing.T) {
+	noise := bytes.Repeat([]byte("."), 5000)
+	in := bytes.Join([][]byte{noise, noise, noise}, []byte("!"))
+	original := bytes.Clone(in)
+	got := Slice(in, counted(t, 80, func(b []byte) bool { return bytes.Count(b, []byte("!")) == 2 }))
+	if string(got) != "!!" {
+		t.Errorf("got %q, want !!", got)
+	}
+	if !bytes.Equal(in, original) {
+		t.Error("the input was modified")
+	}
+	if got := Slice(in, func([]byte) bool { return true }); len(got) != 0 {
+		t.Errorf("got %q, want nothing", got)
+	}
+}
