@@ -1,0 +1,126 @@
+package target
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"path/filepath"
+	"regexp"
+	"slices"
+	"strings"
+
+	"github.com/gnaw-fuzz/gnaw/internal/gotool"
+)
+
+// A Listing is what a search of some packages found.
+type Listing struct {
+	Targets []Target // ordered by key
+	Hidden  []Hidden
+	Broken  []Broken
+}
+
+// A Hidden target is in a file that the build leaves out.
+type Hidden struct {
+	Key
+	Needs string // the file's build constraint
+}
+
+func (h Hidden) String() string {
+	return fmt.Sprintf("a build tag hides %s: its file needs %q; pass --tags to include it", h.Key, h.Needs)
+}
+
+// A Broken package is one whose targets could not be read.
+type Broken struct {
+	Package string
+	Err     error
+}
+
+// Find lists the targets of the packages that the patterns name; none means ./...
+// It keeps those whose name matches filter, if that is not nil.
+// Finding nothing at all is an error, because a run over nothing must not pass.
+func Find(ctx context.Context, tool *gotool.Tool, patterns []string, filter *regexp.Regexp) (Listing, error) {
+	if len(patterns) == 0 {
+		patterns = []string{"./..."}
+	}
+	all, err := Search(ctx, tool, patterns)
+	if err != nil {
+		return Listing{}, err
+	}
+	l := all
+	if filter != nil {
+		l.Targets = slices.DeleteFunc(slices.Clone(l.Targets), func(t Target) bool { return !filter.MatchString(t.Name) })
+		l.Hidden = slices.DeleteFunc(l.Hidden, func(h Hidden) bool { return !filter.MatchString(h.Name) })
+	}
+	where := strings.Join(patterns, " ")
+	switch {
+	case len(l.Targets) > 0 || len(l.Broken) > 0:
+		return l, nil
+	case len(l.Hidden) > 0:
+		return l, errors.New(l.Hidden[0].String())
+	case len(all.Targets) > 0:
+		return l, fmt.Errorf("--target %q matches none of the %d targets in %s: `gnaw list` shows their names",
+			filter, len(all.Targets), where)
+	}
+	return l, fmt.Errorf("no fuzz target in %s: write a func FuzzXxx(f *testing.F) in a _test.go file", where)
+}
+
+// Search lists the targets of the packages that the patterns name, of which there may be none.
+func Search(ctx context.Context, tool *gotool.Tool, patterns []string) (Listing, error) {
+	packages, err := tool.List(ctx, append([]string{"-find", "--"}, patterns...)...)
+	if err != nil {
+		return Listing{}, err
+	}
+	var l Listing
+	for _, p := range packages {
+		if err := l.add(p); err != nil {
+			l.Broken = append(l.Broken, Broken{Package: p.ImportPath, Err: err})
+		}
+	}
+	slices.SortFunc(l.Targets, func(a, b Target) int { return a.Compare(b.Key) })
+	return l, nil
+}
+
+// Lookup returns the target with the given key.
+func (l Listing) Lookup(key Key) (Target, bool) {
+	i := slices.IndexFunc(l.Targets, func(t Target) bool { return t.Key == key })
+	if i < 0 {
+		return Target{}, false
+	}
+	return l.Targets[i], true
+}
+
+func (l *Listing) add(p gotool.Package) error {
+	testFiles := slices.Concat(p.TestGoFiles, p.XTestGoFiles)
+	if p.Error != nil && len(testFiles)+len(p.IgnoredGoFiles) == 0 && len(p.GoFiles) == 0 {
+		return errors.New(p.Error.Err)
+	}
+	var found []Target
+	for _, name := range testFiles {
+		targets, _, err := scan(filepath.Join(p.Dir, name))
+		if err != nil {
+			return err
+		}
+		found = append(found, targets...)
+	}
+	if len(found) > 0 && (p.Module == nil || !p.Module.Main) {
+		return errors.New("it is outside this module: run gnaw in a copy of its own module")
+	}
+	for _, t := range found {
+		t.Package, t.Dir, t.ModuleDir = p.ImportPath, p.Dir, p.Module.Dir
+		l.Targets = append(l.Targets, t)
+	}
+	for _, name := range p.IgnoredGoFiles {
+		if !strings.HasSuffix(name, "_test.go") {
+			continue
+		}
+		// A file that is no part of the build need not be well formed.
+		targets, needs, _ := scan(filepath.Join(p.Dir, name))
+		for _, t := range targets {
+			shown := slices.ContainsFunc(found, func(f Target) bool { return f.Name == t.Name })
+			if needs != "" && !shown {
+				l.Hidden = append(l.Hidden, Hidden{Key: Key{p.ImportPath, t.Name}, Needs: needs})
+			}
+		}
+	}
+	return nil
+}

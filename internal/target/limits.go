@@ -1,0 +1,58 @@
+package target
+
+import (
+	"errors"
+	"fmt"
+	"math"
+	"strings"
+	"time"
+
+	"github.com/dustin/go-humanize"
+)
+
+const (
+	// LongestInput bounds max-len: a worker holds several copies of an input.
+	LongestInput = 64 << 20
+	// leastMemory is what a test binary needs to start and hold a corpus.
+	leastMemory = 64 << 20
+)
+
+// Set sets the limit that a flag or a //gnaw: comment calls name.
+func (l *Limits) Set(name, value string) error {
+	switch name {
+	case "timeout":
+		d, err := time.ParseDuration(value)
+		if err != nil || d <= 0 {
+			return errors.New("want a positive duration, such as 10s")
+		}
+		l.Timeout = d
+	case "memory":
+		n, err := humanize.ParseBytes(value)
+		if err != nil || n < leastMemory || n > math.MaxInt64/16 {
+			return errors.New("want a size of 64MiB or more, such as 2GiB")
+		}
+		l.Memory = int64(n)
+	case "max-len":
+		n, err := humanize.ParseBytes(value)
+		if err != nil || n < 1 || n > LongestInput {
+			return errors.New("want a size from 1 to 64MiB, such as 4096")
+		}
+		l.MaxLen = int(n)
+	default:
+		return errors.New("the limits are timeout, memory and max-len")
+	}
+	return nil
+}
+
+// setComment applies a comment such as //gnaw:timeout=30s, and ignores any that is not gnaw's.
+func (l *Limits) setComment(comment string) error {
+	setting, ok := strings.CutPrefix(comment, "//gnaw:")
+	if !ok {
+		return nil
+	}
+	name, value, _ := strings.Cut(setting, "=")
+	if err := l.Set(strings.TrimSpace(name), strings.TrimSpace(value)); err != nil {
+		return fmt.Errorf("%s: %w", strings.TrimSpace(comment), err)
+	}
+	return nil
+}
