@@ -1,0 +1,133 @@
+package money
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+	"strings"
+	"unicode"
+	"unicode/utf8"
+
+	"github.com/bojanz/currency"
+	"golang.org/x/text/language"
+)
+
+// bojanz/currency keeps its separators and patterns unexported. This file
+// learns them by having it format probe amounts.
+
+// parseLocale turns a BCP 47 tag into the name that CLDR files its data under.
+func parseLocale(id string) (currency.Locale, error) {
+	tag, err := language.Parse(id)
+	if err != nil {
+		return currency.Locale{}, fmt.Errorf("money: %w %.64q: %w", ErrUnknownLocale, id, err)
+	}
+	base, _, region := tag.Raw()
+	if base == (language.Base{}) {
+		return currency.Locale{}, fmt.Errorf("money: %w %.64q: it names no language", ErrUnknownLocale, id)
+	}
+	if tag.TypeForKey("nu") != "" {
+		return currency.Locale{}, fmt.Errorf("money: %w %.64q: its digits cannot be chosen", ErrUnknownLocale, id)
+	}
+	locale := currency.Locale{Language: base.String()}
+	if region != (language.Region{}) {
+		locale.Territory = region.String()
+	}
+	// CLDR leaves out a language's usual script, except in Chinese: it has en-IN
+	// for en-Latn-IN, but sr-Latn-ME for sr-ME and zh-Hans-SG for zh-SG.
+	script, _ := tag.Script()
+	if usual, _ := language.Make(locale.Language).Script(); script != usual || locale.Language == "zh" {
+		locale.Script = script.String()
+	}
+	return locale, nil
+}
+
+// probe formats a decimal number. The callers' numbers are constants and their
+// codes are known or empty, which leaves NewAmount nothing to refuse.
+func probe(f *currency.Formatter, number, code string) string {
+	amount, _ := currency.NewAmount(number, code)
+	return f.Format(amount)
+}
+
+// learnNotation finds how a locale writes numbers.
+func learnNotation(locale currency.Locale) notation {
+	f := currency.NewFormatter(locale)
+	f.CurrencyDisplay = currency.DisplayNone
+	number := func(s string) string { return strings.TrimFunc(probe(f, s, "USD"), isNotDigit) }
+
+	zero := []rune(number("0"))
+	n := notation{zero: zero[0], decimal: zero[1]}
+	whole := func(digits int) string {
+		s, _, _ := strings.Cut(number(strings.Repeat("1", digits)), string(n.decimal))
+		return s
+	}
+	for digits := maxDigits; strings.ContainsFunc(whole(digits), isNotDigit); digits-- {
+		n.groupFrom = digits
+	}
+	if long := whole(maxDigits); n.groupFrom > 0 {
+		n.group, _ = utf8.DecodeRuneInString(strings.TrimLeftFunc(long, unicode.IsDigit))
+		groups := strings.Split(long, string(n.group))
+		n.primary = utf8.RuneCountInString(groups[len(groups)-1])
+		n.secondary = utf8.RuneCountInString(groups[len(groups)-2])
+	}
+	return n
+}
+
+func isNotDigit(r rune) bool { return !unicode.IsDigit(r) }
+
+// affixes are what stands around a number: the sign, the symbol, spaces and direction marks.
+type affixes struct{ prefix, suffix string }
+
+// learnAffixes finds what a locale puts around a number, which is "1" or "-1".
+func learnAffixes(locale currency.Locale, accounting bool, symbol, number string) affixes {
+	// The generic currency sign shows where the symbol goes, and draws no space.
+	const placeholder = "¤"
+	f := currency.NewFormatter(locale)
+	f.AccountingStyle = accounting
+	f.SymbolMap["USD"] = placeholder
+	text := probe(f, number, "USD")
+	prefix := text[:strings.IndexFunc(text, unicode.IsDigit)]
+	suffix := text[len(strings.TrimRightFunc(text, isNotDigit)):]
+
+	if last, _ := utf8.DecodeLastRuneInString(symbol); strings.HasSuffix(prefix, placeholder) {
+		prefix += spacing(last)
+	}
+	if first, _ := utf8.DecodeRuneInString(symbol); strings.HasPrefix(suffix, placeholder) {
+		suffix = spacing(first) + suffix
+	}
+	return affixes{strings.Replace(prefix, placeholder, symbol, 1), strings.Replace(suffix, placeholder, symbol, 1)}
+}
+
+// spacing returns what CLDR puts between a digit and the rune of a currency
+// symbol that would touch it. bojanz/currency spaces only letters, and so
+// writes one guilder as "Cg.1.00".
+func spacing(r rune) string {
+	if unicode.In(r, unicode.S, unicode.Z) {
+		return ""
+	}
+	return "\u00a0"
+}
+
+// symbolIn returns a currency's symbol in a locale, or its code if it has none.
+func symbolIn(locale currency.Locale, code string) string {
+	symbol, _ := currency.GetSymbol(code, locale)
+	return symbol
+}
+
+// learnSymbols returns the symbols that can only mean one currency in a locale:
+// its own there, and those of English ("$", "US$") that no other currency has.
+func learnSymbols(locale currency.Locale, code string) []string {
+	own := cmp.Or(strings.TrimFunc(symbolIn(locale, code), isBlank), code)
+	symbols := []string{own}
+	others := []string{
+		strings.TrimSuffix(own, "."), // people type "kr" for "kr."
+		symbolIn(currency.NewLocale("en"), code),
+		symbolIn(currency.NewLocale("en-001"), code),
+	}
+	for _, symbol := range others {
+		means := func(other string) bool { return strings.EqualFold(symbolIn(locale, other), symbol) }
+		if symbol != code && !slices.Contains(symbols, symbol) && !slices.ContainsFunc(currency.GetCurrencyCodes(), means) {
+			symbols = append(symbols, symbol)
+		}
+	}
+	return symbols
+}

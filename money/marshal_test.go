@@ -1,0 +1,71 @@
+package money_test
+
+import (
+	"encoding/json"
+	"errors"
+	"math"
+	"testing"
+
+	"github.com/gnaw-fuzz/gnaw/money"
+)
+
+func TestMarshal(t *testing.T) {
+	tests := []struct {
+		amount     money.Amount
+		text, json string
+	}{
+		{pen(11250), "112.50 PEN", `{"amount":"112.50","currency":"PEN"}`},
+		{pen(math.MinInt64), "-92233720368547758.08 PEN", `{"amount":"-92233720368547758.08","currency":"PEN"}`},
+		{money.New(0, currencyOf("JPY")), "0 JPY", `{"amount":"0","currency":"JPY"}`},
+		{money.New(-1, currencyOf("KWD")), "-0.001 KWD", `{"amount":"-0.001","currency":"KWD"}`},
+	}
+	for _, tt := range tests {
+		if got, err := tt.amount.MarshalText(); string(got) != tt.text {
+			t.Errorf("MarshalText = %s, %v; want %s", got, err, tt.text)
+		}
+		if got, err := json.Marshal(tt.amount); string(got) != tt.json {
+			t.Errorf("json.Marshal = %s, %v; want %s", got, err, tt.json)
+		}
+		var fromText, fromJSON money.Amount
+		err := errors.Join(fromText.UnmarshalText([]byte(tt.text)), json.Unmarshal([]byte(tt.json), &fromJSON))
+		if fromText != tt.amount || fromJSON != tt.amount || err != nil {
+			t.Errorf("%v came back as %v from text and %v from JSON: %v", tt.amount, fromText, fromJSON, err)
+		}
+	}
+}
+
+func TestMarshalWithoutACurrency(t *testing.T) {
+	if got, err := json.Marshal(money.Amount{}); string(got) != "null" {
+		t.Errorf("the zero Amount in JSON = %s, %v; want null", got, err)
+	}
+	stray := money.New(5, money.Currency{})
+	if _, err := stray.MarshalText(); !errors.Is(err, money.ErrUnknownCurrency) {
+		t.Errorf("MarshalText: %v, want ErrUnknownCurrency", err)
+	}
+	if _, err := json.Marshal(stray); !errors.Is(err, money.ErrUnknownCurrency) {
+		t.Errorf("json.Marshal: %v, want ErrUnknownCurrency", err)
+	}
+}
+
+func TestUnmarshalKeepsTheAmountOnBadInput(t *testing.T) {
+	for data, cause := range map[string]error{
+		`null`:                                             nil,
+		`{"amount":"1.15"}`:                                money.ErrUnknownCurrency,
+		`{"amount":"1 PEN","currency":"USD"}`:              money.ErrUnknownCurrency,
+		`{"currency":"USD"}`:                               money.ErrNoDigits,
+		`{"amount":"1.155","currency":"USD"}`:              money.ErrDecimals,
+		`{"amount":"1,155","currency":"USD"}`:              money.ErrDecimalMark,
+		`{"amount":"1e3","currency":"USD"}`:                money.ErrSyntax,
+		`{"amount":"922337203685477581","currency":"USD"}`: money.ErrOverflow,
+	} {
+		a := pen(7)
+		if err := json.Unmarshal([]byte(data), &a); !errors.Is(err, cause) || a != pen(7) {
+			t.Errorf("%s left %v, %v; want %v", data, a, err, cause)
+		}
+	}
+	var a money.Amount
+	err := json.Unmarshal([]byte(`{"amount":1.15,"currency":"USD"}`), &a)
+	if _, ok := errors.AsType[*json.UnmarshalTypeError](err); !ok {
+		t.Errorf("a JSON number gave %v, %v; want an UnmarshalTypeError", a, err)
+	}
+}
