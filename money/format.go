@@ -81,7 +81,7 @@ func (f *Formatter) layout(c Currency) *layout {
 	l := &layout{
 		positive: learnAffixes(f.locale, f.accounting, shown, "1"),
 		negative: learnAffixes(f.locale, f.accounting, shown, "-1"),
-		symbols:  learnSymbols(f.locale, c.code),
+		symbols:  readableSymbols(f.locale, c.code),
 	}
 	f.layouts.Store(c, l)
 	return l

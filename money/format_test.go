@@ -69,6 +69,8 @@ func TestFormat(t *testing.T) {
 		{"en-US", "symbol", "USD", 0, "$0.00"},
 		{"en-US", "symbol", "JPY", 1000, "¥1,000"},
 		{"en-US", "symbol", "XCG", 100, "Cg._1.00"},
+		{"es-MX", "symbol", "MXN", 100, "$1.00"},
+		{"es-MX", "symbol", "USD", 100, "USD_1.00"},
 		{"en-US", "code", "USD", 115, "USD_1.15"},
 		{"en-US", "accounting code", "USD", -115, "(USD_1.15)"},
 		{"bn", "code", "BDT", 123456789, "১২,৩৪,৫৬৭.৮৯_BDT"},
@@ -78,6 +80,7 @@ func TestFormat(t *testing.T) {
 		{"en-Latn-IN", "symbol", "INR", 10000000, "₹1,00,000.00"},
 		{"de-CH-1996-u-co-phonebk", "symbol", "CHF", 100000, "CHF_1'000.00"},
 		{"zh-TW", "symbol", "TWD", 100, "$1.00"},
+		{"ms-ID", "symbol", "IDR", 100000, "Rp_1.000,00"},
 		{"zh-SG", "symbol", "SGD", 100, "$1.00"},
 	}
 	for _, tt := range tests {

@@ -1,7 +1,6 @@
 package money
 
 import (
-	"cmp"
 	"fmt"
 	"slices"
 	"strings"
@@ -32,10 +31,11 @@ func parseLocale(id string) (currency.Locale, error) {
 	if region != (language.Region{}) {
 		locale.Territory = region.String()
 	}
-	// CLDR leaves out a language's usual script, except in Chinese: it has en-IN
-	// for en-Latn-IN, but sr-Latn-ME for sr-ME and zh-Hans-SG for zh-SG.
-	script, _ := tag.Script()
-	if usual, _ := language.Make(locale.Language).Script(); script != usual || locale.Language == "zh" {
+	// CLDR names a script that is not the language's usual one: it has hi-Latn, but
+	// en-IN for en-Latn-IN. Where the region decides, it always does: zh-TW is zh-Hant-TW.
+	script, confidence := tag.Script()
+	usual, _ := language.Make(locale.Language).Script()
+	if confidence == language.Exact && script != usual || slices.Contains([]string{"sr", "yue", "zh"}, locale.Language) {
 		locale.Script = script.String()
 	}
 	return locale, nil
@@ -105,29 +105,4 @@ func spacing(r rune) string {
 		return ""
 	}
 	return "\u00a0"
-}
-
-// symbolIn returns a currency's symbol in a locale, or its code if it has none.
-func symbolIn(locale currency.Locale, code string) string {
-	symbol, _ := currency.GetSymbol(code, locale)
-	return symbol
-}
-
-// learnSymbols returns the symbols that can only mean one currency in a locale:
-// its own there, and those of English ("$", "US$") that no other currency has.
-func learnSymbols(locale currency.Locale, code string) []string {
-	own := cmp.Or(strings.TrimFunc(symbolIn(locale, code), isBlank), code)
-	symbols := []string{own}
-	others := []string{
-		strings.TrimSuffix(own, "."), // people type "kr" for "kr."
-		symbolIn(currency.NewLocale("en"), code),
-		symbolIn(currency.NewLocale("en-001"), code),
-	}
-	for _, symbol := range others {
-		means := func(other string) bool { return strings.EqualFold(symbolIn(locale, other), symbol) }
-		if symbol != code && !slices.Contains(symbols, symbol) && !slices.ContainsFunc(currency.GetCurrencyCodes(), means) {
-			symbols = append(symbols, symbol)
-		}
-	}
-	return symbols
 }

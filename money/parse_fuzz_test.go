@@ -40,12 +40,12 @@ func FuzzParse(f *testing.F) {
 // It sees both a text wrongly refused and one wrongly accepted, which no round trip can.
 func FuzzParseNumber(f *testing.F) {
 	grammar := regexp.MustCompile(`^[-+]?((\d+|[1-9]\d{0,2}(,\d{3})+)(\.\d{0,2})?|\.\d{1,2})$`)
-	english := formatter("en-US", "symbol")
+	american := formatter("en-US", "symbol")
 	f.Fuzz(func(t *testing.T, text string) {
 		if strings.Trim(text, "0123456789,.+-") != "" || len(text) > money.MaxTextLen {
 			t.Skip("not a bare number")
 		}
-		got, err := english.Parse(text, currencyOf("PEN"))
+		got, err := american.Parse(text, currencyOf("PEN"))
 		if !grammar.MatchString(text) {
 			checkParseError(t, err)
 			return

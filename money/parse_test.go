@@ -126,7 +126,7 @@ func TestParseNeedsACurrency(t *testing.T) {
 
 func TestParseRefusesEveryOtherCurrency(t *testing.T) {
 	// These locales have many symbols that start or end like others.
-	for _, locale := range []string{"en-US", "en-CA", "en-ZA", "fr-CA", "sv", "ar"} {
+	for _, locale := range []string{"en-US", "en-CA", "en-ZA", "es-MX", "fr-CA", "sv", "ar"} {
 		f := formatter(locale, "symbol")
 		for _, written := range currency.GetCurrencyCodes() {
 			text := f.Format(money.New(0, currencyOf(written)))

@@ -87,8 +87,8 @@ func cutHour(s string) (hour int, rest string, ok bool) {
 // cutDash takes a dash and the spaces after it from the start of s.
 func cutDash(s string) (rest string, ok bool) {
 	for _, dash := range []string{"-", "–"} {
-		if after := strings.TrimPrefix(s, dash); after != s {
-			return skipSpace(after), true
+		if strings.HasPrefix(s, dash) {
+			return skipSpace(s[len(dash):]), true
 		}
 	}
 	return s, false

@@ -28,10 +28,10 @@ var today = date(2026, time.March, 9)
 
 func TestParseHourRange(t *testing.T) {
 	for text, want := range map[string]parsers.HourRange{
-		"18-20":             {Start: 18, Hours: 2},
-		"7-8":               {Start: 7, Hours: 1},
-		"19-22":             {Start: 19, Hours: 3},
-		" 07:00 – 9:00\r\n": {Start: 7, Hours: 2},
+		"18-20":              {Start: 18, Hours: 2},
+		"7-8":                {Start: 7, Hours: 1},
+		"19-22":              {Start: 19, Hours: 3},
+		"\t07:00 – 9:00\r\n": {Start: 7, Hours: 2},
 	} {
 		if got, err := parsers.ParseHourRange(text); got != want {
 			t.Errorf("ParseHourRange(%q) = %v, %v; want %v", text, got, err, want)
@@ -54,7 +54,7 @@ func TestParseHourRangeErrors(t *testing.T) {
 		"23-5":                  {0, 4, parsers.ErrInvalidHours},
 		"18-22":                 {0, 4, parsers.ErrTooManyHours},
 		"5-9":                   {0, 3, parsers.ErrTooManyHours},
-		" 6-8":                  {0, 2, parsers.ErrOutsideOpeningHours},
+		"\t6-8":                 {0, 2, parsers.ErrOutsideOpeningHours},
 		"21-23":                 {0, 4, parsers.ErrOutsideOpeningHours},
 		strings.Repeat(" ", 65): {0, 65, parsers.ErrTooLong},
 	} {
@@ -66,10 +66,10 @@ func TestParseHourRangeErrors(t *testing.T) {
 
 func TestParseDate(t *testing.T) {
 	for text, want := range map[string]parsers.Date{
-		"2026-03-09":    today,
-		" 2024-02-29\n": date(2024, time.February, 29),
-		"0001-01-01":    date(1, time.January, 1),
-		"9999-12-31":    date(9999, time.December, 31),
+		"2026-03-09":     today,
+		"\t2024-02-29\n": date(2024, time.February, 29),
+		"0001-01-01":     date(1, time.January, 1),
+		"9999-12-31":     date(9999, time.December, 31),
 	} {
 		if got, err := parsers.ParseDate(text); got != want || got.String() != strings.TrimSpace(text) {
 			t.Errorf("ParseDate(%q) = %v, %v; want %v", text, got, err, want)
