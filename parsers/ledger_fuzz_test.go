@@ -17,7 +17,7 @@ func FuzzLedger(f *testing.F) {
 		options := peru
 		options.DateOrder = parsers.DateOrder(order % 4)
 		entries, errs := readAll(bytes.NewReader(file), options)
-		lines := bytes.Count(file, []byte("\n")) + 1
+		lines := bytes.Count(file, []byte("\n")) + bytes.Count(file, []byte("\r")) + 1
 		for _, err := range errs {
 			var e *parsers.Error
 			if !errors.As(err, &e) || e.Line < 1 || e.Line > lines || e.Column < 1 || !strings.HasSuffix(e.Error(), e.Err.Error()) {

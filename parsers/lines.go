@@ -16,6 +16,7 @@ import (
 // stopped at MaxRowLen: csv has no limit of its own.
 type lineSource struct {
 	scanner *bufio.Scanner
+	bareCR  bool         // the first line ended in "\r" alone, as in Excel's "CSV (Macintosh)"
 	line    int          // the number of the last line scanned
 	rowLine int          // the number of the current row's first line
 	rowLen  int          // the bytes of the current row so far
@@ -23,9 +24,22 @@ type lineSource struct {
 }
 
 func newLineSource(r io.Reader) *lineSource {
-	scanner := bufio.NewScanner(transform.NewReader(r, unicode.BOMOverride(transform.Nop)))
-	scanner.Buffer(nil, MaxRowLen+len("\r\n"))
-	return &lineSource{scanner: scanner}
+	s := &lineSource{scanner: bufio.NewScanner(transform.NewReader(r, unicode.BOMOverride(transform.Nop)))}
+	s.scanner.Buffer(nil, MaxRowLen+len("\r\n"))
+	s.scanner.Split(s.split)
+	return s
+}
+
+// split is bufio.ScanLines, but a lone "\r" ends a line too if it ended the first.
+// In any other file it is part of a description.
+func (s *lineSource) split(data []byte, atEOF bool) (advance int, line []byte, err error) {
+	if s.line == 0 || s.bareCR {
+		if i := bytes.IndexAny(data, "\r\n"); i >= 0 && i+1 < len(data) && data[i] == '\r' && data[i+1] != '\n' {
+			s.bareCR = true
+			return i + 1, data[:i], nil
+		}
+	}
+	return bufio.ScanLines(data, atEOF)
 }
 
 func (s *lineSource) startRow() { s.rowLen = 0 }

@@ -47,6 +47,7 @@ func TestReadLedgersAsSpreadsheetsSaveThem(t *testing.T) {
 		"clean":            clean,
 		"no last newline":  strings.TrimSpace(clean),
 		"BOM and CRLF":     "\ufeff" + strings.ReplaceAll(clean, "\n", "\r\n"),
+		"CR alone":         strings.ReplaceAll(clean, "\n", "\r"),
 		"UTF-16":           "\xff\xfe" + strings.Join(strings.Split(clean, ""), "\x00") + "\x00",
 		"blank rows":       strings.ReplaceAll(clean, "\n", "\n\n,,\n  \n"),
 		"many empty lines": clean + strings.Repeat("\r\n", 2*parsers.MaxRowLen),
