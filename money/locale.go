@@ -60,14 +60,16 @@ func learnNotation(locale currency.Locale) notation {
 		s, _, _ := strings.Cut(number(strings.Repeat("1", digits)), string(n.decimal))
 		return s
 	}
-	for digits := maxDigits; strings.ContainsFunc(whole(digits), isNotDigit); digits-- {
-		n.groupFrom = digits
-	}
-	if long := whole(maxDigits); n.groupFrom > 0 {
-		n.group, _ = utf8.DecodeRuneInString(strings.TrimLeftFunc(long, unicode.IsDigit))
-		groups := strings.Split(long, string(n.group))
+	long := whole(maxDigits)
+	groups := strings.FieldsFunc(long, isNotDigit)
+	if len(groups) > 1 {
+		n.group, _ = utf8.DecodeRuneInString(long[len(groups[0]):])
 		n.primary = utf8.RuneCountInString(groups[len(groups)-1])
 		n.secondary = utf8.RuneCountInString(groups[len(groups)-2])
+		n.groupFrom = n.primary + 1
+		for !strings.ContainsRune(whole(n.groupFrom), n.group) {
+			n.groupFrom++
+		}
 	}
 	return n
 }
