@@ -1,0 +1,175 @@
+package fuzz
+
+import (
+	"context"
+	"encoding/base64"
+	"fmt"
+	"os"
+	"path"
+	"regexp"
+	"runtime/debug"
+	"strings"
+	"testing"
+
+	"github.com/gnaw-fuzz/gnaw/internal/choice"
+	"github.com/gnaw-fuzz/gnaw/internal/shrink"
+)
+
+// diagnose shrinks the case that has just failed in t, reports it and ends the test.
+func (c *check) diagnose(t *T, when, advice string) {
+	if t.failure.final {
+		c.fail(t, "the property failed "+when+"\n"+advice)
+	}
+	list := func(failing choice.Case) {
+		if c.verbose {
+			logAt(t.tb, c.site, "fails: "+strings.Join(c.retell(t.tb, failing.Choices, 0).story.lines(), "; "))
+		}
+	}
+	list(t.source.Case())
+	shrunk, effort := c.shrink(t, list)
+	headline := fmt.Sprintf("the property failed %s, and shrank in %s to:", when, count(effort.steps, "step"))
+	switch {
+	case shrunk == nil:
+		headline = "the property is flaky: it failed " + when + ", but not in the same way when the case ran again:"
+		t.story = c.retell(t.tb, t.source.Case().Choices, t.draws).story
+		shrunk = t
+	case effort.timedOut:
+		headline = fmt.Sprintf("the property failed %s, and shrank in %s, until its %v ran out, to:", when, count(effort.steps, "step"), c.shrinkTime)
+	}
+	replay := "replay this case: " + c.replayCommand(t.Name(), shrunk.source.Case().Choices)
+	c.fail(shrunk, strings.Join([]string{headline, shrunk.story.String(), replay, advice}, "\n"))
+}
+
+type effort struct {
+	steps    int
+	timedOut bool
+}
+
+// shrink returns a run of the simplest case that fails as t just did, with its
+// story, or nil if the failure does not repeat. It leaves t as it is.
+func (c *check) shrink(t *T, improved func(choice.Case)) (*T, effort) {
+	want, trial := t.identity(), c.newT(t.tb)
+	run := func(script choice.Script) (choice.Case, bool) {
+		trial.source.Replay(script)
+		trial.run(c.property)
+		return trial.source.Case(), trial.identity() == want
+	}
+	var spent effort
+	start, same := run(choice.Script{Choices: t.source.Case().Choices})
+	if !same {
+		return nil, spent
+	}
+	ctx, cancel := context.WithTimeout(context.Background(), c.shrinkTime)
+	defer cancel()
+	best := shrink.Case(ctx, start.Clone(), shrink.Property{Run: run, Improved: func(better choice.Case) {
+		spent.steps++
+		improved(better)
+	}})
+	spent.timedOut = ctx.Err() != nil
+	if final := c.retell(t.tb, best.Choices, 0); final.identity() == want {
+		return final, spent
+	}
+	return nil, spent
+}
+
+// retell runs a case again to learn its story, which ordinary runs spend no time
+// on. Unless draws is 0 it stops after that many, before the code under test has them.
+func (c *check) retell(tb testing.TB, choices []choice.Choice, draws int) *T {
+	t := &T{tb: tb, story: &story{home: c.home}}
+	t.story.onDraw = func() {
+		if len(t.story.draws) == draws {
+			t.stop()
+		}
+	}
+	t.source.Replay(choice.Script{Choices: choices})
+	t.run(c.property)
+	return t
+}
+
+// printCase prints the draws and the log of the case that has just run in t.
+func (c *check) printCase(t *T) {
+	told := t.story
+	if told == nil && t.draws > 0 {
+		told = c.retell(t.tb, t.source.Case().Choices, t.draws).story
+	}
+	if told != nil {
+		fmt.Fprintln(t.tb.Output(), "the case was:\n"+told.String())
+	}
+	t.printLog()
+}
+
+// fail reports the case that has just failed in t, and ends the test.
+func (c *check) fail(t *T, report string) {
+	logAt(t.tb, c.site, report)
+	t.printLog()
+	t.tb.FailNow()
+}
+
+// printLog ends with the failure, which is where people and the gnaw command look for it.
+func (t *T) printLog() {
+	for _, e := range t.log {
+		if e != t.failure {
+			logAt(t.tb, t.userLine(e), e.text)
+		}
+	}
+	if t.failure != nil {
+		logAt(t.tb, t.userLine(t.failure), t.failure.text)
+	}
+}
+
+func (c *check) replayCommand(test string, choices []choice.Choice) string {
+	levels := strings.Split(test, "/")
+	if strings.HasPrefix(test, "Fuzz") {
+		levels = levels[:1] // without the name of a saved case
+	}
+	for i, level := range levels {
+		levels[i] = "^" + regexp.QuoteMeta(level) + "$"
+	}
+	command := fmt.Sprintf("GNAW_REPLAY=%s%s go test", replayPrefix, base64.RawURLEncoding.EncodeToString(choice.Encode(choices)))
+	if info, ok := debug.ReadBuildInfo(); ok {
+		for _, setting := range info.Settings {
+			if setting.Key == "-tags" {
+				command += " -tags " + shellQuote(setting.Value)
+			}
+		}
+	}
+	return command + " -run " + shellQuote(strings.Join(levels, "/")) + " " + strings.TrimSuffix(c.home, "_test")
+}
+
+func shellQuote(s string) string { return "'" + strings.ReplaceAll(s, "'", `'\''`) + "'" }
+
+func (l line) String() string {
+	if testFlag("fullpath") != "true" {
+		l.file = path.Base(l.file)
+	}
+	return fmt.Sprintf("%s:%d", l.file, l.number)
+}
+
+// logAt logs as package testing would from the given line.
+func logAt(tb testing.TB, at line, text string) {
+	fmt.Fprintf(tb.Output(), "%v: %s\n", at, strings.ReplaceAll(strings.TrimRight(text, "\n"), "\n", "\n    "))
+}
+
+func failAt(tb testing.TB, at line, text string) {
+	logAt(tb, at, text)
+	tb.FailNow()
+}
+
+// warn goes to standard error where go test would drop the log of a test that passes.
+func warn(tb testing.TB, at line, text string) {
+	switch tb.(type) {
+	case *testing.T, *testing.F:
+		if testFlag("v") == "false" {
+			fmt.Fprintf(os.Stderr, "%v: warning in %s: %s\n", at, tb.Name(), text)
+			return
+		}
+	}
+	logAt(tb, at, "warning: "+text)
+}
+
+func count(n int, noun string) string {
+	if n != 1 {
+		noun += "s"
+	}
+	return fmt.Sprint(n, " ", noun)
+}

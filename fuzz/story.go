@@ -1,0 +1,181 @@
+package fuzz
+
+import (
+	"fmt"
+	"reflect"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/gnaw-fuzz/gnaw/internal/choice"
+	"github.com/gnaw-fuzz/gnaw/internal/literal"
+	"github.com/gnaw-fuzz/gnaw/internal/property"
+)
+
+// story is the named draws and steps of a case. Each value is written down as
+// it is drawn, before the property can modify it.
+type story struct {
+	home   string
+	draws  []told
+	inStep bool
+	onDraw func() // if set, called after each draw or step
+}
+
+type told struct {
+	name     string
+	value    literal.Literal
+	encoding []byte
+	step     bool // name is a command's, and there is no value
+	argument bool // it was drawn within the last step
+}
+
+// tell draws from g and records the result, even if g ends the case.
+func tell[V any](t *T, name string, g Gen[V]) V {
+	start, finished := t.source.Len(), false
+	note := func(value literal.Literal) {
+		encoding := choice.Encode(t.source.Case().Choices[start:])
+		t.story.draws = append(t.story.draws, told{name: name, value: value, encoding: encoding, argument: t.story.inStep})
+	}
+	defer func() {
+		if !finished {
+			note(literal.Literal{Text: "(the case ended within this draw)"})
+		}
+	}()
+	v := g.generate(t)
+	finished = true
+	note(literal.Of(v, t.story.home))
+	t.story.notify()
+	return v
+}
+
+// show writes a value for a message.
+func (t *T) show(value any) string {
+	home := ""
+	if t.story != nil {
+		home = t.story.home
+	}
+	return literal.Of(value, home).Text
+}
+
+func (s *story) beginStep(command string) {
+	s.draws, s.inStep = append(s.draws, told{name: command, step: true}), true
+	s.notify()
+}
+
+func (s *story) notify() {
+	if s.onDraw != nil {
+		s.onDraw()
+	}
+}
+
+// groups splits the story into single draws, and steps followed by their arguments.
+func (s *story) groups() [][]told {
+	var groups [][]told
+	for _, d := range s.draws {
+		if d.argument {
+			groups[len(groups)-1] = append(groups[len(groups)-1], d)
+		} else {
+			groups = append(groups, []told{d})
+		}
+	}
+	return groups
+}
+
+// named returns each draw as a name and a value, and each step as a call.
+func (s *story) named() []property.Draw {
+	var draws []property.Draw
+	steps := 0
+	for _, group := range s.groups() {
+		if !group[0].step {
+			draws = append(draws, property.Draw{Name: plain(group[0].name), Value: group[0].value.Text})
+			continue
+		}
+		var arguments []string
+		for _, d := range group[1:] {
+			arguments = append(arguments, plain(d.name)+": "+d.value.Text)
+		}
+		steps++
+		call := plain(group[0].name) + "(" + strings.Join(arguments, ", ") + ")"
+		draws = append(draws, property.Draw{Name: fmt.Sprint("step ", steps), Value: call})
+	}
+	return draws
+}
+
+// plain quotes a name or label only if it could disturb a terminal.
+func plain(text string) string {
+	if strings.ContainsFunc(text, func(r rune) bool { return !strconv.IsGraphic(r) || r == '\ufffd' }) {
+		return strconv.Quote(text)
+	}
+	return text
+}
+
+func (s *story) lines() []string {
+	var lines []string
+	for _, d := range s.named() {
+		lines = append(lines, d.Name+" = "+d.Value)
+	}
+	if lines == nil {
+		return []string{"(no draws)"}
+	}
+	return lines
+}
+
+func (s *story) String() string { return "    " + strings.Join(s.lines(), "\n    ") }
+
+func (s *story) reply(input []byte) property.Reply {
+	imports := []string{reflect.TypeFor[T]().PkgPath()}
+	for _, d := range s.draws {
+		imports = append(imports, d.value.Imports...)
+	}
+	slices.Sort(imports)
+	return property.Reply{
+		Input:    input,
+		Draws:    s.named(),
+		Options:  []string{s.source(true), "fuzz.Cases(0)"},
+		Imports:  slices.Compact(imports),
+		Fallback: []string{s.source(false), "fuzz.Cases(0)"},
+	}
+}
+
+// source writes the story as a call of Example, with literals where there are some and they are wanted.
+func (s *story) source(literals bool) string {
+	var arguments []argument
+	for _, group := range s.groups() {
+		if !group[0].step {
+			arguments = append(arguments, group[0].source(literals))
+			continue
+		}
+		step := []argument{{code: strconv.Quote(group[0].name)}}
+		for _, d := range group[1:] {
+			step = append(step, d.source(literals))
+		}
+		arguments = append(arguments, argument{code: call("fuzz.Step", step, false)})
+	}
+	return call("fuzz.Example", arguments, len(arguments) > 1)
+}
+
+type argument struct{ code, comment string }
+
+func (d told) source(literals bool) argument {
+	if literals && d.value.Exact {
+		return argument{code: fmt.Sprintf("fuzz.Value(%q, %s)", d.name, d.value.Text)}
+	}
+	return argument{fmt.Sprintf("fuzz.Choices(%q, %+q)", d.name, d.encoding), d.value.Text}
+}
+
+// call writes a call, with a line for each argument if tall or if one has a comment.
+func call(function string, arguments []argument, tall bool) string {
+	var inline, lines []string
+	for _, a := range arguments {
+		inline = append(inline, a.code)
+		if a.comment == "" {
+			lines = append(lines, a.code+",\n")
+		} else {
+			lines, tall = append(lines, a.code+", // "+a.comment+"\n"), true
+		}
+	}
+	if tall {
+		return function + "(\n" + strings.Join(lines, "") + ")"
+	}
+	return function + "(" + strings.Join(inline, ", ") + ")"
+}

@@ -1,0 +1,210 @@
+package fuzz
+
+import (
+	"fmt"
+	"reflect"
+	"slices"
+	"strings"
+	"sync"
+	"time"
+
+	"github.com/gnaw-fuzz/gnaw/internal/literal"
+)
+
+// An Override gives [Struct] the generator for a field or a type.
+type Override struct {
+	path string // empty for a type
+	typ  reflect.Type
+	fill filler
+}
+
+// filler generates into a settable zero value.
+type filler func(t *T, v reflect.Value)
+
+// Field makes [Struct] take a field from g. A path such as "Address.Zip" names a
+// field within a field, through any pointers, slices, arrays and map values.
+func Field[V any](path string, g Gen[V]) Override {
+	o := Type(g)
+	o.path = "." + path
+	return o
+}
+
+// Type makes [Struct] take every value of type V from g, except in a [Field].
+func Type[V any](g Gen[V]) Override {
+	return Override{typ: reflect.TypeFor[V](), fill: func(t *T, v reflect.Value) {
+		value := g.generate(t)
+		v.Set(reflect.ValueOf(&value).Elem().Convert(v.Type()))
+	}}
+}
+
+// plainStructs holds the Gen for each type without overrides, since a property may call Struct in every case.
+var plainStructs sync.Map
+
+// Struct generates any value of type V, which is usually a struct, by reflection.
+//
+// Numbers take their whole range, with NaN and the infinities; times lie in the
+// years 1 to 9999, in UTC; slices and maps hold up to 16 elements; pointers may
+// be nil; and a recursive type nests up to 8 times. Unexported fields are filled
+// in the types of V's own package, and elsewhere left zero. An interface, function
+// or channel needs an override, and so does a type with no field to fill.
+func Struct[V any](overrides ...Override) Gen[V] {
+	typ := reflect.TypeFor[V]()
+	if g, ok := plainStructs.Load(typ); ok && len(overrides) == 0 {
+		return g.(Gen[V])
+	}
+	fill, err := plan(typ, overrides)
+	if err != nil {
+		return invalid[V]("Struct[%v]: %v", typ, err)
+	}
+	g := Gen[V]{func(t *T) (v V) {
+		fill(t, reflect.ValueOf(&v).Elem())
+		return v
+	}}
+	if len(overrides) == 0 {
+		plainStructs.Store(typ, g)
+	}
+	return g
+}
+
+// planner works out once how to fill each part of a type.
+type planner struct {
+	home      string // the package whose unexported fields are filled
+	overrides []Override
+	used      []bool
+	planning  map[reflect.Type]*filler // the types that enclose the current one
+	planned   map[reflect.Type]filler
+	err       error
+}
+
+func plan(typ reflect.Type, overrides []Override) (filler, error) {
+	p := planner{
+		home: homeOf(typ), overrides: overrides, used: make([]bool, len(overrides)),
+		planning: map[reflect.Type]*filler{}, planned: map[reflect.Type]filler{},
+	}
+	fill := p.filler(typ, "")
+	if i := slices.Index(p.used, false); i >= 0 && p.err == nil {
+		if path := overrides[i].path; path != "" {
+			return nil, fmt.Errorf("there is no field %s to override", path[1:])
+		}
+		return nil, fmt.Errorf("there is no value of type %v to override", overrides[i].typ)
+	}
+	return fill, p.err
+}
+
+// homeOf returns the package that declares typ, or the type of its elements.
+func homeOf(typ reflect.Type) string {
+	switch kind := typ.Kind(); {
+	case typ.PkgPath() != "":
+	case kind == reflect.Pointer || kind == reflect.Slice || kind == reflect.Array || kind == reflect.Map:
+		return homeOf(typ.Elem())
+	case kind == reflect.Struct:
+		for field := range typ.Fields() {
+			if !field.IsExported() {
+				return field.PkgPath
+			}
+		}
+	}
+	return typ.PkgPath()
+}
+
+func (p *planner) failf(path, format string, args ...any) filler {
+	if p.err == nil {
+		p.err = fmt.Errorf(format, args...)
+		if path != "" {
+			p.err = fmt.Errorf("field %s: %w", path[1:], p.err)
+		}
+	}
+	return nil
+}
+
+// override returns the last override that matches, or nil.
+func (p *planner) override(matches func(Override) bool) *Override {
+	var found *Override
+	for i, o := range p.overrides {
+		if matches(o) {
+			found, p.used[i] = &o, true
+		}
+	}
+	return found
+}
+
+func (p *planner) filler(typ reflect.Type, path string) filler {
+	if o := p.override(func(o Override) bool { return o.path == "" && o.typ == typ }); o != nil {
+		return o.fill
+	}
+	if slices.ContainsFunc(p.overrides, func(o Override) bool { return strings.HasPrefix(o.path, path+".") }) {
+		return p.byKind(typ, path) // this one differs from others of its type
+	}
+	if fill, ok := p.planning[typ]; ok {
+		return func(t *T, v reflect.Value) {
+			t.enterRecursion()
+			(*fill)(t, v)
+			t.recursion.depth--
+		}
+	}
+	if _, ok := p.planned[typ]; !ok {
+		fill := new(filler)
+		p.planning[typ] = fill
+		*fill = p.byKind(typ, path)
+		p.planned[typ] = *fill
+		delete(p.planning, typ)
+	}
+	return p.planned[typ]
+}
+
+func (p *planner) byKind(typ reflect.Type, path string) filler {
+	if typ == reflect.TypeFor[time.Time]() {
+		return Type(Time(time.Time{}, time.Date(9999, time.December, 31, 23, 59, 59, 999_999_999, time.UTC))).fill
+	}
+	if fill := scalarFiller(typ); fill != nil {
+		return spanned(fill)
+	}
+	switch typ.Kind() {
+	case reflect.Struct:
+		return spanned(p.structFiller(typ, path))
+	case reflect.Pointer:
+		return spanned(pointerFiller(p.filler(typ.Elem(), path)))
+	case reflect.Array, reflect.Slice:
+		return spanned(listFiller(p.filler(typ.Elem(), path)))
+	case reflect.Map:
+		return spanned(mapFiller(typ, p.filler(typ.Key(), path+"[key]"), p.filler(typ.Elem(), path)))
+	}
+	return p.failf(path, "a %v needs a generator from Field or Type", typ)
+}
+
+func (p *planner) structFiller(typ reflect.Type, path string) filler {
+	fills, filled := make([]filler, typ.NumField()), false
+	for field := range typ.Fields() {
+		fill := p.fieldFiller(field, path+"."+field.Name)
+		if fills[field.Index[0]] = fill; fill != nil && !field.IsExported() {
+			fills[field.Index[0]] = func(t *T, v reflect.Value) { fill(t, literal.Unlock(v)) }
+		}
+		filled = filled || fill != nil
+	}
+	// A lock is right as it is, but any other opaque value would silently go untested.
+	if !filled && typ.Size() > 0 && !strings.HasPrefix(typ.PkgPath()+"/", "sync/") {
+		return p.failf(path, "a %v has no exported fields, and needs a generator from Field or Type", typ)
+	}
+	return func(t *T, v reflect.Value) {
+		for i, fill := range fills {
+			if fill != nil {
+				fill(t, v.Field(i))
+			}
+		}
+	}
+}
+
+// fieldFiller returns nil for a field that stays zero.
+func (p *planner) fieldFiller(field reflect.StructField, path string) filler {
+	if o := p.override(func(o Override) bool { return o.path == path }); o != nil {
+		if !o.typ.AssignableTo(field.Type) && (o.typ.Kind() != field.Type.Kind() || !o.typ.ConvertibleTo(field.Type)) {
+			return p.failf(path, "its type is %v, but its generator makes %v", field.Type, o.typ)
+		}
+		return o.fill
+	}
+	promotes := field.Anonymous && field.Type.Kind() == reflect.Struct && slices.ContainsFunc(reflect.VisibleFields(field.Type), reflect.StructField.IsExported)
+	if field.Name == "_" || !field.IsExported() && field.PkgPath != p.home && !promotes {
+		return nil
+	}
+	return p.filler(field.Type, path)
+}
