@@ -25,6 +25,9 @@ type Package struct {
 	Imports      []string
 	TestImports  []string
 	XTestImports []string
+	Deps         []string
+
+	Export string // the file of its compiled types, under -export
 
 	Error *struct{ Err string }
 }

@@ -1,0 +1,9 @@
+//go:build integration
+
+package mutate
+
+import "testing"
+
+func TestSlowTraps(t *testing.T) {
+	checkVerdicts(t, mutateIn(t, extract(t, "slow.txtar"), Options{Workers: 2}), 0)
+}

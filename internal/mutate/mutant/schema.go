@@ -1,0 +1,195 @@
+package mutant
+
+import (
+	"cmp"
+	"encoding/hex"
+	"fmt"
+	"go/ast"
+	"go/scanner"
+	"go/token"
+	"go/types"
+	"maps"
+	"slices"
+	"strconv"
+	"strings"
+)
+
+const (
+	// toggleName is what patched files call package toggle.
+	toggleName = "_gnaw"
+	// number stands for the mutant's number until [Package.Schema] gives it one. Go source holds no NUL.
+	number = "\x00"
+
+	isOn = toggleName + ".On(" + number + ")"
+	// untyped follows a bool, and makes it fit every boolean type.
+	untyped = " == " + toggleName + ".True"
+)
+
+// A patch puts text around a range of a file. Neither text holds a line break. The zero patch is one that could not
+// be written.
+//
+// At most one mutant is on, and the others' patches change nothing, so patches of one range nest in any order.
+type patch struct {
+	file          *File
+	around        ast.Node
+	before, after string
+	comma         ast.Node // an operator that becomes a comma, when the patch makes arguments of its operands
+	imports       string   // the path of a package that before names by its alias
+}
+
+func (s scope) wrap(n ast.Node, before, after string) patch {
+	return patch{file: s.file, around: n, before: before, after: after}
+}
+
+// call passes n to a generic function of package toggle, whose first type parameter is the type of like.
+func (s scope) call(n ast.Node, function string, like ast.Expr) patch {
+	t := s.typeOf(like)
+	if t == nil {
+		return patch{}
+	}
+	p := s.wrap(n, toggleName+"."+function, ")")
+	if alone, ok := s.recheck(like); !ok || is(alone.Type, types.IsUntyped) {
+		// Inference would give an untyped operand its default type, where the context gave it another.
+		name, path := s.typeName(t, n.Pos())
+		switch {
+		case name != "":
+			p.before, p.imports = p.before+"["+name+"]", path
+		case !ok || !types.Identical(types.Default(alone.Type), t):
+			return patch{}
+		}
+	}
+	p.before += "(" + number + ", "
+	return p
+}
+
+// typeName returns a way to write t at pos, if there is one, and the package that must be imported for it.
+func (s scope) typeName(t types.Type, pos token.Pos) (name, path string) {
+	var obj types.Object
+	switch t := types.Unalias(t).(type) {
+	case *types.Basic:
+		obj = types.Universe.Lookup(t.Name())
+	case *types.TypeParam:
+		obj = t.Obj()
+	case *types.Named:
+		if t.TypeArgs() == nil {
+			obj = t.Obj()
+		}
+	}
+	switch {
+	case obj == nil:
+		return "", ""
+	case s.lookup(obj.Name(), pos) == obj:
+		return obj.Name(), ""
+	case obj.Pkg() == nil || obj.Pkg() == s.file.types || !obj.Exported() || !s.mayImport(obj.Pkg().Path()):
+		return "", ""
+	}
+	return alias(obj.Pkg().Path()) + "." + obj.Name(), obj.Pkg().Path()
+}
+
+func (p *Package) mayImport(path string) bool {
+	_, imported := p.imports.files[path]
+	return imported || !slices.Contains(strings.Split(path, "/"), "internal")
+}
+
+func alias(path string) string { return toggleName + hex.EncodeToString([]byte(path)) }
+
+// oneLine returns Go source without its comments and line breaks.
+func oneLine(src string) string {
+	var s scanner.Scanner
+	s.Init(token.NewFileSet().AddFile("", -1, len(src)), []byte(src), nil, 0)
+	var words []string
+	for _, tok, lit := s.Scan(); tok != token.EOF; _, tok, lit = s.Scan() {
+		switch {
+		case tok == token.STRING && lit[0] == '`':
+			lit = strconv.Quote(lit[1 : len(lit)-1])
+		case tok == token.SEMICOLON || lit == "":
+			lit = tok.String()
+		}
+		words = append(words, lit)
+	}
+	return strings.Join(words, " ")
+}
+
+// Schema returns the files that change, by path, when mutants[i] is put behind switch number i+1. They import package
+// toggle as togglePath. Every line keeps its number.
+func (p *Package) Schema(mutants []*Mutant, togglePath string) map[string]string {
+	patches := map[*File][]patch{}
+	for i, m := range mutants {
+		for _, patch := range m.patches {
+			numbered := strings.NewReplacer(number, strconv.Itoa(i+1))
+			patch.before, patch.after = numbered.Replace(patch.before), numbered.Replace(patch.after)
+			patches[patch.file] = append(patches[patch.file], patch)
+		}
+	}
+	files := map[string]string{}
+	for f, patches := range patches {
+		if !f.Test {
+			patches = append(patches, scope{p, f}.countSteps()...)
+		}
+		files[f.Path] = f.patched(patches, togglePath)
+	}
+	return files
+}
+
+// countSteps makes each loop count its turns, so that an endless one is told from a slow machine.
+func (s scope) countSteps() (patches []patch) {
+	for n := range ast.Preorder(s.file.Syntax) {
+		if loop, ok := n.(*ast.ForStmt); ok {
+			patches = append(patches, s.wrap(inside(loop.Body), toggleName+".Step();", ""))
+		}
+	}
+	return patches
+}
+
+func inside(b *ast.BlockStmt) span { return span{b.Lbrace + 1, b.Rbrace} }
+
+func (f *File) patched(patches []patch, togglePath string) string {
+	// Outermost first. A patch that splits operands at a comma must touch them.
+	slices.SortStableFunc(patches, func(a, b patch) int {
+		return cmp.Or(cmp.Compare(a.around.Pos(), b.around.Pos()), cmp.Compare(b.around.End(), a.around.End()),
+			cmp.Compare(a.depth(), b.depth()))
+	})
+	var edits []Edit
+	insert := func(pos token.Pos, text string) { edits = append(edits, f.replace(span{pos, pos}, text)) }
+	imports := map[string]string{togglePath: toggleName}
+	for _, p := range slices.Backward(patches) {
+		insert(p.around.End(), p.after)
+	}
+	for _, p := range patches {
+		insert(p.around.Pos(), " "+p.before) // The space keeps it off a keyword, as in `return-x`.
+		if p.comma != nil {
+			edits = append(edits, f.replace(p.comma, ","))
+		}
+		if p.imports != "" {
+			imports[p.imports] = alias(p.imports)
+		}
+	}
+	// On the package clause's line, an import moves no line and cannot part cgo's preamble from its import "C".
+	for _, path := range slices.Sorted(maps.Keys(imports)) {
+		insert(f.Syntax.Name.End(), fmt.Sprintf("; import %s %q", imports[path], path))
+	}
+	slices.SortStableFunc(edits, func(a, b Edit) int { return cmp.Compare(a.Start, b.Start) })
+
+	var out strings.Builder
+	done := 0
+	for _, e := range edits {
+		out.WriteString(f.Source[done:e.Start])
+		out.WriteString(e.Replacement)
+		done = e.End
+	}
+	return out.String() + f.Source[done:]
+}
+
+func (p patch) depth() int {
+	if p.comma != nil {
+		return 1
+	}
+	return 0
+}
+
+// Touches reports whether the mutant's switch adds text to a line of the file at path.
+func (m *Mutant) Touches(path string, line int) bool {
+	return slices.ContainsFunc(m.patches, func(p patch) bool {
+		return p.file.Path == path && (p.file.Line(p.around.Pos()) == line || p.file.Line(p.around.End()) == line)
+	})
+}

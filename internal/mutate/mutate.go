@@ -1,0 +1,196 @@
+// Package mutate shows whether a package's tests would notice a bug, by running them against small changes to its code.
+//
+// Package mutant finds the changes. This one compiles them into one test binary, learns which tests reach each, and
+// gives each a verdict.
+package mutate
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"os"
+	"path/filepath"
+	"regexp"
+	"runtime"
+	"slices"
+	"strings"
+	"sync"
+
+	"golang.org/x/sync/errgroup"
+
+	"github.com/gnaw-fuzz/gnaw/internal/gotool"
+	"github.com/gnaw-fuzz/gnaw/internal/mutate/mutant"
+	"github.com/gnaw-fuzz/gnaw/internal/target"
+)
+
+// Options say what to mutate and how.
+type Options struct {
+	Patterns []string       // none means ./...
+	Diff     string         // if set, only the lines changed since this revision get a mutant, one each
+	Run      *regexp.Regexp // if set, only the tests whose names match are run
+	Args     []string       // for the test binaries
+	Workers  int            // 0 means one for each core
+	Memory   int64          // bytes for each test process; 0 means the limit that fuzz targets have
+
+	// Progress, if set, is told how many of a package's mutants have a verdict. Calls do not overlap.
+	Progress func(pkg string, done, total int)
+}
+
+// Run mutates packages one after another. A package that cannot be tested becomes a [Problem] and stops no other.
+// When ctx is cancelled, Run returns the verdicts so far.
+func Run(ctx context.Context, tool *gotool.Tool, opts Options) (Result, error) {
+	opts.Workers = cmp.Or(opts.Workers, runtime.GOMAXPROCS(0))
+	opts.Memory = cmp.Or(opts.Memory, target.DefaultLimits.Memory)
+	if len(opts.Patterns) == 0 {
+		opts.Patterns = []string{"./..."}
+	}
+	r := &run{Options: opts, tool: tool, result: Result{
+		Version: 1, Diff: opts.Diff,
+		Mutants: []Mutant{}, Tests: []Test{}, Problems: []Problem{}, Sources: map[string]string{},
+	}}
+	packages, err := tool.List(ctx, append([]string{"--"}, opts.Patterns...)...)
+	if err == nil && opts.Diff != "" {
+		r.changes, err = changedSince(ctx, tool.Root, opts.Diff)
+	}
+	if err != nil {
+		return Result{}, err
+	}
+	for _, p := range packages {
+		err := r.mutate(ctx, p)
+		if ctx.Err() != nil {
+			r.result.Interrupted = true
+			return r.result, nil
+		}
+		if err != nil {
+			r.problem(p.ImportPath, err)
+		}
+	}
+	return r.result, r.checkSomethingRan()
+}
+
+// A run gathers the verdicts of all packages.
+type run struct {
+	Options
+	tool    *gotool.Tool
+	changes changes // nil without Diff
+	result  Result
+}
+
+func (r *run) checkSomethingRan() error {
+	where := strings.Join(r.Patterns, " ")
+	switch {
+	case len(r.result.Problems) > 0:
+	case len(r.result.Mutants) == 0 && r.Diff == "":
+		return fmt.Errorf("nothing to mutate in %s: it has no code outside tests and generated files", where)
+	case len(r.result.Mutants) > 0 && len(r.result.Tests) == 0 && r.Run != nil:
+		return fmt.Errorf("--run %q matches no test in %s", r.Run, where)
+	}
+	return nil
+}
+
+func (r *run) problem(pkg string, err error) {
+	r.result.Problems = append(r.result.Problems, Problem{Package: pkg, Error: err.Error()})
+}
+
+func (r *run) mutate(ctx context.Context, listed gotool.Package) error {
+	switch {
+	case listed.Error != nil:
+		return errors.New(listed.Error.Err)
+	case listed.Module == nil || !listed.Module.Main:
+		return errors.New("it is outside this module: run gnaw in a copy of its own module")
+	case !r.changes.touch(listed):
+		return nil
+	}
+	pkg, err := mutant.Load(ctx, r.tool, listed)
+	if err != nil {
+		return fmt.Errorf("it does not build: %w", err)
+	}
+	mutants, badComments := pkg.Mutants(r.changes.has)
+	for _, err := range badComments {
+		r.problem(pkg.ImportPath, err)
+	}
+	if r.Diff != "" {
+		mutants = mutant.OnePerLine(mutants)
+	}
+	if len(mutants) == 0 {
+		return nil
+	}
+	scratch, err := os.MkdirTemp("", "gnaw-mutate-")
+	if err != nil {
+		return err
+	}
+	defer os.RemoveAll(scratch)
+	s := &suite{run: r, pkg: pkg, scratch: scratch}
+	for i, m := range mutants {
+		s.trials = append(s.trials, &trial{Mutant: m, number: i + 1})
+	}
+	if err := s.prepare(ctx); err != nil {
+		return err
+	}
+	if err = s.judgeAll(ctx); err == nil && r.Diff == "" {
+		// A few changed lines say nothing about a test that is there for other lines.
+		err = each(ctx, s.workers, s.tests, s.challenge)
+	}
+	r.collect(s)
+	return err
+}
+
+func (s *suite) judgeAll(ctx context.Context) error {
+	var mu sync.Mutex
+	done := 0
+	return each(ctx, s.workers, s.trials, func(ctx context.Context, t *trial) error {
+		if err := s.judge(ctx, t); err != nil || s.Progress == nil {
+			return err
+		}
+		mu.Lock()
+		defer mu.Unlock()
+		done++
+		s.Progress(s.pkg.ImportPath, done, len(s.trials))
+		return nil
+	})
+}
+
+// each calls do for all items, on that many goroutines, and stops at the first error.
+func each[T any](ctx context.Context, workers int, items []T, do func(context.Context, T) error) error {
+	group, ctx := errgroup.WithContext(ctx)
+	group.SetLimit(workers)
+	for _, item := range items {
+		group.Go(func() error {
+			if err := ctx.Err(); err != nil {
+				return err
+			}
+			return do(ctx, item)
+		})
+	}
+	return group.Wait()
+}
+
+// collect adds a package's verdicts to the result, as plain values.
+func (r *run) collect(s *suite) {
+	for _, t := range s.trials {
+		if t.status == "" {
+			continue // The run was interrupted.
+		}
+		m := Mutant{
+			Package: s.pkg.ImportPath, File: r.relative(t.File.Path), Line: t.Line,
+			Start: t.Start, End: t.End, Replacement: t.Replacement, Operator: string(t.Operator), Name: t.Name,
+			Status: t.status, Reason: t.outcome.reason, Static: t.static, OwnBuild: t.ownBuild,
+			CoveredBy: names(t.tests), KilledBy: t.outcome.test, Attack: t.attack,
+		}
+		m.ID = m.id()
+		r.result.Mutants = append(r.result.Mutants, m)
+		r.result.Sources[m.File] = t.File.Source
+	}
+	for _, t := range slices.Concat(s.tests, s.sensitive) {
+		t.Package, t.File = s.pkg.ImportPath, r.relative(t.File)
+		r.result.Tests = append(r.result.Tests, t.Test)
+	}
+}
+
+func (r *run) relative(path string) string {
+	if rel, err := filepath.Rel(r.tool.Root, path); err == nil {
+		path = rel
+	}
+	return filepath.ToSlash(path)
+}
