@@ -185,7 +185,7 @@ func (e *exportData) load(path string) (*types.Package, error) {
 		return nil, err
 	}
 	defer file.Close()
-	r, err := gcexportdata.NewReader(file)
+	r, err := gcexportdata.NewReader(file) //nolint:staticcheck // Toolchains before Go 1.28 write archives, which need it.
 	if err != nil {
 		return nil, err
 	}

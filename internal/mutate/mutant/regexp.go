@@ -55,7 +55,7 @@ func negatedClasses(pattern string) (patterns []string) {
 			class = "[" + class[2:]
 		case class[0] == '[':
 			class = "[^" + class[1:]
-		case strings.Contains("dswpDSWP", class[1:2]):
+		case strings.ContainsAny(class[1:2], "dswpDSWP"):
 			class = `\` + string(class[1]^('a'-'A'))
 		default:
 			continue
