@@ -14,10 +14,11 @@ import (
 
 // locales has every numbering system, separator, grouping and sign pattern in
 // the data, and the languages whose symbols hold dots, spaces or direction marks.
+// Seeds pick from it by position, so new ones go last.
 var locales = strings.Fields(`en-US es-PE de-DE es-ES fr-FR de-CH en-IN pt-BR
 	af ar ar-DZ ar-EG as bg bn bs da de-AT en-FR en-NL en-ZA es-AR es-CL es-PA es-PY es-VE et fa fa-AF fi
 	fr-CA fr-CH he hi hu it-CH ja kk-Arab km ko mr my nb ne nl pa pl ps pt-CV pt-PT ru sd si sl so sv
-	ta th tr ur ur-IN uz zh-CN zh-TW`)
+	ta th tr ur ur-IN uz zh-CN zh-TW es-MX`)
 
 var styles = map[string][]money.FormatOption{
 	"symbol":          {money.WithSymbol()},

@@ -7,6 +7,7 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/gnaw-fuzz/gnaw/money"
 	"github.com/gnaw-fuzz/gnaw/parsers"
 )
 
@@ -20,7 +21,7 @@ func FuzzLedger(f *testing.F) {
 		lines := bytes.Count(file, []byte("\n")) + bytes.Count(file, []byte("\r")) + 1
 		for _, err := range errs {
 			var e *parsers.Error
-			if !errors.As(err, &e) || e.Line < 1 || e.Line > lines || e.Column < 1 || !strings.HasSuffix(e.Error(), e.Err.Error()) {
+			if !errors.As(err, &e) || e.Line < 1 || e.Line > lines || e.Column < 1 || !strings.HasSuffix(e.Error(), errors.Unwrap(e).Error()) {
 				t.Fatalf("got %#v, want an Error on one of the %d lines", err, lines)
 			}
 		}
@@ -30,6 +31,24 @@ func FuzzLedger(f *testing.F) {
 		}
 		if again, errs := readAll(strings.NewReader(text), options); err != nil || errs != nil || !slices.Equal(again, entries) {
 			t.Fatalf("%q was written as %q, %v, and came back as %q, %v", entries, text, err, again, errs)
+		}
+	})
+}
+
+// Invariant: a reader takes the options that a writer takes, and then what it wrote.
+func FuzzLedgerOptions(f *testing.F) {
+	f.Fuzz(func(t *testing.T, locale, code string, order int8, delimiter rune) {
+		c, _ := money.ParseCurrency(code) // the zero Currency is an input too
+		options := parsers.LedgerOptions{Locale: locale, Currency: c, DateOrder: parsers.DateOrder(order), Delimiter: delimiter}
+		own := parsers.Entry{Date: today, Amount: money.New(-1234567, c)}
+		text, err := writeAll(options, own, parsers.Entry{Date: today})
+		got, errs := readAll(strings.NewReader(text), options)
+		if text == "" {
+			if len(errs) != 1 || errs[0].Error() != err.Error() {
+				t.Fatalf("the writer said %v, and the reader %v", err, errs)
+			}
+		} else if !errors.Is(err, money.ErrMixedCurrencies) || errs != nil || !slices.Equal(got, []parsers.Entry{own}) {
+			t.Fatalf("wrote %q, %v, and read %v, %v; want only %v", text, err, got, errs, own)
 		}
 	})
 }

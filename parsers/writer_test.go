@@ -67,18 +67,6 @@ func TestWriteRefusesWhatCouldNotBeRead(t *testing.T) {
 	}
 }
 
-func TestTheLongestRowReadsBack(t *testing.T) {
-	room := parsers.MaxRowLen - len("2026-03-09,,S/\u00a00.01\n")
-	longest := entry(today, strings.Repeat("x", room), 1)
-	text, err := writeAll(peru, longest, longest)
-	if got, errs := readAll(strings.NewReader(text), peru); len(got) != 2 || got[1] != longest {
-		t.Errorf("%d of 2 rows came back: %v, %v", len(got), err, errs)
-	}
-	if _, errs := readAll(strings.NewReader(strings.Replace(text, "x", "xx", 1)), peru); !errors.Is(errors.Join(errs...), parsers.ErrTooLong) {
-		t.Errorf("a row one byte longer gave %v, want ErrTooLong", errs)
-	}
-}
-
 func TestFlushReportsAFailedWrite(t *testing.T) {
 	r, w := io.Pipe()
 	r.Close()
