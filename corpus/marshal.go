@@ -40,6 +40,9 @@ func (v Value) String() string {
 	}
 }
 
+// MarshalText returns the same as [Value.String], so that an [Entry] is a list of such lines in JSON.
+func (v Value) MarshalText() ([]byte, error) { return []byte(v.String()), nil }
+
 func (v Value) floatString() string {
 	data := []byte(v.data)
 	x := arg.FloatOf(data)

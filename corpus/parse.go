@@ -39,6 +39,12 @@ func Parse(data []byte) (Entry, error) {
 	return e, nil
 }
 
+// UnmarshalText reads one line of a `go test fuzz v1` file, such as `int(-3)`.
+func (v *Value) UnmarshalText(line []byte) (err error) {
+	*v, err = parseValue(string(line))
+	return err
+}
+
 func parseValue(line string) (Value, error) {
 	expr, err := parser.ParseExpr(line)
 	call, ok := expr.(*ast.CallExpr)

@@ -30,6 +30,7 @@ type Tool struct {
 	Version  string // such as "go1.26.8"
 	GOROOT   string
 	ModCache string
+	Flags    string // GOFLAGS
 }
 
 // Find returns the go command on PATH, working in dir.
@@ -43,16 +44,16 @@ func Find(ctx context.Context, dir string) (*Tool, error) {
 		return nil, err
 	}
 	t := &Tool{Path: path, Dir: dir}
-	out, err := t.Output(ctx, "env", "-json", "GOMOD", "GOWORK", "GOVERSION", "GOROOT", "GOMODCACHE")
+	out, err := t.Output(ctx, "env", "-json", "GOMOD", "GOWORK", "GOVERSION", "GOROOT", "GOMODCACHE", "GOFLAGS")
 	if err != nil {
 		return nil, err
 	}
-	var env struct{ GOMOD, GOWORK, GOVERSION, GOROOT, GOMODCACHE string }
+	var env struct{ GOMOD, GOWORK, GOVERSION, GOROOT, GOMODCACHE, GOFLAGS string }
 	if err := json.Unmarshal(out, &env); err != nil {
 		return nil, fmt.Errorf("reading go env: %w", err)
 	}
 	t.Version, _, _ = strings.Cut(strings.TrimPrefix(env.GOVERSION, "devel "), " ")
-	t.GOROOT, t.ModCache = env.GOROOT, env.GOMODCACHE
+	t.GOROOT, t.ModCache, t.Flags = env.GOROOT, env.GOMODCACHE, env.GOFLAGS
 	switch {
 	case !t.AtLeast(oldest):
 		return nil, fmt.Errorf("%s has no fuzz targets: install Go 1.18 or later", t.Version)

@@ -33,10 +33,11 @@ func (h Hidden) String() string {
 type Broken struct {
 	Package string
 	Err     error
+	Missing bool // there is no such package
 }
 
 // Find lists the targets of the packages that the patterns name; none means ./...
-// It keeps those whose name matches filter, if that is not nil.
+// It keeps those that match filter, if that is not nil.
 // Finding nothing at all is an error, because a run over nothing must not pass.
 func Find(ctx context.Context, tool *gotool.Tool, patterns []string, filter *regexp.Regexp) (Listing, error) {
 	if len(patterns) == 0 {
@@ -48,8 +49,8 @@ func Find(ctx context.Context, tool *gotool.Tool, patterns []string, filter *reg
 	}
 	l := all
 	if filter != nil {
-		l.Targets = slices.DeleteFunc(slices.Clone(l.Targets), func(t Target) bool { return !filter.MatchString(t.Name) })
-		l.Hidden = slices.DeleteFunc(l.Hidden, func(h Hidden) bool { return !filter.MatchString(h.Name) })
+		l.Targets = slices.DeleteFunc(slices.Clone(l.Targets), func(t Target) bool { return !t.Matches(filter) })
+		l.Hidden = slices.DeleteFunc(l.Hidden, func(h Hidden) bool { return !h.Matches(filter) })
 	}
 	where := strings.Join(patterns, " ")
 	switch {
@@ -73,7 +74,7 @@ func Search(ctx context.Context, tool *gotool.Tool, patterns []string) (Listing,
 	var l Listing
 	for _, p := range packages {
 		if err := l.add(p); err != nil {
-			l.Broken = append(l.Broken, Broken{Package: p.ImportPath, Err: err})
+			l.Broken = append(l.Broken, Broken{Package: p.ImportPath, Err: err, Missing: p.Name == ""})
 		}
 	}
 	slices.SortFunc(l.Targets, func(a, b Target) int { return a.Compare(b.Key) })

@@ -4,6 +4,8 @@ package target
 import (
 	"cmp"
 	"path/filepath"
+	"regexp"
+	"strings"
 	"time"
 )
 
@@ -18,6 +20,15 @@ func (k Key) String() string {
 		return k.Package
 	}
 	return k.Package + "." + k.Name
+}
+
+// Matches reports whether a --target expression selects the key. It is held against the name alone, unless it has a
+// slash or an escaped dot and so spells out part of an import path.
+func (k Key) Matches(filter *regexp.Regexp) bool {
+	if text := filter.String(); strings.Contains(text, "/") || strings.Contains(text, `\.`) {
+		return filter.MatchString(k.String())
+	}
+	return filter.MatchString(k.Name)
 }
 
 // Compare orders keys by package, then by name.
@@ -55,4 +66,14 @@ func (l Limits) Or(other Limits) Limits {
 		Memory:  cmp.Or(l.Memory, other.Memory),
 		MaxLen:  cmp.Or(l.MaxLen, other.MaxLen),
 	}
+}
+
+// SetupTime is how long a process may take to get to its first input.
+func (l Limits) SetupTime() time.Duration { return max(time.Minute, l.Timeout) }
+
+// IsLibrary reports whether an import path belongs to gnaw's library for properties.
+// Such a package runs inside a target, but is not what the target tests.
+func IsLibrary(importPath string) bool {
+	rest, ours := strings.CutPrefix(importPath, "github.com/gnaw-fuzz/gnaw/")
+	return ours && (strings.HasPrefix(rest+"/", "fuzz/") || rest == "internal/choice" || rest == "internal/shrink")
 }

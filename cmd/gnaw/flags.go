@@ -1,0 +1,61 @@
+package main
+
+import (
+	"errors"
+	"regexp"
+
+	"github.com/spf13/cobra"
+
+	"github.com/gnaw-fuzz/gnaw/internal/build"
+	"github.com/gnaw-fuzz/gnaw/internal/finding"
+	"github.com/gnaw-fuzz/gnaw/internal/proc"
+	"github.com/gnaw-fuzz/gnaw/internal/workspace"
+)
+
+// open opens the workspace of the working directory, with the store that --dir names.
+func open(cmd *cobra.Command, access workspace.Access, o build.Options) (*workspace.Workspace, error) {
+	dir, err := cmd.Flags().GetString("dir")
+	if err != nil {
+		return nil, err
+	}
+	return workspace.Open(cmd.Context(), workspace.Options{Store: dir, Build: o, Access: access, Command: cmd.Name()})
+}
+
+// splitArgs returns the arguments before --, and those after it, which are for the test binary.
+func splitArgs(cmd *cobra.Command, args []string) (own, passed []string) {
+	if dash := cmd.ArgsLenAtDash(); dash >= 0 {
+		return args[:dash], args[dash:]
+	}
+	return args, nil
+}
+
+func jsonFlag(cmd *cobra.Command) *bool {
+	return cmd.Flags().Bool("json", false, "print the result as one JSON document")
+}
+
+func tagsFlag(cmd *cobra.Command, tags *string) {
+	cmd.Flags().StringVar(tags, "tags", "", "build with these comma-separated `tags`")
+}
+
+func targetFlag(cmd *cobra.Command, filter **regexp.Regexp) {
+	cmd.Flags().Func("target", "only the targets whose names match `regexp`", func(text string) (err error) {
+		*filter, err = regexp.Compile(text)
+		return err
+	})
+}
+
+// conditionFlags adds the flags that say how an input is built and run. A limit that is not given stays zero.
+func conditionFlags(cmd *cobra.Command, c *finding.Conditions) {
+	tagsFlag(cmd, &c.Build.Tags)
+	flags := cmd.Flags()
+	flags.BoolVar(&c.Build.Race, "race", false, "build with the race detector")
+	flags.Func("timeout", "call an input that runs longer than `duration` a hang (default 10s)", func(text string) error {
+		return c.Limits.Set("timeout", text)
+	})
+	flags.Func("memory", "let a process take at most `size` of memory (default 2GiB)", func(text string) error {
+		if !proc.LimitsMemory {
+			return errors.New("memory can be limited only on Linux")
+		}
+		return c.Limits.Set("memory", text)
+	})
+}

@@ -1,0 +1,88 @@
+// Gnaw fuzzes the native fuzz targets of a Go module, and turns what it finds into tests.
+//
+// Run `gnaw help` for its commands.
+package main
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"os"
+	"os/signal"
+	"strings"
+	"syscall"
+
+	"github.com/spf13/cobra"
+
+	"github.com/gnaw-fuzz/gnaw/internal/report"
+)
+
+// The exit codes.
+const (
+	exitClean      = 0 // all that was asked ran, and nothing was found
+	exitFound      = 1
+	exitIncomplete = 2 // nothing was found, but something could not run
+)
+
+// A command returns one of these for its exit code, when it has said all that there is to say.
+var (
+	errFound      = errors.New("something was found")
+	errIncomplete = errors.New("something could not run")
+)
+
+// outcome returns the error that stands for a command's result.
+func outcome(found, incomplete bool) error {
+	switch {
+	case found:
+		return errFound
+	case incomplete:
+		return errIncomplete
+	}
+	return nil
+}
+
+func main() {
+	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
+	// A second Ctrl-C ends gnaw at once.
+	context.AfterFunc(ctx, stop)
+
+	switch err := newRoot().ExecuteContext(ctx); {
+	case err == nil:
+		os.Exit(exitClean)
+	case errors.Is(err, errFound):
+		os.Exit(exitFound)
+	case !errors.Is(err, errIncomplete):
+		warn(err.Error())
+	}
+	os.Exit(exitIncomplete)
+}
+
+func warn(text string) { report.Message(os.Stderr, text) }
+
+func newRoot() *cobra.Command {
+	root := &cobra.Command{
+		Use:   "gnaw",
+		Short: "Fuzz the native fuzz targets of a Go module, and keep what breaks as tests",
+		Long: `Gnaw fuzzes the func FuzzXxx(*testing.F) targets of a Go module, and turns each bug into a small test.
+
+It exits with 0 when all that was asked ran and nothing was found, with 1 when something was found, and with 2 when
+nothing was found but something could not run.`,
+		Example: `  gnaw run --time 30s
+  gnaw promote --all`,
+		SilenceErrors: true,
+		SilenceUsage:  true,
+	}
+	root.SetFlagErrorFunc(func(cmd *cobra.Command, err error) error {
+		return fmt.Errorf("%w; see `%s --help`", err, strings.TrimSpace(cmd.CommandPath()))
+	})
+	root.PersistentFlags().String("dir", "", "keep state in `directory` (default .gnaw at the module's root)")
+	root.AddCommand(
+		newList(),
+		newRun(),
+		newFindings(),
+		newShow(),
+		newReplay(),
+		newIgnore(),
+	)
+	return root
+}

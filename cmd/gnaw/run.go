@@ -1,0 +1,104 @@
+package main
+
+import (
+	"errors"
+	"fmt"
+	"math/rand/v2"
+	"os"
+	"runtime"
+	"time"
+
+	"github.com/spf13/cobra"
+
+	"github.com/gnaw-fuzz/gnaw/internal/campaign"
+	"github.com/gnaw-fuzz/gnaw/internal/dict"
+	"github.com/gnaw-fuzz/gnaw/internal/engine"
+	"github.com/gnaw-fuzz/gnaw/internal/report"
+	"github.com/gnaw-fuzz/gnaw/internal/workspace"
+)
+
+// maxWorkers is far above any machine's cores, and refuses a slip of the keyboard before it starts the processes.
+const maxWorkers = 1024
+
+func newRun() *cobra.Command {
+	cmd := &cobra.Command{
+		Use:   "run [packages] [-- arguments for the test binary]",
+		Short: "Fuzz the targets, after replaying the stored findings",
+		Long: `Run fuzzes every target in the packages (default ./...), and goes on from the corpus of earlier runs.
+Each bug becomes one finding, which is confirmed in a fresh process and minimized.
+
+A comment such as //gnaw:timeout=30s, //gnaw:memory=4GiB or //gnaw:max-len=4096 above a target sets its own limit.`,
+		Example: `  gnaw run --time 30s
+  gnaw run ./parsers --target Ledger --time 0
+  gnaw run --time 100000x --workers 1 --seed 7 --json`,
+	}
+	o := runFlags(cmd)
+	asJSON := jsonFlag(cmd)
+
+	cmd.RunE = func(cmd *cobra.Command, args []string) error {
+		o.Patterns, o.Conditions.Args = splitArgs(cmd, args)
+		if err := checkRunFlags(cmd, o); err != nil {
+			return err
+		}
+		ws, err := open(cmd, workspace.Write, o.Conditions.Build)
+		if err != nil {
+			return err
+		}
+		defer ws.Close()
+		result, err := campaign.Run(cmd.Context(), ws, *o, report.NewLog(os.Stderr))
+		if err != nil {
+			return err
+		}
+		report.RunErrors(os.Stderr, result)
+		if !*asJSON {
+			report.Run(os.Stdout, result)
+		} else if err := report.JSON(os.Stdout, result); err != nil {
+			return err
+		}
+		return outcome(len(result.Findings) > 0, result.Incomplete())
+	}
+	return cmd
+}
+
+func runFlags(cmd *cobra.Command) *campaign.Options {
+	o := &campaign.Options{Engine: engine.Gnaw, Budget: campaign.Budget{Time: time.Minute}}
+	targetFlag(cmd, &o.Filter)
+	conditionFlags(cmd, &o.Conditions)
+	flags := cmd.Flags()
+	flags.Func("time", "fuzz for `duration` in all, or Nx inputs for each target, or 0 until interrupted (default 1m)",
+		func(text string) (err error) {
+			o.Budget, err = campaign.ParseBudget(text)
+			return err
+		})
+	flags.Func("engine", "fuzz with the engine of this `name` (default gnaw)", func(name string) (err error) {
+		o.Engine, err = engine.Named(name)
+		return err
+	})
+	flags.Func("max-len", "make no input longer than `size` (default 1MiB)", func(text string) error {
+		return o.Conditions.Limits.Set("max-len", text)
+	})
+	flags.Func("dict", "take tokens from `file`, in AFL's format; may be repeated", func(path string) error {
+		tokens, err := dict.ReadFile(path)
+		o.Tokens = append(o.Tokens, tokens...)
+		return err
+	})
+	flags.IntVar(&o.Workers, "workers", runtime.GOMAXPROCS(0), "run `n` inputs at a time")
+	flags.Uint64Var(&o.Seed, "seed", 0, "start the random choices from `n` (default a new one each run)")
+	flags.BoolVar(&o.FailFast, "fail-fast", false, "stop at the first finding")
+	return o
+}
+
+func checkRunFlags(cmd *cobra.Command, o *campaign.Options) error {
+	if o.Workers < 1 || o.Workers > maxWorkers {
+		return errors.New("--workers must be from 1 to 1024")
+	}
+	for _, name := range o.Engine.Refuses {
+		if cmd.Flags().Changed(name) {
+			return fmt.Errorf("the %s engine cannot honour --%s: leave it out, or choose another engine", o.Engine.Name, name)
+		}
+	}
+	if !cmd.Flags().Changed("seed") {
+		o.Seed = uint64(rand.Uint32())
+	}
+	return nil
+}

@@ -1,0 +1,163 @@
+// Package build turns a target's package into test binaries. It is the only place that knows toolchain internals.
+package build
+
+import (
+	"context"
+	"encoding/json"
+	"fmt"
+	"maps"
+	"os"
+	"path/filepath"
+	"runtime"
+	"slices"
+	"strings"
+	"sync"
+
+	"github.com/gnaw-fuzz/gnaw/internal/gotool"
+	"github.com/gnaw-fuzz/gnaw/internal/target"
+)
+
+// Options change what a package's code is.
+type Options struct {
+	Tags string `json:"tags,omitempty"`
+	Race bool   `json:"race,omitempty"`
+}
+
+// An Overlay gives the contents that files have for one build, by absolute path.
+type Overlay map[string][]byte
+
+// A Recipe describes one kind of test binary.
+type Recipe struct {
+	Name    string   // differs between recipes that differ
+	Flags   []string // for `go test -c`
+	Tags    []string
+	Overlay func() (Overlay, error) // may be nil
+}
+
+// A Builder builds each kind of binary once for each package. It is safe for concurrent use.
+type Builder struct {
+	Tool    *gotool.Tool
+	Options Options
+	*shared
+}
+
+type shared struct {
+	dir string
+
+	mu       sync.Mutex
+	binaries map[binaryKey]func() (string, error)
+	warmups  map[binaryKey]*sync.Once
+}
+
+type binaryKey struct {
+	Options
+	recipe, pkg string
+}
+
+// New returns a builder that keeps its files in dir.
+func New(tool *gotool.Tool, dir string) (*Builder, error) {
+	tool, err := outsideModCache(tool, dir)
+	if err != nil {
+		return nil, err
+	}
+	return &Builder{Tool: tool, Options: Options{Tags: tool.Tags}, shared: &shared{
+		dir:      dir,
+		binaries: map[binaryKey]func() (string, error){},
+		warmups:  map[binaryKey]*sync.Once{},
+	}}, nil
+}
+
+// outsideModCache reaches a downloaded toolchain through a link, because no overlay may touch the module cache.
+func outsideModCache(tool *gotool.Tool, dir string) (*gotool.Tool, error) {
+	if runtime.GOOS == "windows" || !strings.HasPrefix(tool.GOROOT, tool.ModCache+string(filepath.Separator)) {
+		return tool, nil
+	}
+	linked := *tool
+	linked.GOROOT = filepath.Join(dir, "goroot")
+	linked.Path = filepath.Join(linked.GOROOT, "bin", "go")
+	linked.Env = append(slices.Clip(tool.Env), "GOROOT="+linked.GOROOT, "GOTOOLCHAIN=local")
+	return &linked, os.Symlink(tool.GOROOT, linked.GOROOT)
+}
+
+// With returns a builder with other options, which shares b's binaries.
+func (b *Builder) With(o Options) *Builder {
+	tool := *b.Tool
+	tool.Tags = o.Tags
+	return &Builder{Tool: &tool, Options: o, shared: b.shared}
+}
+
+// Plain returns the test binary that `go test` would run, with nothing patched or instrumented.
+func (b *Builder) Plain(ctx context.Context, t target.Target) (string, error) {
+	return b.Build(ctx, t.Package, Recipe{Name: "plain"})
+}
+
+// Stock returns the test binary that `go test -fuzz` would run.
+func (b *Builder) Stock(ctx context.Context, t target.Target) (string, error) {
+	return b.Build(ctx, t.Package, Recipe{Name: "stock", Flags: []string{"-fuzz=."}})
+}
+
+// Build returns the path of a package's test binary. When that does not compile, the error is the compiler's.
+func (b *Builder) Build(ctx context.Context, pkg string, r Recipe) (string, error) {
+	key, kind := binaryKey{b.Options, r.Name, pkg}, binaryKey{b.Options, r.Name, ""}
+	b.mu.Lock()
+	if b.warmups[kind] == nil {
+		b.warmups[kind] = new(sync.Once)
+	}
+	if b.binaries[key] == nil {
+		b.binaries[key] = sync.OnceValues(func() (string, error) { return b.compile(ctx, pkg, r) })
+	}
+	binary, warmup := b.binaries[key], b.warmups[kind]
+	b.mu.Unlock()
+	// The first build of a kind runs alone: two at once on a cold cache would each compile the standard library.
+	warmup.Do(func() { _, _ = binary() })
+	return binary()
+}
+
+func (b *Builder) compile(ctx context.Context, pkg string, r Recipe) (string, error) {
+	dir, err := os.MkdirTemp(b.dir, r.Name+"-")
+	if err != nil {
+		return "", err
+	}
+	binary := filepath.Join(dir, filepath.Base(pkg)+".test")
+	if runtime.GOOS == "windows" {
+		binary += ".exe"
+	}
+	// Findings are named from the source, which tracebacks lead to only with whole paths.
+	args := []string{"test", "-c", "-o=" + binary, "-vet=off", "-trimpath=false"}
+	if !strings.Contains(b.Tool.Flags, "-ldflags") {
+		args = append(args, "-ldflags=-w") // Debug data takes half of a link's time.
+	}
+	if b.Options.Race {
+		args = append(args, "-race")
+	}
+	if r.Overlay != nil {
+		overlay, err := r.Overlay()
+		if err != nil {
+			return "", err
+		}
+		flag, err := overlay.Write(dir)
+		if err != nil {
+			return "", err
+		}
+		args = append(args, flag)
+	}
+	_, err = b.Tool.Output(ctx, slices.Concat(args, b.Tool.TagFlags(r.Tags...), r.Flags, []string{pkg})...)
+	return binary, err
+}
+
+// Write puts the overlay's files into dir, and returns the flag that makes the go command use them.
+func (o Overlay) Write(dir string) (flag string, err error) {
+	replace := map[string]string{}
+	for i, path := range slices.Sorted(maps.Keys(o)) {
+		replace[path] = filepath.Join(dir, fmt.Sprintf("%d-%s.overlay", i, filepath.Base(path)))
+		if err := os.WriteFile(replace[path], o[path], 0o666); err != nil {
+			return "", err
+		}
+	}
+	index, err := json.Marshal(struct{ Replace map[string]string }{replace})
+	if err != nil {
+		return "", err
+	}
+	path := filepath.Join(dir, "overlay.json")
+	return "-overlay=" + path, os.WriteFile(path, index, 0o666)
+}

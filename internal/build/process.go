@@ -1,0 +1,33 @@
+package build
+
+import (
+	"github.com/gnaw-fuzz/gnaw/internal/proc"
+	"github.com/gnaw-fuzz/gnaw/internal/target"
+)
+
+// raceShadow is how many times a program's memory the race detector maps in all, and raceTables what it maps besides.
+const (
+	raceShadow = 4
+	raceTables = 1 << 30
+)
+
+// Process describes a run of one of the builder's binaries under the given limits, such that package crash can read
+// its failures.
+func (b *Builder) Process(binary string, limits target.Limits, args ...string) proc.Spec {
+	s := proc.Spec{
+		Path:   binary,
+		Args:   []string{"-test.paniconexit0"},
+		Env:    []string{"GOTRACEBACK=single"},
+		Memory: limits.Memory,
+	}
+	if b.Tool.AtLeast("go1.21") {
+		s.Args = append(s.Args, "-test.fullpath")
+	}
+	if b.Options.Race {
+		// The detector reports each race once, so the process must end while the input that did it is known.
+		s.Env = append(s.Env, "GORACE=halt_on_error=1 atexit_sleep_ms=0")
+		s.Memory = raceShadow*s.Memory + raceTables
+	}
+	s.Args = append(s.Args, args...)
+	return s
+}

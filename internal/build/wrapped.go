@@ -1,0 +1,70 @@
+package build
+
+import (
+	"context"
+	"go/ast"
+	"go/types"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"strings"
+
+	"github.com/gnaw-fuzz/gnaw/internal/target"
+)
+
+// ArgumentsEnv names a file to which a [Builder.Wrapped] binary writes the arguments of each input before it runs
+// it. Each line holds a type and, in hexadecimal, the value's raw encoding.
+const ArgumentsEnv = "GNAW_ARGUMENTS"
+
+// Wrapped returns a plain test binary in which the fuzz functions are called through a wrapper. It clips each []byte
+// to its length, and can write down the arguments. The standard library is not patched, so it builds on any toolchain.
+func (b *Builder) Wrapped(ctx context.Context, t target.Target) (string, error) {
+	return b.Build(ctx, t.Package, Recipe{Name: "wrapped", Overlay: func() (Overlay, error) { return wrapOverlay(t.Dir) }})
+}
+
+func wrapOverlay(dir string) (Overlay, error) {
+	overlay := Overlay{}
+	for _, path := range testFiles(dir) {
+		s, err := parseSource(path)
+		if err != nil {
+			continue // The build leaves this file out, or will say what is wrong with it.
+		}
+		ast.Inspect(s.file, func(n ast.Node) bool {
+			if fn, ok := n.(*ast.FuncDecl); ok {
+				wrapFuzzCalls(s, fn)
+			}
+			return n == s.file
+		})
+		if len(s.insertions) > 0 {
+			name := s.file.Name.Name
+			overlay[filepath.Join(dir, "gnaw_"+name+"_wrapper_test.go")] = append([]byte("package "+name+"\n"), glueFile("wrapper")...)
+			s.addTo(overlay)
+		}
+	}
+	return overlay, nil
+}
+
+// wrapFuzzCalls wraps the argument of each call of Fuzz on a *testing.F parameter of fn.
+func wrapFuzzCalls(s *source, fn *ast.FuncDecl) {
+	for _, param := range fn.Type.Params.List {
+		if len(param.Names) == 0 || !strings.HasSuffix(types.ExprString(param.Type), "F") {
+			continue
+		}
+		ast.Inspect(fn, func(n ast.Node) bool {
+			call, ok := n.(*ast.CallExpr)
+			if ok && len(call.Args) == 1 && types.ExprString(call.Fun) == param.Names[0].Name+".Fuzz" {
+				s.insert(call.Args[0].Pos(), "gnawWrap(")
+				s.insert(call.Args[0].End(), ")")
+			}
+			return true
+		})
+	}
+}
+
+func testFiles(dir string) []string {
+	names, _ := fs.Glob(os.DirFS(dir), "*_test.go") // Only a bad pattern is an error.
+	for i, name := range names {
+		names[i] = filepath.Join(dir, name)
+	}
+	return names
+}

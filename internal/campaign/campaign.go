@@ -1,0 +1,207 @@
+// Package campaign shares time and cores between targets.
+package campaign
+
+import (
+	"context"
+	"errors"
+	"regexp"
+	"slices"
+	"sync"
+	"time"
+
+	"github.com/gnaw-fuzz/gnaw/internal/engine"
+	"github.com/gnaw-fuzz/gnaw/internal/finding"
+	"github.com/gnaw-fuzz/gnaw/internal/target"
+	"github.com/gnaw-fuzz/gnaw/internal/workspace"
+)
+
+// Options say what to fuzz, and how.
+type Options struct {
+	Patterns []string       // none means ./...
+	Filter   *regexp.Regexp // nil keeps every target
+	Engine   engine.Engine
+	Budget   Budget
+	Workers  int // at least 1
+	Seed     uint64
+	Tokens   [][]byte
+	FailFast bool
+	// Conditions leave zero the limits that the user did not set.
+	Conditions finding.Conditions
+}
+
+// An Observer follows a campaign. Its methods are called concurrently.
+type Observer interface {
+	Warn(string)
+	// Found is called once a new finding is in the store, before it is minimized.
+	Found(finding.Finding)
+	// Progress is called a few times a second, and once at the end.
+	Progress(Progress)
+}
+
+// Progress is the state of a campaign at one moment.
+type Progress struct {
+	Elapsed time.Duration // of fuzzing, on the clock
+	Budget  Budget
+	Targets []Status
+}
+
+// A Status is the state of one target.
+type Status struct {
+	target.Key
+	Engine string `json:"engine"`
+	engine.Stats
+	// Seconds is the time that it has been fuzzed, summed over the workers.
+	Seconds float64 `json:"seconds"`
+	// LastGrowth is what Seconds was when it last found new coverage.
+	LastGrowth float64 `json:"last_growth"`
+	Error      string  `json:"error"`          // why it could not run, or not go on
+	Note       string  `json:"note,omitempty"` // why it ended early without an error
+
+	Phase    Phase `json:"-"`
+	Findings int   `json:"-"`
+}
+
+// A Phase is what a target is doing. Besides those below, it may be a [finding.Task].
+type Phase string
+
+// The phases.
+const (
+	Waiting  Phase = "waiting"
+	Building Phase = "building"
+	Fuzzing  Phase = "fuzzing"
+	Done     Phase = "done"
+	Failed   Phase = "error"
+)
+
+// A Result is what a campaign did. Its JSON form is what `gnaw run --json` prints.
+type Result struct {
+	Seed    uint64   `json:"seed"`
+	Targets []Status `json:"targets"`
+	// Findings count as found: the new ones, and the stored ones that still fail.
+	Findings []finding.Finding `json:"findings"`
+	Ignored  []finding.Finding `json:"ignored"`
+	// Settled are the stored findings that turned out to be fixed, or no longer to apply.
+	Settled     []finding.Verdict `json:"settled"`
+	Interrupted bool              `json:"interrupted"`
+}
+
+// Incomplete reports whether something could not run.
+func (r Result) Incomplete() bool {
+	return slices.ContainsFunc(r.Targets, func(s Status) bool { return s.Error != "" })
+}
+
+// progressInterval is quick enough for a table to look alive.
+const progressInterval = 250 * time.Millisecond
+
+type campaign struct {
+	Options
+	ws       *workspace.Workspace
+	observer Observer
+	stored   []finding.Finding
+	ignored  finding.Ignored
+	stop     context.CancelFunc // ends the fuzzing, but not the work on what it found
+	fallback sync.Once
+
+	mu      sync.Mutex // guards the clock, and the Status and schedule of every run
+	runs    []*run
+	elapsed []time.Duration // by worker
+}
+
+// Run fuzzes until the budget is used up or ctx is done. The workspace must be open for writing.
+// An error means that nothing could be fuzzed; what goes wrong with one target is in the result.
+func Run(ctx context.Context, ws *workspace.Workspace, o Options, observer Observer) (Result, error) {
+	listing, err := target.Find(ctx, ws.Tool, o.Patterns, o.Filter)
+	if err != nil {
+		return Result{}, err
+	}
+	for _, h := range listing.Hidden {
+		observer.Warn(h.String())
+	}
+	c := &campaign{Options: o, ws: ws, observer: observer, elapsed: make([]time.Duration, o.Workers)}
+	if c.ignored, err = finding.LoadIgnored(ws.Tool.Root); err != nil {
+		return Result{}, err
+	}
+	if c.stored, err = finding.Load(ws.Store, observer.Warn); err != nil {
+		return Result{}, err
+	}
+	for _, t := range listing.Targets {
+		c.runs = append(c.runs, c.newRun(t))
+	}
+
+	c.fuzz(ctx)
+
+	result := Result{Seed: o.Seed, Interrupted: ctx.Err() != nil}
+	c.collect(&result)
+	for _, b := range listing.Broken {
+		result.Targets = append(result.Targets, Status{Key: target.Key{Package: b.Package}, Engine: o.Engine.Name, Error: b.Err.Error()})
+	}
+	slices.SortFunc(result.Targets, func(a, b Status) int { return a.Compare(b.Key) })
+	if len(o.Patterns) == 0 && o.Filter == nil {
+		result.Settled = append(result.Settled, c.orphans(ctx, listing)...)
+	}
+	return result, nil
+}
+
+// fuzz runs the workers, and reports their progress until all have ended.
+func (c *campaign) fuzz(ctx context.Context) {
+	fuzzing, stop := context.WithCancel(ctx)
+	defer stop()
+	c.stop = stop
+	var workers sync.WaitGroup
+	for i := range c.Workers {
+		workers.Go(func() { c.work(ctx, fuzzing, i) })
+	}
+	ended := make(chan struct{})
+	go func() { workers.Wait(); close(ended) }()
+	for tick := time.Tick(progressInterval); ; {
+		select {
+		case <-tick:
+			c.observer.Progress(c.progress())
+		case <-ended:
+			return
+		}
+	}
+}
+
+func (c *campaign) progress() Progress {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	p := Progress{Elapsed: slices.Min(c.elapsed), Budget: c.Budget}
+	for _, r := range c.runs {
+		p.Targets = append(p.Targets, r.snapshot())
+	}
+	return p
+}
+
+// collect closes every run, and gathers what it found.
+func (c *campaign) collect(result *Result) {
+	result.Findings, result.Ignored, result.Settled = []finding.Finding{}, []finding.Finding{}, []finding.Verdict{}
+	for _, r := range c.runs {
+		for _, f := range r.close(result.Interrupted) {
+			if c.ignored.Has(f) {
+				result.Ignored = append(result.Ignored, f)
+			} else {
+				result.Findings = append(result.Findings, f)
+			}
+		}
+		result.Settled = append(result.Settled, r.settled...)
+	}
+	finding.Sort(result.Findings)
+	final := c.progress()
+	c.observer.Progress(final)
+	result.Targets = final.Targets
+}
+
+// orphans returns the stored findings whose targets have gone since the last run.
+func (c *campaign) orphans(ctx context.Context, listing target.Listing) []finding.Verdict {
+	var gone []finding.Verdict
+	for _, f := range c.stored {
+		if _, listed := listing.Lookup(f.Key()); listed || f.Status != finding.Failing {
+			continue
+		}
+		if _, err := finding.Locate(ctx, c.ws, f); errors.Is(err, finding.ErrGone) {
+			gone = append(gone, finding.Recheck(ctx, c.ws, f, c.Conditions))
+		}
+	}
+	return gone
+}

@@ -1,0 +1,210 @@
+package campaign
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"slices"
+	"strings"
+	"sync"
+	"time"
+
+	"github.com/gnaw-fuzz/gnaw/internal/build"
+	"github.com/gnaw-fuzz/gnaw/internal/crash"
+	"github.com/gnaw-fuzz/gnaw/internal/dict"
+	"github.com/gnaw-fuzz/gnaw/internal/engine"
+	"github.com/gnaw-fuzz/gnaw/internal/finding"
+	"github.com/gnaw-fuzz/gnaw/internal/store"
+	"github.com/gnaw-fuzz/gnaw/internal/target"
+)
+
+// A run is one target's part in a campaign.
+type run struct {
+	c      *campaign
+	target target.Target
+	triage *finding.Triage
+	saver  saver
+
+	opening sync.Once
+	settled []finding.Verdict
+
+	// Guarded by c.mu.
+	Status
+	engine engine.Engine
+	fuzzer engine.Fuzzer // nil until it is open
+	task   Phase         // what it does besides fuzzing
+	turns  int           // begun
+	active int           // turns going on
+	booked time.Duration // their length
+	closed bool
+}
+
+func (c *campaign) newRun(t target.Target) *run {
+	r := &run{c: c, target: t, engine: c.Engine, Status: Status{Key: t.Key}, saver: saver{store: c.ws.Store, key: t.Key}}
+	r.triage = finding.NewTriage(finding.TriageConfig{
+		Workspace:  c.ws,
+		Target:     t,
+		Conditions: c.Conditions,
+		Ignored:    c.ignored,
+		Warn:       c.observer.Warn,
+		Busy:       func(task finding.Task) { r.update(func() { r.task = Phase(task) }) },
+		Found: func(f finding.Finding) {
+			r.counted()
+			c.observer.Found(f)
+		},
+	})
+	return r
+}
+
+func (r *run) update(change func()) {
+	r.c.mu.Lock()
+	defer r.c.mu.Unlock()
+	change()
+}
+
+// counted notes a finding that counts as found.
+func (r *run) counted() {
+	r.update(func() { r.Findings++ })
+	if r.c.FailFast {
+		r.c.stop()
+	}
+}
+
+// fail ends the target, unless the error only says that the campaign was stopped.
+func (r *run) fail(ctx context.Context, err error) {
+	if err != nil && ctx.Err() == nil {
+		r.update(func() { r.Error = cmp.Or(r.Error, err.Error()) })
+	}
+}
+
+// take takes a turn that was booked, and adds its time to a worker's clock.
+func (r *run) take(ctx, fuzzing context.Context, turn engine.Turn, clock *time.Duration) {
+	defer r.update(func() { r.active, r.booked = r.active-1, r.booked-turn.Time })
+	r.opening.Do(func() { r.fail(fuzzing, r.open(ctx, fuzzing)) })
+	if r.fuzzer == nil {
+		return
+	}
+	report, err := r.fuzzer.Fuzz(fuzzing, turn)
+	r.fail(fuzzing, err)
+
+	var seconds float64
+	r.update(func() {
+		*clock += report.Time
+		r.Seconds += report.Time.Seconds()
+		stats := r.fuzzer.Stats()
+		if stats.Edges > r.Edges || stats.Edges == 0 && stats.Corpus > r.Corpus {
+			r.LastGrowth = r.Seconds
+		}
+		r.Stats, r.Note, seconds = stats, cmp.Or(r.Note, report.Ended), r.Seconds
+	})
+	for _, f := range report.Failures {
+		_, err := r.triage.Add(ctx, finding.Sighting{Input: f.Input, Count: f.Count, Result: f.Result, Doubtful: f.Doubtful, Seconds: seconds})
+		r.fail(context.Background(), err)
+	}
+	r.fail(context.Background(), r.saver.saveIfDue(r.fuzzer))
+}
+
+// open replays the target's stored findings, and then builds it for fuzzing.
+func (r *run) open(ctx, fuzzing context.Context) error {
+	job, err := r.job()
+	if err != nil {
+		return err
+	}
+	verdicts, err := r.triage.Resume(ctx, r.c.stored)
+	if err != nil {
+		return err
+	}
+	for _, v := range verdicts {
+		switch f := v.Finding; {
+		case f.Status == finding.Failing:
+			job.Hangs = job.Hangs || f.Kind == crash.Hang
+			if !r.c.ignored.Has(f) {
+				r.counted()
+			}
+		case f.Status == finding.Stale || v.Before != f.Status:
+			r.settled = append(r.settled, v)
+		}
+	}
+
+	r.update(func() { r.task = Building })
+	e := r.c.Engine
+	fuzzer, err := e.Open(fuzzing, job)
+	if errors.Is(err, build.ErrNoPatch) {
+		e = engine.Go
+		r.c.fallback.Do(func() {
+			r.c.observer.Warn(fmt.Sprintf("%v; using the go engine, which ignores --%s", err, strings.Join(e.Refuses, ", --")))
+		})
+		fuzzer, err = e.Open(fuzzing, job)
+	}
+	r.update(func() { r.task, r.engine, r.fuzzer = "", e, fuzzer })
+	return err
+}
+
+func (r *run) job() (job engine.Job, err error) {
+	c, t := r.c, r.target
+	job = engine.Job{
+		Workspace: c.ws,
+		Target:    t,
+		Limits:    t.Limits.Or(c.Conditions.Limits).Or(target.DefaultLimits),
+		Args:      c.Conditions.Args,
+		Seed:      c.Seed,
+		Parked:    c.isParked(),
+		Warn:      c.observer.Warn,
+	}
+	own, err := dict.Of(t)
+	if err != nil {
+		return job, err
+	}
+	job.Tokens = slices.Concat(own, c.Tokens)
+	if job.Seeds, err = store.Entries(t.SeedDir(), job.Warn); err != nil {
+		return job, err
+	}
+	job.Corpus, err = store.Entries(c.ws.Store.CorpusDir(t.Key), job.Warn)
+	return job, c.ws.Store.Unusable(err)
+}
+
+// snapshot returns the target's status. The caller holds c.mu.
+func (r *run) snapshot() Status {
+	s := r.Status
+	s.Engine = r.engine.Name
+	if r.fuzzer != nil {
+		s.Stats = r.fuzzer.Stats()
+	}
+	switch {
+	case s.Error != "":
+		s.Phase = Failed
+	case r.task != "":
+		s.Phase = r.task
+	case r.active > 0:
+		s.Phase = Fuzzing
+	case r.closed || !r.wantsTurn():
+		s.Phase = Done
+	default:
+		s.Phase = Waiting
+	}
+	return s
+}
+
+// close ends the target's workers, stores what is left to store, and returns its findings.
+// It is called once all turns are over.
+func (r *run) close(interrupted bool) []finding.Finding {
+	r.closed = true
+	findings, err := r.triage.Close()
+	if r.fuzzer != nil {
+		err = cmp.Or(err, r.saver.save(r.fuzzer), r.fuzzer.Close())
+	}
+	switch {
+	case err != nil:
+	case r.Executions == 0 && interrupted:
+		err = errors.New("interrupted before its first input")
+	case r.Executions == 0 && r.c.FailFast && r.Error == "":
+		r.Note = "not fuzzed, because of --fail-fast"
+	case r.Executions == 0:
+		err = errors.New("no input ran: give it more --time")
+	case r.Skips == r.Executions && len(findings) == 0:
+		err = fmt.Errorf("it skipped all %d inputs: add a seed that it accepts with f.Add, or skip less", r.Executions)
+	}
+	r.fail(context.Background(), err)
+	return findings
+}

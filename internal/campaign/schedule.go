@@ -1,0 +1,103 @@
+package campaign
+
+import (
+	"context"
+	"math"
+	"time"
+
+	"github.com/gnaw-fuzz/gnaw/internal/engine"
+)
+
+const (
+	// shortestTurn lets a target run its seeds and a little more, however many targets share however little time.
+	shortestTurn = 20 * time.Millisecond
+	// stalledShare is the time that a stalled target gets, relative to one that still finds new coverage.
+	stalledShare = 0.25
+	// maxResident is how many workers may wait in memory for their targets' next turns.
+	maxResident = 64
+	// parkedTurns is how much longer turns are when each has to start a process.
+	parkedTurns = 8
+)
+
+// work is one worker's loop. Its clock runs only while it fuzzes, so building and minimizing cost no target its time.
+// Findings are worked out under ctx, and inputs run under fuzzing, which may end sooner.
+func (c *campaign) work(ctx, fuzzing context.Context, worker int) {
+	for fuzzing.Err() == nil {
+		r, turn := c.next(worker)
+		if r == nil {
+			return
+		}
+		r.take(ctx, fuzzing, turn, &c.elapsed[worker])
+	}
+}
+
+// next picks the target that is furthest behind its share, and books a turn for it.
+func (c *campaign) next(worker int) (*run, engine.Turn) {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	left := c.Budget.Time - c.elapsed[worker]
+	timeIsUp := c.Budget.Time > 0 && left <= 0
+	var best *run
+	open := 0
+	for _, r := range c.runs {
+		if !r.wantsTurn() {
+			continue
+		}
+		open++
+		// No target goes without a turn, for then a pass would not mean that it ran.
+		if (!timeIsUp || r.turns == 0) && (best == nil || r.lag() < best.lag()) {
+			best = r
+		}
+	}
+	if best == nil {
+		return nil, engine.Turn{}
+	}
+
+	turn := engine.Turn{Time: best.engine.Turn}
+	if c.isParked() {
+		turn.Time *= parkedTurns
+	}
+	if c.Budget.Time > 0 {
+		share := c.Budget.Time * time.Duration(min(c.Workers, open)) / time.Duration(open)
+		if turn.Time = min(turn.Time, max(share, shortestTurn), left); best.turns == 0 {
+			turn.Time = max(turn.Time, shortestTurn)
+		}
+	}
+	if c.Budget.Inputs > 0 {
+		turn.Inputs = c.Budget.Inputs - best.Executions
+	}
+	best.turns++
+	best.active++
+	best.booked += turn.Time
+	return best, turn
+}
+
+func (c *campaign) isParked() bool {
+	return len(c.runs)*min(c.Workers, len(c.runs)) > maxResident && len(c.runs) > c.Workers
+}
+
+// wantsTurn reports whether a worker can fuzz the target now. A count of inputs is left to one worker at a time.
+func (r *run) wantsTurn() bool {
+	if r.Error != "" || r.Note != "" {
+		return false
+	}
+	return r.c.Budget.Inputs == 0 || r.active == 0 && r.Executions < r.c.Budget.Inputs
+}
+
+// lag orders targets: the less time one has had for its share, the sooner it runs.
+func (r *run) lag() float64 {
+	if r.turns == 0 {
+		return -1
+	}
+	if r.fuzzer == nil {
+		return math.MaxFloat64 // Another worker is building it.
+	}
+	had := r.Seconds + r.booked.Seconds()
+	if r.Stalled() {
+		return had / stalledShare
+	}
+	return had
+}
+
+// Stalled reports whether the later half of the target's time has brought no new coverage.
+func (s Status) Stalled() bool { return s.LastGrowth < s.Seconds/2 }

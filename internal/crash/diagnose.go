@@ -1,0 +1,197 @@
+package crash
+
+import (
+	"fmt"
+	"path/filepath"
+	"regexp"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/gnaw-fuzz/gnaw/internal/proc"
+	"github.com/gnaw-fuzz/gnaw/internal/target"
+)
+
+var (
+	// lastWords matches the line with which the runtime starts a traceback. A panic that follows another is indented.
+	lastWords = regexp.MustCompile(`(?m)(?:^|[^\t\n])(panic|fatal error|SIG[A-Z]+): (.*)$`)
+	recovered = regexp.MustCompile(`(?s) \[recovered[^\]]*\].*|\n\[signal .*|\s*\n\s*(goroutine \d+ .*|runtime stack:.*)`)
+	// runtimeError matches the constant words that start the message of one of Go's own panics.
+	runtimeError = regexp.MustCompile(`^(?:runtime error: ([a-z:]+(?: [a-z:]+)*)|(assignment to entry in nil map|interface conversion|close of \w+ channel|send on closed channel))`)
+	outOfMemory  = regexp.MustCompile(`out of memory|cannot allocate memory|ThreadSanitizer failed to allocate`)
+	// report matches an entry of a test's log, with the lines that continue it.
+	report = regexp.MustCompile(`(?m)^( +)(\S[^\n]*?\.go):(\d+): ?(.*)$`)
+	// logLine matches what package log prints.
+	logLine = regexp.MustCompile(`(?m)^.*\d\d:\d\d:\d\d(?:\.\d+)? (.*)\s*\z`)
+)
+
+const raceBanner = "==================\nWARNING: DATA RACE"
+
+func (n *Namer) diagnose(t target.Target, r proc.Result) diagnosis {
+	if at := strings.Index(r.Output, raceBanner); at >= 0 {
+		return n.race(t, r.Output, at)
+	}
+	// Only words that a traceback follows are the runtime's, and not an echo of the input.
+	for _, m := range slices.Backward(lastWords.FindAllStringSubmatchIndex(r.Output, -1)) {
+		start, cause := m[2], r.Output[m[2]:m[3]]
+		goroutines := parseTraceback(r.Output[start:])
+		if len(goroutines) == 0 {
+			continue
+		}
+		message := recovered.ReplaceAllString(r.Output[m[4]:], "")
+		var d diagnosis
+		switch {
+		case cause == "SIGQUIT":
+			d = n.hang(t, goroutines)
+		case cause != "panic":
+			d = n.fatal(t, cause, message, goroutines)
+		case strings.HasPrefix(message, "unexpected call to os.Exit"):
+			d = exit(r, message, r.Output[:start])
+			d.blame(n.userSites(t, goroutines[0]))
+		default:
+			d = n.panic(t, message, goroutines[0])
+		}
+		d.output = r.Output[:start]
+		return d
+	}
+	return n.withoutTraceback(t, r)
+}
+
+func (n *Namer) withoutTraceback(t target.Target, r proc.Result) diagnosis {
+	d := diagnosis{}
+	switch {
+	case r.TimedOut:
+		d = n.hang(t, nil)
+	case r.Signal != "":
+		d = diagnosis{kind: Fatal, message: "ended by a signal: " + r.Signal, class: r.Signal}
+	case strings.Contains(r.Output, "--- FAIL: "):
+		d = n.assertion(t, r.Output)
+	case outOfMemory.MatchString(r.Output) && r.Code != 1:
+		d = diagnosis{kind: Memory, message: "out of memory"}
+	default:
+		d = exit(r, "", r.Output)
+	}
+	d.output = r.Output
+	return d
+}
+
+func (n *Namer) panic(t target.Target, message string, g goroutine) diagnosis {
+	d := diagnosis{kind: Panic, message: message}
+	if m := runtimeError.FindStringSubmatch(message); m != nil {
+		d.class = strings.TrimSuffix(m[1]+m[2], ":")
+		d.class, _, _ = strings.Cut(strings.TrimPrefix(d.class, "invalid memory address or "), " type")
+		d.summary = d.class
+	}
+	d.blame(n.userSites(t, g.sincePanic()))
+	return d
+}
+
+func (n *Namer) fatal(t target.Target, cause, message string, goroutines []goroutine) diagnosis {
+	message, _, _ = strings.Cut(message, "\n")
+	if cause != "fatal error" {
+		message = cause + ": " + message
+	}
+	var sites []site
+	for _, g := range goroutines {
+		if sites = n.userSites(t, g); len(sites) > 0 {
+			break
+		}
+	}
+	d := diagnosis{kind: Fatal, message: message, class: message}
+	cycle := recursion(sites)
+	switch {
+	case message == "stack overflow" || outOfMemory.MatchString(message) && len(sites) > deepStack && cycle >= 0:
+		// An endless recursion is the same bug whichever limit its stack reaches first.
+		d.message, d.class = "stack overflow", "stack overflow"
+		d.blameFunc(sites, cycle)
+	case outOfMemory.MatchString(message):
+		d = diagnosis{kind: Memory, message: "out of memory"}
+		d.blameFunc(sites, culprit(sites))
+	default:
+		d.blame(sites)
+	}
+	return d
+}
+
+func (n *Namer) hang(t target.Target, goroutines []goroutine) diagnosis {
+	d := diagnosis{kind: Hang, message: "the input did not finish in time", summary: "hang"}
+	for _, g := range goroutines {
+		sites := n.userSites(t, g)
+		switch {
+		case len(sites) == 0:
+		case g.busy:
+			d.blameFunc(sites, culprit(sites))
+			return d
+		case g.runsInput():
+			d.blame(sites) // It is blocked, and so stands still.
+		}
+	}
+	return d
+}
+
+func (n *Namer) race(t target.Target, output string, at int) diagnosis {
+	d := diagnosis{kind: Race, message: "data race", output: output}
+	// Which access comes first is chance.
+	var accesses [][]site
+	for _, g := range parseTraceback(output[at:]) {
+		if sites := n.userSites(t, g); len(sites) > 0 {
+			accesses = append(accesses, sites)
+		}
+	}
+	if len(accesses) > 0 {
+		d.blame(slices.MinFunc(accesses, func(a, b []site) int { return strings.Compare(a[0].place(), b[0].place()) }))
+	}
+	return d
+}
+
+// assertion blames the last entry of the test's log that does more than log.
+func (n *Namer) assertion(t target.Target, output string) diagnosis {
+	d := diagnosis{kind: Assertion, message: "the test failed"}
+	matches := report.FindAllStringSubmatchIndex(output, -1)
+	for i, m := range slices.Backward(matches) {
+		indent, file := output[m[2]:m[3]], output[m[4]:m[5]]
+		line, _ := strconv.Atoi(output[m[6]:m[7]])
+		if !filepath.IsAbs(file) {
+			file = filepath.Join(t.Dir, file) // Before Go 1.21 a log has base names only.
+		}
+		s, found := n.sources.site(file, line)
+		// A message can quote a position, on a line that is indented further than its entry.
+		continues := i > 0 && isContinuation(output[matches[i-1][0]:m[0]], indent)
+		if !found || s.logs || continues || n.isStandard(file) {
+			continue
+		}
+		d.message = entryText(output[m[8]:], indent)
+		d.blame([]site{s})
+		break
+	}
+	return d
+}
+
+// isContinuation reports whether a line with the given indent belongs to the entry that starts before.
+func isContinuation(before, indent string) bool {
+	return !strings.HasPrefix(before, indent) && !strings.Contains(before, "--- FAIL") && !strings.Contains(before, "\n=== ")
+}
+
+func entryText(text, indent string) string {
+	lines := strings.Split(text, "\n")
+	for i := 1; i < len(lines); i++ {
+		rest, continues := strings.CutPrefix(lines[i], indent+"    ")
+		if !continues {
+			lines = lines[:i]
+			break
+		}
+		lines[i] = rest
+	}
+	return strings.TrimSpace(strings.Join(lines, "\n"))
+}
+
+func exit(r proc.Result, message, output string) diagnosis {
+	if strings.Contains(message, "os.Exit(0)") {
+		r.Code = 0 // `go test` turns this exit into a panic.
+	}
+	d := diagnosis{kind: Exit, message: fmt.Sprintf("exit status %d", r.Code), class: strconv.Itoa(r.Code)}
+	if m := logLine.FindStringSubmatch(lastLines(output)); m != nil {
+		d.message += ": " + m[1]
+	}
+	return d
+}

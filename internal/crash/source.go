@@ -1,0 +1,162 @@
+package crash
+
+import (
+	"fmt"
+	"go/ast"
+	"go/parser"
+	"go/token"
+	"go/types"
+	"os"
+	"regexp"
+	"slices"
+	"strings"
+	"sync"
+)
+
+// A site is a frame with what the source says about its line.
+type site struct {
+	Frame
+	twins    int  // how many lines before it in its function have the same text
+	inLoop   bool // inside a for statement that is not a range
+	isHelper bool // it fails whenever its function is called, or panics with a parameter
+	logs     bool // it calls Log or Skip
+}
+
+// place identifies the line by its text, which adding lines elsewhere does not change.
+func (s site) place() string { return fmt.Sprintf("%s|%s|%d", s.Func, code(s.Source), s.twins) }
+
+func (s site) inTest() bool { return strings.HasSuffix(s.File, "_test.go") }
+
+// code returns a line without its comment and its spacing.
+func code(line string) string {
+	line, _, _ = strings.Cut(line, " //")
+	return strings.Join(strings.Fields(line), "")
+}
+
+// sources parses each file once.
+type sources struct {
+	mu    sync.Mutex
+	files map[string]*sourceFile // nil for a file that cannot be read
+	sites map[Frame]site
+}
+
+type sourceFile struct {
+	fset  *token.FileSet
+	ast   *ast.File
+	lines []string
+}
+
+// site describes a line. It returns false, with only the position set, when the source is not at hand.
+func (s *sources) site(path string, line int) (site, bool) {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	if s.files == nil {
+		s.files, s.sites = map[string]*sourceFile{}, map[Frame]site{}
+	}
+	if _, tried := s.files[path]; !tried {
+		s.files[path] = readSource(path)
+	}
+	position, f := Frame{File: path, Line: line}, s.files[path]
+	if f == nil || line < 1 || line > len(f.lines) {
+		return site{Frame: position}, false
+	}
+	if _, known := s.sites[position]; !known {
+		s.sites[position] = f.describe(position)
+	}
+	return s.sites[position], true
+}
+
+func readSource(path string) *sourceFile {
+	// A path in a target's output can name anything.
+	if info, err := os.Stat(path); err != nil || !info.Mode().IsRegular() {
+		return nil
+	}
+	text, err := os.ReadFile(path)
+	if err != nil {
+		return nil
+	}
+	f := &sourceFile{fset: token.NewFileSet(), lines: strings.Split(string(text), "\n")}
+	if f.ast, err = parser.ParseFile(f.fset, path, text, parser.SkipObjectResolution); err != nil {
+		return nil
+	}
+	return f
+}
+
+func (f *sourceFile) line(pos token.Pos) int { return f.fset.PositionFor(pos, false).Line }
+
+func (f *sourceFile) covers(n ast.Node, line int) bool {
+	return n != nil && f.line(n.Pos()) <= line && line <= f.line(n.End())
+}
+
+var (
+	loggingCall = regexp.MustCompile(`\.(Log|Logf|Skip|Skipf)$`)
+	failingCall = regexp.MustCompile(`^panic$|\.(Panic|Fatal)(f|ln)?$|^os\.Exit$`)
+)
+
+func (f *sourceFile) describe(position Frame) site {
+	s := site{Frame: position}
+	s.Source = strings.TrimSpace(f.lines[s.Line-1])
+	s.Func = strings.TrimSuffix(f.ast.Name.Name, "_test")
+	i := slices.IndexFunc(f.ast.Decls, func(d ast.Decl) bool { return f.covers(d, s.Line) })
+	if i < 0 {
+		return s
+	}
+	decl := f.ast.Decls[i]
+	s.Func += "." + declName(decl)
+	for _, earlier := range f.lines[f.line(decl.Pos())-1 : s.Line-1] {
+		if code(earlier) == code(s.Source) {
+			s.twins++
+		}
+	}
+	var fails bool
+	ast.Inspect(decl, func(n ast.Node) bool {
+		if !f.covers(n, s.Line) {
+			return false
+		}
+		switch n := n.(type) {
+		case *ast.ForStmt:
+			s.inLoop = true
+		case *ast.CallExpr:
+			callee := types.ExprString(n.Fun)
+			s.logs = s.logs || loggingCall.MatchString(callee)
+			fails = fails || strings.Contains(callee, ".Error") && len(n.Args) > 0 || failingCall.MatchString(callee)
+			if fn, ok := decl.(*ast.FuncDecl); ok && failingCall.MatchString(callee) {
+				s.isHelper = failsForCaller(fn, n)
+			}
+		}
+		return true
+	})
+	s.logs = s.logs && !fails
+	return s
+}
+
+// failsForCaller reports whether a call that fails is unconditional in fn, or only passes on a parameter, as in must.
+func failsForCaller(fn *ast.FuncDecl, call *ast.CallExpr) bool {
+	for _, param := range fn.Type.Params.List {
+		for _, name := range param.Names {
+			if len(call.Args) == 1 && types.ExprString(call.Args[0]) == name.Name {
+				return true
+			}
+		}
+	}
+	only, ok := fn.Body.List[0].(*ast.ExprStmt)
+	return ok && only.X == call && fn.Type.Params.NumFields() > 0
+}
+
+func declName(decl ast.Decl) string {
+	switch decl := decl.(type) {
+	case *ast.FuncDecl:
+		if decl.Recv == nil || len(decl.Recv.List) == 0 {
+			return decl.Name.Name
+		}
+		receiver, _, _ := strings.Cut(strings.TrimPrefix(types.ExprString(decl.Recv.List[0].Type), "*"), "[")
+		return receiver + "." + decl.Name.Name
+	case *ast.GenDecl:
+		if len(decl.Specs) == 1 {
+			if spec, ok := decl.Specs[0].(*ast.ValueSpec); ok {
+				return spec.Names[0].Name
+			}
+		}
+	}
+	return "var"
+}

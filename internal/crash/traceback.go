@@ -1,0 +1,77 @@
+package crash
+
+import (
+	"bytes"
+	"io"
+	"slices"
+	"strings"
+
+	"github.com/maruel/panicparse/v2/stack"
+
+	"github.com/gnaw-fuzz/gnaw/internal/target"
+)
+
+// A goroutine is one stack of a traceback or of a race report, innermost call first.
+type goroutine struct {
+	calls []call
+	busy  bool
+}
+
+type call struct {
+	pkg, name, file string
+	line            int
+}
+
+// parseTraceback returns all goroutines in the text, and passes over whatever else it holds.
+func parseTraceback(text string) []goroutine {
+	var goroutines []goroutine
+	for in := io.Reader(strings.NewReader(text + "\n")); ; {
+		// An error comes with what was read before it.
+		snapshot, rest, _ := stack.ScanSnapshot(in, io.Discard, &stack.Opts{})
+		if snapshot == nil {
+			return goroutines
+		}
+		for _, from := range snapshot.Goroutines {
+			g := goroutine{busy: from.State == "running" || from.State == "runnable" || strings.HasPrefix(from.State, "GC assist")}
+			for _, c := range from.Stack.Calls {
+				g.calls = append(g.calls, call{c.Func.ImportPath, c.Func.Name, c.RemoteSrcPath, c.Line})
+			}
+			goroutines = append(goroutines, g)
+		}
+		in = io.MultiReader(bytes.NewReader(rest), in)
+	}
+}
+
+// sincePanic drops the deferred functions that ran for the first panic, some of which may have panicked again.
+func (g goroutine) sincePanic() goroutine {
+	for i, c := range slices.Backward(g.calls) {
+		if c.name == "panic" && c.pkg == "" {
+			return goroutine{calls: g.calls[i+1:]}
+		}
+	}
+	return g
+}
+
+// runsInput reports whether package testing started the goroutine for an input or for one of its subtests.
+func (g goroutine) runsInput() bool {
+	return slices.ContainsFunc(g.calls, func(c call) bool { return c.pkg == "testing" && c.name == "tRunner" })
+}
+
+// userSites returns the frames of a test that are neither Go's nor gnaw's.
+func (n *Namer) userSites(t target.Target, g goroutine) []site {
+	var sites []site
+	for _, c := range g.calls {
+		isLibrary := target.IsLibrary(c.pkg) && c.pkg != t.Package
+		if n.isStandard(c.file) || isLibrary || !strings.Contains(c.file, "/") || strings.HasPrefix(c.name, "gnawWrap") {
+			continue
+		}
+		s, found := n.sources.site(c.file, c.line)
+		if !found {
+			s.Func = c.pkg[strings.LastIndexByte(c.pkg, '/')+1:] + "." + c.name
+		}
+		sites = append(sites, s)
+	}
+	return sites
+}
+
+func (n *Namer) isStandard(file string) bool { return strings.HasPrefix(file, n.goroot) }

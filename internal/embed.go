@@ -1,0 +1,11 @@
+// Package internal carries the source of the packages that are compiled into a target's test binary.
+//
+// It sits here because an embed pattern cannot reach a sibling directory.
+package internal
+
+import "embed"
+
+// WorkerSources holds package worker and all that it imports outside the standard library.
+//
+//go:embed arg/*.go worker/*.go worker/*/*.go
+var WorkerSources embed.FS

@@ -1,0 +1,106 @@
+// Package engine puts the ways to fuzz a target behind one small interface.
+package engine
+
+import (
+	"context"
+	"fmt"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/gnaw-fuzz/gnaw/corpus"
+	"github.com/gnaw-fuzz/gnaw/internal/proc"
+	"github.com/gnaw-fuzz/gnaw/internal/target"
+	"github.com/gnaw-fuzz/gnaw/internal/workspace"
+)
+
+// An Engine is one way to fuzz.
+type Engine struct {
+	Name string
+	// Turn is the length of turn that suits it: long where stopping and starting are costly.
+	Turn time.Duration
+	// Refuses lists the flags of `gnaw run` that it cannot honour.
+	Refuses []string
+	// Open builds what the job needs. It runs no input.
+	Open func(context.Context, Job) (Fuzzer, error)
+}
+
+// All lists the engines, the default first.
+var All = []Engine{Gnaw, Go}
+
+// Named returns the engine with the given name.
+func Named(name string) (Engine, error) {
+	if i := slices.IndexFunc(All, func(e Engine) bool { return e.Name == name }); i >= 0 {
+		return All[i], nil
+	}
+	var names []string
+	for _, e := range All {
+		names = append(names, e.Name)
+	}
+	return Engine{}, fmt.Errorf("the engines are %s", strings.Join(names, ", "))
+}
+
+// A Job is one target to fuzz.
+type Job struct {
+	Workspace *workspace.Workspace
+	Target    target.Target
+	Limits    target.Limits // none is zero
+	Args      []string      // for the test binary
+	Seed      uint64
+	Tokens    [][]byte      // from dictionary files
+	Seeds     []corpus.File // from testdata/fuzz
+	Corpus    []corpus.File // from the store
+	Hangs     bool          // a hang of this target is known already
+	Parked    bool          // too many targets take turns for each to keep its processes between them
+	Warn      func(string)
+}
+
+// A Fuzzer fuzzes one target. Its methods may be called concurrently; each call of Fuzz takes one core.
+type Fuzzer interface {
+	// Fuzz takes one turn, which ends early when an input fails or ctx is done.
+	// An error means that the target cannot be fuzzed any further.
+	Fuzz(context.Context, Turn) (Report, error)
+	Stats() Stats
+	// Corpus returns the inputs that are worth keeping so far. One may later give way to a smaller one.
+	Corpus() []corpus.Entry
+	Close() error
+}
+
+// A Turn is bounded by time, and by a count of inputs unless that is zero.
+type Turn struct {
+	Time   time.Duration
+	Inputs uint64
+}
+
+// A Report says what a turn brought.
+type Report struct {
+	// Time is what the turn took, without the first start of a process and the wait that proved a hang.
+	Time     time.Duration
+	Failures []Failure
+	// Ended, if not empty, says why the engine will not go on with this target although nothing went wrong.
+	Ended string
+}
+
+// A Failure is an input that failed.
+type Failure struct {
+	Input corpus.Entry
+	Count int // of the inputs that failed in this way
+	// Result is how it failed. It is nil when the engine cannot tell.
+	Result *proc.Result
+	// Doubtful is set when it failed under a tighter limit than the user's, and so counts only if it is confirmed.
+	Doubtful bool
+}
+
+// Stats are a target's totals so far.
+type Stats struct {
+	Executions uint64 `json:"executions"`
+	Skips      uint64 `json:"skips"`  // of those executions
+	Edges      int    `json:"edges"`  // taken by some input; 0 if the engine does not tell
+	Corpus     int    `json:"corpus"` // entries worth keeping
+}
+
+// fromOutside reports whether a signal that no bug raises ended a process.
+func fromOutside(r proc.Result) bool {
+	quit := r.Code == 2 && strings.Contains(r.Output, "SIGQUIT: quit\n")
+	return !r.TimedOut && (quit || slices.Contains([]string{"killed", "terminated", "interrupt", "hangup"}, r.Signal))
+}

@@ -1,0 +1,213 @@
+package engine
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"slices"
+	"strings"
+	"sync"
+	"time"
+
+	"golang.org/x/sync/errgroup"
+
+	"github.com/gnaw-fuzz/gnaw/corpus"
+	"github.com/gnaw-fuzz/gnaw/internal/dict"
+	"github.com/gnaw-fuzz/gnaw/internal/worker/wire"
+)
+
+// Gnaw is gnaw's own engine, whose workers are test binaries that hold package worker.
+// Its Open fails with [build.ErrNoPatch] on a toolchain that it does not fit.
+var Gnaw = Engine{Name: "gnaw", Turn: 500 * time.Millisecond, Open: openGnaw}
+
+const (
+	// round is how long a worker runs before it hears what the others have found.
+	round = 50 * time.Millisecond
+
+	// Once a hang is known, waiting out the timeout for each further one would starve the search. An input is then
+	// given up after this many times the mean run, but no sooner than leastPatience.
+	patienceFactor = 1000
+	leastPatience  = 100 * time.Millisecond
+	// smallStack does the same once a stack has overflowed: filling Go's own limit of a gigabyte takes seconds.
+	smallStack = 32 << 20
+
+	// maxKills is how often a worker is started again that was killed during its set-up. More is no accident.
+	maxKills = 3
+)
+
+type gnawFuzzer struct {
+	Job
+	binary     string
+	dictionary wire.Dictionary
+
+	mu       sync.Mutex
+	idle     []*worker
+	started  uint64 // workers, ever
+	deaths   int    // workers not yet replaced
+	ledger   ledger
+	stats    Stats
+	busy     time.Duration // in rounds that ended well
+	maxStack int
+	attempts *wire.Attempts
+}
+
+func openGnaw(ctx context.Context, job Job) (Fuzzer, error) {
+	f := &gnawFuzzer{Job: job, attempts: new(wire.Attempts)}
+	var reading errgroup.Group
+	reading.Go(func() (err error) {
+		f.dictionary, err = dict.FromSource(ctx, job.Workspace.Tool, job.Target)
+		return err
+	})
+	binary, err := job.Workspace.Builder.Worker(ctx, job.Target)
+	if err := cmp.Or(err, reading.Wait()); err != nil {
+		return nil, err
+	}
+	f.binary = binary
+	f.dictionary.Tokens = slices.Concat(job.Tokens, f.dictionary.Tokens)
+	return f, nil
+}
+
+func (f *gnawFuzzer) Fuzz(ctx context.Context, turn Turn) (report Report, err error) {
+	var w *worker
+	defer func() { f.release(w) }()
+	var inputs uint64
+	var kills int
+	for report.Time < turn.Time && len(report.Failures) == 0 && ctx.Err() == nil {
+		if turn.Inputs > 0 && inputs >= turn.Inputs {
+			break
+		}
+		if w == nil {
+			var restart time.Duration
+			w, restart, err = f.acquire(ctx)
+			if failure, ok := errors.AsType[setupFailure](err); ok && fromOutside(failure.Result) && kills < maxKills {
+				kills++
+				continue
+			} else if err != nil {
+				return report, err
+			}
+			report.Time += restart
+		}
+		r := f.round(ctx, w, min(round, max(0, turn.Time-report.Time)), turn.Inputs-min(inputs, turn.Inputs))
+		inputs, report.Time, report.Failures = inputs+r.executions, report.Time+r.time, r.failures
+		if r.death != nil {
+			w = nil
+		}
+	}
+	return report, nil
+}
+
+// acquire returns an idle worker or a new one. Replacing one that died counts as fuzzing, or a target that always
+// dies would never use up its time.
+func (f *gnawFuzzer) acquire(ctx context.Context) (w *worker, restart time.Duration, err error) {
+	f.mu.Lock()
+	if n := len(f.idle); n > 0 {
+		defer f.mu.Unlock()
+		w, f.idle = f.idle[n-1], f.idle[:n-1]
+		return w, 0, nil
+	}
+	f.started++
+	start := wire.Start{
+		// Each worker needs inputs of its own, and so does a run with the next seed.
+		Seed:       f.Seed ^ f.started<<40,
+		MaxLen:     f.Limits.MaxLen,
+		Memory:     f.Limits.Memory,
+		MaxStack:   f.maxStack,
+		Dictionary: f.dictionary,
+	}
+	replaces, attempts := f.deaths > 0, f.attempts
+	f.deaths = max(0, f.deaths-1)
+	f.mu.Unlock()
+
+	began := time.Now()
+	w, hello, err := startWorker(ctx, f.Job, f.binary, start, attempts)
+	if err != nil {
+		return nil, 0, err
+	}
+	f.mu.Lock()
+	defer f.mu.Unlock()
+	f.ledger.open(f.Job, hello)
+	if replaces {
+		restart = time.Since(began)
+	}
+	return w, restart, nil
+}
+
+func (f *gnawFuzzer) release(w *worker) {
+	switch {
+	case w == nil:
+	case f.Parked:
+		w.close()
+	default:
+		f.mu.Lock()
+		defer f.mu.Unlock()
+		f.idle = append(f.idle, w)
+	}
+}
+
+// round has a worker run for a moment, and takes in what it found.
+func (f *gnawFuzzer) round(ctx context.Context, w *worker, length time.Duration, inputs uint64) roundResult {
+	f.mu.Lock()
+	turn, patience := f.ledger.nextTurn(w, inputs), f.patience()
+	f.mu.Unlock()
+
+	r := w.run(ctx, turn, length, patience)
+
+	f.mu.Lock()
+	defer f.mu.Unlock()
+	f.ledger.settle(w, turn, r)
+	f.stats.Executions += r.executions
+	f.stats.Skips += r.skips
+	if r.death == nil {
+		f.busy += r.time
+		return r
+	}
+	f.deaths, f.attempts = f.deaths+1, r.attempts
+	if ctx.Err() != nil || fromOutside(*r.death) || r.lastInput == nil {
+		return r
+	}
+	failure := Failure{Input: r.lastInput, Count: 1, Result: r.death}
+	switch {
+	case r.death.TimedOut && !f.Hangs:
+		f.Hangs, r.time = true, length
+	case r.death.TimedOut:
+		failure.Doubtful = patience < f.Limits.Timeout
+	case strings.Contains(r.death.Output, "goroutine stack exceeds"):
+		failure.Doubtful, f.maxStack = w.maxStack > 0, smallStack
+	}
+	r.failures = append(r.failures, failure)
+	return r
+}
+
+// patience returns how long an input may run.
+func (f *gnawFuzzer) patience() time.Duration {
+	if !f.Hangs || f.busy == 0 {
+		return f.Limits.Timeout
+	}
+	mean := f.busy / time.Duration(max(1, f.stats.Executions))
+	return min(f.Limits.Timeout, max(leastPatience, patienceFactor*mean))
+}
+
+func (f *gnawFuzzer) Stats() Stats {
+	f.mu.Lock()
+	defer f.mu.Unlock()
+	stats := f.stats
+	stats.Edges, stats.Corpus = len(f.ledger.edges), len(f.ledger.index)
+	return stats
+}
+
+func (f *gnawFuzzer) Corpus() []corpus.Entry {
+	f.mu.Lock()
+	defer f.mu.Unlock()
+	return f.ledger.corpus()
+}
+
+func (f *gnawFuzzer) Close() error {
+	f.mu.Lock()
+	idle := f.idle
+	f.idle = nil
+	f.mu.Unlock()
+	for _, w := range idle {
+		w.close()
+	}
+	return nil
+}

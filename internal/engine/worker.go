@@ -1,0 +1,248 @@
+package engine
+
+import (
+	"cmp"
+	"context"
+	"encoding/gob"
+	"errors"
+	"os"
+	"slices"
+	"time"
+
+	"github.com/gnaw-fuzz/gnaw/corpus"
+	"github.com/gnaw-fuzz/gnaw/internal/arg"
+	"github.com/gnaw-fuzz/gnaw/internal/crash"
+	"github.com/gnaw-fuzz/gnaw/internal/proc"
+	"github.com/gnaw-fuzz/gnaw/internal/worker/wire"
+)
+
+// teardownTime is how long a target's own cleanup and its TestMain get at the end.
+const teardownTime = 3 * time.Second
+
+// A worker is gnaw's end of one worker process.
+type worker struct {
+	process   *proc.Process
+	orderPipe *os.File
+	orders    *gob.Encoder
+	events    <-chan wire.Event // closed when the process has gone
+	board     wire.Board
+	unmap     func() error
+
+	signature arg.Signature
+	maxStack  int
+	cursor    int       // how much of the ledger it has
+	failures  []Failure // all that it has sent, which is what its counts of repeats refer to
+}
+
+// startWorker starts a worker and waits until the target's set-up is over.
+func startWorker(ctx context.Context, job Job, binary string, start wire.Start, attempts *wire.Attempts) (*worker, wire.Hello, error) {
+	boardFile, err := os.CreateTemp(job.Workspace.Scratch, "board-")
+	if err != nil {
+		return nil, wire.Hello{}, job.Workspace.Store.Unusable(err)
+	}
+	defer os.Remove(boardFile.Name())
+	defer boardFile.Close()
+
+	w, err := spawn(ctx, job, binary, boardFile)
+	if err != nil {
+		return nil, wire.Hello{}, err
+	}
+	hello, err := w.greet(ctx, job.Limits.SetupTime())
+	if err == nil {
+		w.signature, w.maxStack = hello.Signature, start.MaxStack
+		err = job.Workspace.Store.Unusable(w.share(boardFile, start.MaxLen+w.signature.Overhead()))
+	}
+	if err != nil {
+		w.close()
+		return nil, hello, err
+	}
+	w.board.Attempts = *attempts
+	send(w, start)
+	return w, hello, nil
+}
+
+func spawn(ctx context.Context, job Job, binary string, boardFile *os.File) (*worker, error) {
+	ordersIn, ordersOut, err := os.Pipe()
+	if err != nil {
+		return nil, err
+	}
+	defer ordersIn.Close()
+	eventsIn, eventsOut, err := os.Pipe()
+	if err != nil {
+		return nil, errors.Join(err, ordersOut.Close())
+	}
+	defer eventsOut.Close()
+
+	builder := job.Workspace.Builder
+	spec := builder.Process(binary, job.Limits, slices.Concat([]string{
+		"-test.fuzzworker", "-test.run=^$", "-test.fuzz=^" + job.Target.Name + "$", "-test.fuzzcachedir=" + job.Workspace.Scratch,
+	}, job.Args)...)
+	spec.Dir, spec.Files, spec.StderrOnly = job.Target.Dir, []*os.File{ordersIn, eventsOut, boardFile}, true
+	if !builder.Options.Race && os.Getenv("GOMAXPROCS") == "" {
+		// A worker has one core. With more, its collector would take them from the other workers.
+		spec.Env = append(spec.Env, "GOMAXPROCS=1")
+	}
+	// The process serves many turns, so it must outlive this one's context.
+	p, err := proc.Start(context.WithoutCancel(ctx), spec)
+	if err != nil {
+		return nil, errors.Join(err, ordersOut.Close(), eventsIn.Close())
+	}
+	return &worker{process: p, orderPipe: ordersOut, orders: gob.NewEncoder(ordersOut), events: receive(eventsIn, p)}, nil
+}
+
+func receive(pipe *os.File, from *proc.Process) <-chan wire.Event {
+	events := make(chan wire.Event)
+	go func() {
+		// A daemon that the target started may hold the pipe open.
+		<-from.Done()
+		_ = pipe.SetReadDeadline(time.Now().Add(time.Second))
+	}()
+	go func() {
+		defer close(events)
+		defer pipe.Close()
+		for dec := gob.NewDecoder(pipe); ; {
+			var e wire.Event
+			if dec.Decode(&e) != nil {
+				return
+			}
+			events <- e
+		}
+	}()
+	return events
+}
+
+func (w *worker) greet(ctx context.Context, patience time.Duration) (wire.Hello, error) {
+	select {
+	case e, alive := <-w.events:
+		switch {
+		case !alive:
+			return wire.Hello{}, setupFailure{w.process.WaitFor(teardownTime)}
+		case e.Hello.Problem != "":
+			return wire.Hello{}, errors.New(e.Hello.Problem)
+		}
+		return *e.Hello, nil
+	case <-time.After(patience):
+		return wire.Hello{}, setupFailure{w.process.Quit()}
+	case <-ctx.Done():
+		w.process.Kill()
+		return wire.Hello{}, context.Cause(ctx)
+	}
+}
+
+// A setupFailure is the end of a worker that never said hello.
+type setupFailure struct{ proc.Result }
+
+func (f setupFailure) Error() string { return crash.SetupError(f.Result).Error() }
+
+// share sizes and maps the board. Writing all of it now makes a full disk an error here, not a signal later.
+func (w *worker) share(file *os.File, longestInput int) error {
+	if _, err := file.Write(make([]byte, wire.BoardSize(longestInput))); err != nil {
+		return err
+	}
+	mem, unmap, err := wire.Map(file)
+	if err == nil {
+		w.board, w.unmap = wire.NewBoard(mem), unmap
+	}
+	return err
+}
+
+// send ignores errors: a worker that has died closes its events, and that is where its end is handled.
+func send[M wire.Start | wire.Turn](w *worker, message M) { _ = w.orders.Encode(message) }
+
+// A roundResult is what a worker did between an order and its next pause.
+type roundResult struct {
+	time              time.Duration
+	executions, skips uint64
+	tried             int
+	found             []wire.Entry
+	failures          []Failure
+
+	death     *proc.Result   // if not nil, the worker is gone
+	lastInput corpus.Entry   // what it was running then, or had just run
+	attempts  *wire.Attempts // for its successor
+}
+
+// run gives the worker a turn of the given length, and ends it if an input then takes longer than patience.
+func (w *worker) run(ctx context.Context, turn wire.Turn, length, patience time.Duration) roundResult {
+	began, executions, skips := time.Now(), w.board.Executions, w.board.Skips
+	w.board.Tried = 0
+	w.board.Stop.Store(false)
+	send(w, turn)
+	r := w.listen(ctx, length, patience)
+	r.time, r.tried = time.Since(began), int(w.board.Tried)
+	r.executions, r.skips = w.board.Executions-executions, w.board.Skips-skips
+	if r.death != nil {
+		// A goroutine can bring the process down after its input has returned, but only an input can hang.
+		if w.board.Running || w.board.Executions > 0 && !r.death.TimedOut {
+			r.lastInput = decode(w.signature, w.board.Input())
+		}
+		r.attempts = new(w.board.Attempts)
+		w.close()
+	}
+	return r
+}
+
+func (w *worker) listen(ctx context.Context, length, patience time.Duration) (r roundResult) {
+	timer := time.NewTimer(length)
+	defer timer.Stop()
+	var death proc.Result
+	for executions := ^uint64(0); ; {
+		select {
+		case e, alive := <-w.events:
+			if !alive {
+				death = cmp.Or(death, w.process.WaitFor(teardownTime))
+				r.death = &death
+				return r
+			}
+			w.take(e, &r)
+			if e.Paused != nil && death == (proc.Result{}) {
+				return r
+			}
+		case <-timer.C:
+			// An input that is still running one whole wait later has had its time.
+			if executions == w.board.Executions {
+				death = w.process.Quit()
+				continue
+			}
+			w.board.Stop.Store(true)
+			executions = w.board.Executions
+			timer.Reset(patience)
+		case <-ctx.Done():
+			// An idle worker is left to run its teardown, but Ctrl-C does not wait for a slow input.
+			ctx, executions, patience = context.Background(), ^uint64(0), leastPatience
+			timer.Reset(0)
+		}
+	}
+}
+
+func (w *worker) take(e wire.Event, r *roundResult) {
+	switch {
+	case e.Found != nil:
+		r.found = append(r.found, *e.Found)
+	case e.Failed != nil:
+		f := Failure{Input: decode(w.signature, e.Failed.Input), Count: 1, Result: &proc.Result{Output: e.Failed.Output, Code: 1}}
+		w.failures, r.failures = append(w.failures, f), append(r.failures, f)
+		w.board.Stop.Store(true)
+	case e.Paused != nil:
+		for i, n := range e.Paused.Repeats {
+			if n > 0 {
+				f := w.failures[i]
+				f.Count = n
+				r.failures = append(r.failures, f)
+			}
+		}
+	}
+}
+
+// close ends the process, after letting the target clean up, and frees the board.
+func (w *worker) close() {
+	w.orderPipe.Close()
+	go func() {
+		for range w.events { //nolint:revive // The reader must not stay blocked on an event that nobody wants.
+		}
+	}()
+	w.process.WaitFor(teardownTime)
+	if w.unmap != nil {
+		_ = w.unmap() // It cannot fail for what was mapped.
+	}
+}

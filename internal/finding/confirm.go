@@ -1,0 +1,110 @@
+package finding
+
+import (
+	"context"
+	"slices"
+	"time"
+
+	"github.com/gnaw-fuzz/gnaw/corpus"
+	"github.com/gnaw-fuzz/gnaw/internal/crash"
+	"github.com/gnaw-fuzz/gnaw/internal/replay"
+)
+
+const (
+	// MinimizeTime bounds the search for a smaller input. It allows a few thousand fresh processes.
+	MinimizeTime = 10 * time.Second
+	// flakyRuns is how often an input runs before it is said not to repeat; map order and scheduling vary.
+	flakyRuns = 3
+	// While a hang is minimized, an input counts as hanging after this fraction of the timeout.
+	hastyFraction = 20
+	leastHasty    = 100 * time.Millisecond
+)
+
+// A confirmation works out one finding in fresh processes.
+type confirmation struct {
+	*Triage
+	finding *Finding
+	runner  *replay.Runner
+}
+
+func (c *confirmation) close() {
+	if c.runner != nil {
+		_ = c.runner.Close() // The workspace removes what is left.
+	}
+}
+
+// confirm marks the finding as reproducing if its input fails, and then describes it by that failure.
+// With described set, the finding already has an identity, which it keeps if this is the same bug.
+func (c *confirmation) confirm(ctx context.Context, described bool) (err error) {
+	f := c.finding
+	if c.runner, err = f.Runner(ctx, c.Workspace, c.Target); err != nil {
+		return err
+	}
+	failure, err := c.provoke(ctx)
+	if err == nil && failure == nil && !(described && f.Kind.EndsProcess()) && slices.Contains(f.Input.Types(), "[]byte") {
+		// Go rounds up the capacity of a []byte that it reads from a file, and gnaw's engine leaves none to spare.
+		if c.runner.Clip(ctx) == nil {
+			failure, err = c.provoke(ctx)
+			f.Clipped = failure != nil
+		}
+	}
+	if failure == nil {
+		return err
+	}
+	f.Status, f.Reproduces = Failing, true
+	if described && f.Same(*failure) {
+		*failure = refresh(f.Crash, *failure)
+	}
+	f.Crash = *failure
+	return nil
+}
+
+func (c *confirmation) provoke(ctx context.Context) (*crash.Crash, error) {
+	for range flakyRuns {
+		outcome, err := c.runner.Run(ctx, c.finding.Input)
+		// An input that was merely slow is not worth waiting for again.
+		if err != nil || outcome.Crash != nil || c.finding.Kind == crash.Hang {
+			return outcome.Crash, err
+		}
+	}
+	return nil, nil
+}
+
+// minimize replaces the finding's input by a simpler one that fails by the same bug, if it finds one in time.
+func (c *confirmation) minimize(ctx context.Context) {
+	f, limits := c.finding, c.runner.Limits
+	var latest crash.Crash
+	fails := func(ctx context.Context, input corpus.Entry) bool {
+		if ctx.Err() != nil {
+			return false
+		}
+		outcome, _ := c.runner.Run(ctx, input) // An input that cannot run does not fail.
+		same := outcome.Crash != nil && f.Same(*outcome.Crash)
+		if same {
+			latest = *outcome.Crash
+		}
+		return same
+	}
+
+	searching, cancel := context.WithTimeout(ctx, MinimizeTime)
+	defer cancel()
+	if f.Kind == crash.Hang {
+		c.runner.Limits.Timeout = min(limits.Timeout, max(leastHasty, limits.Timeout/hastyFraction))
+	}
+	simplest := Minimize(f.Input, func(input corpus.Entry) bool { return fails(searching, input) })
+	c.runner.Limits = limits
+
+	if slices.Equal(simplest, f.Input) || f.Kind == crash.Hang && !fails(ctx, simplest) {
+		return
+	}
+	f.FirstInput, f.Input, f.Crash = f.Input, simplest, refresh(f.Crash, latest)
+	if !f.Clipped {
+		return
+	}
+	// A shorter input may fail with any capacity.
+	plain := *f
+	plain.Clipped = false
+	if v := Check(ctx, c.Workspace, c.Target, plain, Conditions{}); v.Error == "" && v.Now == nil && v.Finding.Status == Failing {
+		f.Clipped = false
+	}
+}

@@ -1,0 +1,93 @@
+package finding
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"os"
+	"path/filepath"
+	"slices"
+
+	"github.com/gnaw-fuzz/gnaw/corpus"
+	"github.com/gnaw-fuzz/gnaw/internal/target"
+	"github.com/gnaw-fuzz/gnaw/internal/workspace"
+)
+
+// ErrGone means that a finding's target no longer exists.
+var ErrGone = errors.New("the target is gone")
+
+// Locate returns a finding's target, looking with the workspace's build tags or else with those that it was found under.
+func Locate(ctx context.Context, ws *workspace.Workspace, f Finding) (target.Target, error) {
+	tool := *ws.Tool
+	tool.Tags = cmp.Or(tool.Tags, f.Build.Tags)
+	l, err := target.Search(ctx, &tool, []string{f.Package})
+	if err != nil {
+		return target.Target{}, err
+	}
+	if t, ok := l.Lookup(f.Key()); ok {
+		return t, nil
+	}
+	if i := slices.IndexFunc(l.Hidden, func(h target.Hidden) bool { return h.Key == f.Key() }); i >= 0 {
+		return target.Target{}, errors.New(l.Hidden[i].String())
+	}
+	if len(l.Broken) > 0 && !l.Broken[0].Missing {
+		return target.Target{}, l.Broken[0].Err
+	}
+	return target.Target{}, ErrGone
+}
+
+// Recheck finds a stored finding's target, runs its input again, and records the new status.
+func Recheck(ctx context.Context, ws *workspace.Workspace, f Finding, given Conditions) Verdict {
+	v := Verdict{Finding: f, Before: f.Status}
+	switch t, err := Locate(ctx, ws, f); {
+	case errors.Is(err, ErrGone):
+		v.Finding.Status, v.Detail = Stale, err.Error()
+	case err != nil:
+		v.Error = err.Error()
+	default:
+		v = Check(ctx, ws, t, f, given)
+	}
+	if v.Finding.Status != f.Status {
+		if err := Save(ws.Store, v.Finding); err != nil {
+			v.Error = err.Error()
+		}
+	}
+	return v
+}
+
+// CheckFile runs the corpus file at path. Its target is the one among targets whose corpus it lies in, or the only one.
+// The verdict's finding has no ID, and the status Failing or Fixed.
+func CheckFile(ctx context.Context, ws *workspace.Workspace, targets []target.Target, path string, given Conditions) (Verdict, error) {
+	input, err := corpus.ReadFile(path)
+	if err != nil {
+		return Verdict{}, err
+	}
+	t, err := ownerOf(ws, targets, path)
+	if err != nil {
+		return Verdict{}, err
+	}
+	v := Check(ctx, ws, t, Finding{Package: t.Package, Target: t.Name, Input: input, Reproduces: true}, given)
+	if v.Now != nil {
+		v.Finding.Crash, v.Now, v.Detail = *v.Now, nil, ""
+	}
+	return v, nil
+}
+
+func ownerOf(ws *workspace.Workspace, targets []target.Target, path string) (target.Target, error) {
+	dir, err := os.Stat(filepath.Dir(path))
+	if err != nil {
+		return target.Target{}, err
+	}
+	for _, t := range targets {
+		for _, own := range []string{t.SeedDir(), ws.Store.CorpusDir(t.Key)} {
+			if info, err := os.Stat(own); err == nil && os.SameFile(dir, info) {
+				return t, nil
+			}
+		}
+	}
+	if len(targets) != 1 {
+		return target.Target{}, fmt.Errorf("%s lies in no target's corpus: name one target with --target", path)
+	}
+	return targets[0], nil
+}

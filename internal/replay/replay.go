@@ -1,0 +1,132 @@
+// Package replay runs one input of a target in a fresh process of an unpatched test binary.
+package replay
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"os"
+	"path/filepath"
+	"regexp"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/gnaw-fuzz/gnaw/corpus"
+	"github.com/gnaw-fuzz/gnaw/internal/crash"
+	"github.com/gnaw-fuzz/gnaw/internal/mirror"
+	"github.com/gnaw-fuzz/gnaw/internal/proc"
+	"github.com/gnaw-fuzz/gnaw/internal/target"
+	"github.com/gnaw-fuzz/gnaw/internal/workspace"
+)
+
+// ErrMismatch means that an input does not have the types that its target now takes.
+var ErrMismatch = errors.New("the target's arguments have changed")
+
+// entryName is the name under which an input lies in the mirror's seed corpus.
+const entryName = "gnaw"
+
+// A Runner replays inputs of one target, one at a time. Its exported fields may be changed between runs.
+type Runner struct {
+	Binary string
+	Limits target.Limits
+	Args   []string // for the test binary
+	Env    []string
+
+	target target.Target
+	ws     *workspace.Workspace
+	mirror *mirror.Mirror
+}
+
+// An Outcome is how an input ended that is proven to have run.
+type Outcome struct {
+	Crash   *crash.Crash // nil if it passed or was skipped
+	Skipped bool
+}
+
+// New builds the target's plain binary if need be, and returns a runner for it.
+func New(ctx context.Context, ws *workspace.Workspace, t target.Target, limits target.Limits, args []string) (*Runner, error) {
+	binary, err := ws.Builder.Plain(ctx, t)
+	if err != nil {
+		return nil, err
+	}
+	m, err := mirror.New(ws.Scratch, t)
+	if err != nil {
+		return nil, ws.Store.Unusable(err)
+	}
+	return &Runner{Binary: binary, Limits: limits, Args: args, target: t, ws: ws, mirror: m}, nil
+}
+
+// Close removes the runner's files.
+func (r *Runner) Close() error { return r.mirror.Close() }
+
+// Scratch returns a directory for files that the binary is to read or write.
+func (r *Runner) Scratch() string { return r.mirror.Scratch }
+
+// Clip makes the runner hand the target each []byte with no spare capacity, as gnaw's engine does.
+func (r *Runner) Clip(ctx context.Context) error {
+	binary, err := r.ws.Builder.Wrapped(ctx, r.target)
+	if err == nil {
+		r.Binary = binary
+	}
+	return err
+}
+
+// Run runs one input. It is an error if the input did not get to run.
+func (r *Runner) Run(ctx context.Context, input corpus.Entry) (Outcome, error) {
+	if err := os.WriteFile(filepath.Join(r.mirror.SeedDir, entryName), input.Marshal(), 0o666); err != nil {
+		return Outcome{}, r.ws.Store.Unusable(err)
+	}
+	return r.run(ctx, entryName)
+}
+
+var mismatch = regexp.MustCompile(`(mismatched types|wrong number of values) in corpus entry.*`)
+
+func (r *Runner) run(ctx context.Context, name string) (Outcome, error) {
+	test := r.target.Name + "/" + name
+	started := newWatch("=== RUN   " + test + "\n")
+	spec := r.ws.Builder.Process(r.Binary, r.Limits, slices.Concat([]string{
+		"-test.run=^" + r.target.Name + "$/^" + name + "$",
+		"-test.v",
+		// While that timer is pending a deadlock is a hang, as it is under `go test`.
+		"-test.timeout=100h",
+	}, r.Args)...)
+	spec.Dir, spec.Env, spec.Tee = r.mirror.Dir, append(spec.Env, r.Env...), started
+	p, err := proc.Start(ctx, spec)
+	if err != nil {
+		return Outcome{}, err
+	}
+	// The input's time starts after the set-up's.
+	select {
+	case <-started.seen:
+	case <-p.Done():
+	case <-time.After(r.Limits.SetupTime()):
+	}
+	result := p.WaitFor(r.Limits.Timeout)
+	if ctx.Err() != nil {
+		return Outcome{}, context.Cause(ctx)
+	}
+	if !started.found {
+		if m := mismatch.FindString(result.Output); m != "" {
+			return Outcome{}, fmt.Errorf("%w: %s", ErrMismatch, m)
+		}
+		return Outcome{}, crash.SetupError(result)
+	}
+	if _, own, ok := strings.Cut(result.Output, started.text); ok {
+		result.Output = own
+	}
+	return r.judge(test, result), nil
+}
+
+func (r *Runner) judge(test string, result proc.Result) Outcome {
+	// The process may go on to fail for a reason that is not this input's.
+	if !strings.Contains(result.Output, "--- FAIL: "+test+" (") {
+		for _, verdict := range []string{"PASS", "SKIP"} {
+			if strings.Contains(result.Output, "--- "+verdict+": "+test+" (") {
+				return Outcome{Skipped: verdict == "SKIP"}
+			}
+		}
+	}
+	c := r.ws.Namer.Name(r.target, result)
+	return Outcome{Crash: &c}
+}

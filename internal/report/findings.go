@@ -1,0 +1,154 @@
+package report
+
+import (
+	"fmt"
+	"io"
+	"strings"
+	"text/tabwriter"
+
+	"github.com/gnaw-fuzz/gnaw/internal/crash"
+	"github.com/gnaw-fuzz/gnaw/internal/finding"
+)
+
+const (
+	// briefInput is how much of a value a list shows.
+	briefInput = 100
+	// shownOutput is how many lines of a target's output are shown.
+	shownOutput = 60
+)
+
+// Findings prints a few lines on each finding, in the order of [finding.Sort].
+func Findings(w io.Writer, findings []finding.Finding, ignored finding.Ignored) {
+	for i, f := range findings {
+		if i > 0 && f.SameBug(findings[i-1]) {
+			fmt.Fprintf(w, "%s  the same bug, through %s%s\n", f.ID, Line(f.Key().String()), remark(f, ignored))
+		} else {
+			if i > 0 {
+				fmt.Fprintln(w)
+			}
+			fmt.Fprintf(w, "%s  %s%s\n", f.ID, headline(f.Crash), remark(f, ignored))
+			fmt.Fprintf(w, "    target  %s\n", Line(f.Key().String()))
+			if len(f.Frames) > 0 {
+				fmt.Fprintf(w, "    at      %s\n", position(f.Frames[0]))
+			}
+		}
+		for j, value := range inputLines(f) {
+			fmt.Fprintf(w, "    %-7s %s\n", label("input", j), clip(Line(value), briefInput))
+		}
+	}
+}
+
+// Finding prints all about one finding. Command is what reproduces it.
+func Finding(w io.Writer, f finding.Finding, ignored finding.Ignored, command string) {
+	fmt.Fprintf(w, "%s  %s\n\n", f.ID, headline(f.Crash))
+	table := tabwriter.NewWriter(w, 0, 0, 2, ' ', 0)
+	fmt.Fprintf(table, "target\t%s\n", Line(f.Key().String()))
+	fmt.Fprintf(table, "status\t%s\n", statusText(f.Status))
+	if ignored.Has(f) {
+		fmt.Fprintf(table, "ignored\t%s\n", Line(ignored[f.ID]))
+	}
+	fmt.Fprintf(table, "seen\t%s, first after %.1fs of fuzzing\n", plural(f.Count, "time"), f.Seconds)
+	if f.Clipped {
+		fmt.Fprintf(table, "needs\ta []byte with no spare capacity, as in b[:len(b):len(b)]\n")
+	}
+	table.Flush()
+
+	section(w, "Input", strings.Join(inputLines(f), "\n"))
+	section(w, "Message", f.Message)
+	if len(f.Frames) > 0 {
+		fmt.Fprintln(w, "\nStack")
+	}
+	for _, frame := range f.Frames {
+		fmt.Fprintf(w, "    %s  %s\n%s", Line(frame.Func), position(frame), Block("        ", frame.Source))
+	}
+	lines := strings.Split(f.Output, "\n")
+	if f.Kind != crash.Race {
+		lines = lines[max(0, len(lines)-shownOutput):]
+	}
+	section(w, "Output", strings.Join(lines, "\n"))
+	section(w, "Reproduce", command)
+}
+
+// Verdict prints what an input does now. Name is its finding's ID, or its file.
+func Verdict(w io.Writer, name string, v finding.Verdict) {
+	f := v.Finding
+	state := statusText(f.Status)
+	switch {
+	case v.Error != "":
+		state = "could not run"
+	case f.ID == "" && f.Status == finding.Fixed:
+		state = "passes"
+	case f.ID == "" && f.Status == finding.Failing:
+		state = "fails"
+	}
+	what := Line(f.Key().String())
+	if f.Title != "" {
+		what = headline(f.Crash) + " (" + what + ")"
+	}
+	fmt.Fprintf(w, "%s  %s: %s\n%s%s", Line(name), state, what, Block("    ", v.Detail), Block("    ", v.Error))
+	if f.Status == finding.Failing && v.Error == "" && v.Now == nil && len(f.Frames) > 0 {
+		fmt.Fprint(w, Block("    ", position(f.Frames[0])+": "+clip(firstLine(f.Message), briefInput)))
+	}
+}
+
+func statusText(s finding.Status) string {
+	switch s {
+	case finding.Failing:
+		return "still failing"
+	case finding.Stale:
+		return "no longer applies"
+	case finding.Unrepeated:
+		return "does not reproduce"
+	}
+	return string(s)
+}
+
+func remark(f finding.Finding, ignored finding.Ignored) string {
+	switch {
+	case f.Status != finding.Failing:
+		return " [" + statusText(f.Status) + "]"
+	case ignored.Has(f):
+		return " [ignored]"
+	case f.Clipped:
+		return " [needs a slice with no spare capacity]"
+	}
+	return ""
+}
+
+// headline returns a failure's title, after its kind unless the title starts with that.
+func headline(c crash.Crash) string {
+	if strings.HasPrefix(c.Title, string(c.Kind)) {
+		return Line(c.Title)
+	}
+	return string(c.Kind) + ": " + Line(c.Title)
+}
+
+func position(f crash.Frame) string { return fmt.Sprintf("%s:%d", Line(f.File), f.Line) }
+
+// inputLines returns a finding's input as Go literals.
+func inputLines(f finding.Finding) []string {
+	var lines []string
+	for _, v := range f.Input {
+		lines = append(lines, v.String())
+	}
+	return lines
+}
+
+// label returns name for the first of several lines only.
+func label(name string, line int) string {
+	if line > 0 {
+		return ""
+	}
+	return name
+}
+
+func firstLine(text string) string {
+	line, _, _ := strings.Cut(text, "\n")
+	return line
+}
+
+func section(w io.Writer, title, text string) {
+	if text != "" {
+		fmt.Fprintf(w, "\n%s\n%s", title, Block("    ", text))
+	}
+}

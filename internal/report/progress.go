@@ -1,0 +1,63 @@
+package report
+
+import (
+	"fmt"
+	"io"
+	"sync"
+	"time"
+
+	"github.com/gnaw-fuzz/gnaw/internal/campaign"
+	"github.com/gnaw-fuzz/gnaw/internal/finding"
+)
+
+// Lines of progress start often and thin out, so that a night's log stays short.
+const (
+	firstInterval = 3 * time.Second
+	lastInterval  = 5 * time.Minute
+)
+
+// A Log shows a campaign's progress as plain lines.
+type Log struct {
+	mu    sync.Mutex
+	w     io.Writer
+	began time.Time
+	next  time.Duration
+}
+
+// NewLog returns a log that writes to w.
+func NewLog(w io.Writer) *Log { return &Log{w: w, began: time.Now(), next: firstInterval} }
+
+// Warn prints a warning.
+func (l *Log) Warn(text string) {
+	l.mu.Lock()
+	defer l.mu.Unlock()
+	Message(l.w, text)
+}
+
+// Found announces a finding.
+func (l *Log) Found(f finding.Finding) {
+	l.Warn(fmt.Sprintf("found %s  %s (%s)", f.ID, headline(f.Crash), f.Key()))
+}
+
+// Progress prints a line if one is due.
+func (l *Log) Progress(p campaign.Progress) {
+	l.mu.Lock()
+	defer l.mu.Unlock()
+	now := time.Since(l.began)
+	if now < l.next {
+		return
+	}
+	l.next = now + min(lastInterval, max(firstInterval, now/4))
+
+	var executions uint64
+	var edges, findings int
+	var doing string
+	for _, t := range p.Targets {
+		executions, edges, findings = executions+t.Executions, edges+t.Edges, findings+t.Findings
+		if t.Phase != campaign.Fuzzing && t.Phase != campaign.Waiting && t.Phase != campaign.Done && t.Phase != campaign.Failed {
+			doing = fmt.Sprintf("; %s %s", t.Phase, t.Key)
+		}
+	}
+	Message(l.w, fmt.Sprintf("%v: %s, %s, %s%s", p.Elapsed.Round(time.Second),
+		plural(executions, "input"), plural(edges, "edge"), plural(findings, "finding"), doing))
+}

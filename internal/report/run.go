@@ -1,0 +1,83 @@
+package report
+
+import (
+	"fmt"
+	"io"
+	"text/tabwriter"
+
+	"github.com/gnaw-fuzz/gnaw/internal/campaign"
+	"github.com/gnaw-fuzz/gnaw/internal/finding"
+)
+
+// Run prints the result of a campaign.
+func Run(w io.Writer, r campaign.Result) {
+	var executions uint64
+	var ran int
+	table := tabwriter.NewWriter(w, 0, 0, 2, ' ', 0)
+	for _, t := range r.Targets {
+		if t.Executions == 0 && t.Note == "" {
+			continue
+		}
+		if ran++; ran == 1 {
+			fmt.Fprintln(table, "TARGET\tINPUTS\tPER SEC\tEDGES\tCORPUS\tFINDINGS")
+		}
+		executions += t.Executions
+		fmt.Fprintf(table, "%s\t%s\t%s\t%d\t%d\t%d", Line(t.String()), compact(float64(t.Executions)),
+			compact(float64(t.Executions)/max(t.Seconds, 1e-3)), t.Edges, t.Corpus, t.Findings)
+		if t.Note != "" {
+			fmt.Fprintf(table, "\t%s", t.Note)
+		}
+		fmt.Fprintln(table)
+	}
+	table.Flush()
+
+	if len(r.Findings) > 0 {
+		fmt.Fprintln(w)
+		Findings(w, r.Findings, nil)
+	}
+	if len(r.Settled) > 0 {
+		fmt.Fprintln(w)
+	}
+	for _, v := range r.Settled {
+		Verdict(w, v.Finding.ID, v)
+	}
+	if ran > 0 {
+		fmt.Fprintf(w, "\n%s\n", summary(r, ran, executions))
+	}
+	if len(r.Findings) > 0 {
+		fmt.Fprintln(w, "`gnaw show ID` explains a finding, and `gnaw promote ID` turns it into a test.")
+	}
+}
+
+func summary(r campaign.Result, ran int, executions uint64) string {
+	text := "Nothing found"
+	if len(r.Findings) > 0 {
+		text = plural(len(r.Findings), "finding")
+	}
+	text += fmt.Sprintf(" in %s to %s (seed %d).", plural(executions, "input"), plural(ran, "target"), r.Seed)
+	if len(r.Ignored) > 0 {
+		text += fmt.Sprintf(" Not counted: %s in %s.", plural(len(r.Ignored), "finding"), finding.IgnoreFile)
+	}
+	if r.Incomplete() {
+		text += " Not all targets could run."
+	}
+	if r.Interrupted {
+		text += " Interrupted."
+	}
+	return text
+}
+
+// RunErrors prints why each target could not run. Targets that share an error, as in a package that does not build,
+// share one message.
+func RunErrors(w io.Writer, r campaign.Result) {
+	for i := 0; i < len(r.Targets); i++ {
+		t := r.Targets[i]
+		name := t.String()
+		for ; i+1 < len(r.Targets) && r.Targets[i+1].Package == t.Package && r.Targets[i+1].Error == t.Error; i++ {
+			name += ", " + r.Targets[i+1].Name
+		}
+		if t.Error != "" {
+			Message(w, name+": "+t.Error)
+		}
+	}
+}

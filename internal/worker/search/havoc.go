@@ -1,0 +1,58 @@
+package search
+
+import "slices"
+
+const (
+	// A visit's length is set in steps, which are comparisons made, so that slow entries get fewer runs.
+	// It is long enough that tracing the entry and picking the next cost a few percent.
+	visitSteps = 200_000
+	// baseSteps is the cost of running any input, in steps.
+	baseSteps = 300
+	minRuns   = 8
+)
+
+// havoc is the stage that never ends. It visits one entry after another: it traces the entry's comparisons, on the
+// first visit tries to satisfy each that no input has, and then runs random mutations.
+type havoc struct {
+	*Search
+	index  int    // of the entry in the pool
+	entry  *entry // nil while the pool is empty
+	traced bool
+	runs   int // left in this visit
+}
+
+func (h *havoc) next(dst []byte) ([]byte, bool) {
+	if input, ok := h.mutator.Solve(dst); ok {
+		return input, true
+	}
+	if h.runs > 0 {
+		h.runs--
+		return h.mutator.Mutate(dst), true
+	}
+	h.tracing, h.traced = true, false
+	if len(h.pool.entries) == 0 {
+		// No input has passed yet, so mutations start from nothing.
+		h.mutator.Focus(nil)
+		return h.mutator.Mutate(dst), true
+	}
+	h.index = h.pool.pick(h.rand)
+	h.entry = h.pool.entries[h.index]
+	h.mutator.Focus(h.entry.Input)
+	return append(dst, h.entry.Input...), true
+}
+
+func (h *havoc) saw(passed bool) {
+	switch e := h.entry; {
+	case e == nil:
+	case !h.traced:
+		h.traced = true
+		steps := baseSteps + h.log.Steps + len(e.Input)
+		h.runs = max(minRuns, visitSteps/steps)
+		h.pool.charge(h.index, h.runs*steps)
+		h.mutator.Learn(h.log, !e.solved)
+		e.solved = true
+	case passed && len(h.input) < len(e.Input) && h.edges.HasAll(e.Features):
+		e.Input = slices.Clone(h.input)
+		h.publish(e.Entry)
+	}
+}

@@ -1,0 +1,44 @@
+package search
+
+const (
+	// maxUnswept makes a sweep of the cold counters cost about as much for each input as reading the hot ones.
+	maxUnswept = 32
+	// runsPerUnswept bounds the runs that are repeated after a sweep to one in so many. A slow target never runs long
+	// enough to be swept less than always, and a sweep costs it nothing.
+	runsPerUnswept = 256
+	// maxRecycled keeps the buffers from all growing to the longest input ever tried.
+	maxRecycled = 64 << 10
+)
+
+// recent holds the inputs that have run since the last sweep of the cold counters.
+type recent struct {
+	inputs [maxUnswept][]byte
+	n      int
+	quiet  int // runs since a sweep last found something
+}
+
+// buffer returns memory for the next input.
+func (r *recent) buffer() []byte {
+	if cap(r.inputs[r.n]) > maxRecycled {
+		return nil
+	}
+	return r.inputs[r.n][:0]
+}
+
+// add notes a run, and reports whether a sweep is due.
+func (r *recent) add(input []byte) bool {
+	r.inputs[r.n] = input
+	r.n++
+	r.quiet++
+	return r.n == maxUnswept || r.n > r.quiet/runsPerUnswept
+}
+
+// swept returns the inputs, and forgets them.
+func (r *recent) swept(found bool) [][]byte {
+	inputs := r.inputs[:r.n]
+	r.n = 0
+	if found {
+		r.quiet = 0
+	}
+	return inputs
+}

@@ -1,0 +1,168 @@
+// Package search decides which input a worker runs next.
+//
+// It is a state machine, not a loop, because the goroutine that calls it ends whenever a target calls t.SkipNow.
+// It never reads a clock: the same seed, corpus and coverage give the same inputs.
+package search
+
+import (
+	"math/rand/v2"
+	"slices"
+
+	"github.com/gnaw-fuzz/gnaw/internal/arg"
+	"github.com/gnaw-fuzz/gnaw/internal/worker/edges"
+	"github.com/gnaw-fuzz/gnaw/internal/worker/mutator"
+	"github.com/gnaw-fuzz/gnaw/internal/worker/trace"
+	"github.com/gnaw-fuzz/gnaw/internal/worker/wire"
+)
+
+// A stage is a source of inputs.
+type stage interface {
+	// next appends an input to dst, or returns false when the stage is over.
+	next(dst []byte) ([]byte, bool)
+	// saw is called after that input has run, while the counters still hold its coverage.
+	saw(passed bool)
+}
+
+// A Search produces inputs. For each, call Next, then Arm, then the target, then Saw.
+type Search struct {
+	signature arg.Signature
+	rand      *rand.Rand
+	edges     *edges.Map
+	mutator   *mutator.Mutator
+	pool      pool
+	publish   func(wire.Entry)
+
+	// The stages, the most urgent first.
+	recheck replay  // inputs whose coverage was not all seen
+	given   replay  // inputs from gnaw
+	trims   []*trim // of new entries
+	havoc   havoc
+
+	stage   stage // where the input in flight came from
+	input   []byte
+	whole   bool // it was given, and is not to be trimmed: a person chose it, or an earlier run trimmed it
+	tracing bool
+	log     trace.Log // of the last input that was traced
+	recent  recent
+}
+
+// New returns a search for inputs of the given signature. It calls publish with each entry that it adds or improves.
+func New(signature arg.Signature, start wire.Start, m *edges.Map, attempts []uint8, publish func(wire.Entry)) *Search {
+	s := &Search{signature: signature, rand: rand.New(rand.NewPCG(start.Seed, 0)), edges: m, publish: publish}
+	s.mutator = mutator.New(mutator.Config{
+		Signature:  signature,
+		Rand:       s.rand,
+		MaxLen:     start.MaxLen,
+		Dictionary: start.Dictionary,
+		Attempts:   attempts,
+		Donor:      func() []byte { return s.pool.donor(s.rand) },
+	})
+	s.pool.byKey = map[uint64]*entry{}
+	s.havoc.Search = s
+	return s
+}
+
+// Try queues inputs to run as they are, in place of any left from before, and counts in begun how many have started.
+func (s *Search) Try(inputs [][]byte, begun *uint32) {
+	s.given = replay{inputs: inputs, begun: begun}
+}
+
+// Adopt takes over entries that other workers found, without running them.
+func (s *Search) Adopt(entries []wire.Entry) {
+	for _, e := range entries {
+		if known := s.pool.byKey[e.Key()]; known != nil {
+			known.Input = e.Input
+		} else {
+			s.pool.add(e, s.edges.See(e.Features))
+		}
+	}
+}
+
+// Next returns the next input, which is valid until the next call.
+func (s *Search) Next() []byte {
+	for {
+		switch {
+		case len(s.recheck.inputs) > 0:
+			s.stage = &s.recheck
+		case len(s.given.inputs) > 0:
+			s.stage, s.whole = &s.given, true
+		case len(s.trims) > 0:
+			s.stage, s.whole = s.trims[0], false
+		default:
+			s.stage, s.whole = &s.havoc, false
+		}
+		var ok bool
+		if s.input, ok = s.stage.next(s.recent.buffer()); ok {
+			return s.input
+		}
+		s.trims = s.trims[1:] // No other stage that was chosen can be over.
+	}
+}
+
+// Arm starts measuring. Nothing but the target may run between it and Saw.
+func (s *Search) Arm() {
+	s.edges.Clear()
+	if s.tracing {
+		trace.Start()
+	}
+}
+
+// Saw takes the verdict on the last input. One that failed is never kept, so that its coverage is left for an input
+// that passes.
+func (s *Search) Saw(passed bool) {
+	if s.tracing {
+		s.log, s.tracing = trace.Stop(), false
+	}
+	// The counters are read first, since all that follows may call instrumented code.
+	var features []edges.Feature
+	if passed {
+		isNew := s.edges.IsNew()
+		sweepDue := s.recent.add(s.input) || isNew || s.whole
+		if deferred := sweepDue && s.sweep(); isNew && !deferred {
+			features = s.edges.Unseen()
+		}
+	}
+	s.stage.saw(passed)
+	if len(features) > 0 {
+		s.keep(features)
+	}
+}
+
+// sweep reports whether there is coverage in the cold counters. They hold the sum of the recent runs and of the
+// worker's own calls between them, so each of those inputs must run again to be credited with its share.
+func (s *Search) sweep() bool {
+	found := s.edges.Sweep()
+	if unswept := s.recent.swept(found); found {
+		for _, input := range unswept {
+			s.recheck.inputs = append(s.recheck.inputs, slices.Clone(input))
+		}
+	}
+	return found
+}
+
+// keep adds the last input to the pool.
+func (s *Search) keep(features []edges.Feature) {
+	e := s.pool.add(wire.Entry{Input: slices.Clone(s.input), Features: features}, s.edges.See(features))
+	// It is published before it is trimmed, since trimming may end the worker.
+	s.publish(e.Entry)
+	s.mutator.Progress()
+	if !s.whole {
+		s.trims = append(s.trims, &trim{Search: s, entry: e})
+	}
+}
+
+// replay runs a list of inputs as they are.
+type replay struct {
+	inputs [][]byte
+	begun  *uint32
+}
+
+func (r *replay) next(dst []byte) ([]byte, bool) {
+	dst, r.inputs = append(dst, r.inputs[0]...), r.inputs[1:]
+	if r.begun != nil {
+		*r.begun++
+	}
+	return dst, true
+}
+
+func (*replay) saw(bool) {}

@@ -1,0 +1,88 @@
+// Package wire is what gnaw and a worker say to each other: messages in gob over two pipes, and a [Board] in memory
+// that both share. Both ends are built from the same source, so none of it is versioned.
+//
+// The worker says Hello and reads a [Start]. Then, for each [Turn] that it reads, it sends any number of Found and
+// Failed events, and a Paused.
+package wire
+
+import (
+	"github.com/gnaw-fuzz/gnaw/internal/arg"
+	"github.com/gnaw-fuzz/gnaw/internal/worker/edges"
+)
+
+// The descriptors that a worker inherits.
+const (
+	OrdersFD = 3 + iota
+	EventsFD
+	BoardFD
+)
+
+// Start sets up a worker's search.
+type Start struct {
+	Seed     uint64
+	MaxLen   int   // of the strings and slices of an input together
+	Memory   int64 // the limit that the collector should stay below; 0 means none
+	MaxStack int   // 0 leaves Go's own limit
+	Dictionary
+}
+
+// A Dictionary holds values that the target is likely to give a meaning.
+type Dictionary struct {
+	Tokens   [][]byte
+	Integers []uint64
+	Floats   []float64
+}
+
+// A Turn tells a worker to fuzz until the board says stop.
+type Turn struct {
+	Adopt []Entry  // what other workers found since this one's last turn
+	Try   [][]byte // inputs to run first, as they are
+	// Seeds is how many of Try must run even when the board says stop.
+	Seeds int
+	// Inputs ends the turn after so many; 0 means no limit.
+	Inputs uint64
+}
+
+// An Entry is an input worth keeping. It carries the features that it was first to reach, so a worker can take over
+// a whole corpus without running it. A later entry with the same features replaces it.
+type Entry struct {
+	Input    []byte
+	Features []edges.Feature
+}
+
+// Key identifies the entry's features.
+func (e Entry) Key() uint64 {
+	const offset, prime = 14695981039346656037, 1099511628211 // FNV-1a's
+	key := uint64(offset)
+	for _, f := range e.Features {
+		key = (key ^ uint64(f)) * prime
+	}
+	return key
+}
+
+// An Event is a message from a worker. Exactly one field is set.
+type Event struct {
+	Hello  *Hello
+	Found  *Entry
+	Failed *Failure
+	Paused *Paused
+}
+
+// Hello says that the target's set-up has called f.Fuzz.
+type Hello struct {
+	Signature arg.Signature
+	Seeds     [][]byte // from f.Add
+	Problem   string   // why the target cannot run, if it cannot
+}
+
+// A Failure is an input that failed without ending the worker, in a place where none had before.
+type Failure struct {
+	Input  []byte
+	Output string
+}
+
+// Paused ends a turn.
+type Paused struct {
+	// Repeats says, for each Failure that the worker has ever sent, how many more inputs failed there in this turn.
+	Repeats []int
+}

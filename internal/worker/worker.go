@@ -1,0 +1,192 @@
+// Package worker is the loop inside a target's test binary. Package build compiles it into the standard library for
+// one build, uninstrumented, so it and all below it import nothing else and keep to the language of Go 1.25.
+//
+// Starting a testing.T costs far more than most inputs do. So inputs run one after another inside one real T, for as
+// long as none does anything to it that the next could notice. The first that does is left to finish that T exactly as
+// under `go test`, and the next input gets a new one.
+package worker
+
+import (
+	"encoding/gob"
+	"fmt"
+	"os"
+	"reflect"
+	"runtime"
+	"runtime/debug"
+	"sync/atomic"
+	"syscall"
+	"testing"
+	"time"
+
+	"github.com/gnaw-fuzz/gnaw/internal/worker/edges"
+	"github.com/gnaw-fuzz/gnaw/internal/worker/search"
+	"github.com/gnaw-fuzz/gnaw/internal/worker/wire"
+)
+
+// A Target is what the patched package testing hands over in place of running its own worker.
+type Target struct {
+	Func  reflect.Value     // the argument of f.Fuzz
+	Seeds [][]reflect.Value // the arguments of each f.Add
+	// Run calls body with a new T, waits until that has finished, and returns its verdict and output.
+	Run func(body func(*testing.T)) (passed bool, output string)
+	// Spent is set by each method of T that leaves a mark on it.
+	Spent *atomic.Bool
+}
+
+// ballast makes the collector run as seldom as it would in a program with this much more live heap.
+// Its pages are never touched, so they take no real memory.
+const ballast = 16 << 20
+
+type worker struct {
+	target   Target
+	caller   *caller
+	edges    *edges.Map
+	search   *search.Search
+	failures failures
+
+	orders *gob.Decoder
+	events *gob.Encoder
+	board  wire.Board
+
+	seeds uint32 // of this turn, which run even when the board says stop
+	quota uint64 // the count of executions that ends this turn
+
+	// How the input in flight ended, for Serve to read once its T has finished.
+	input    []byte
+	panicked *panicked
+	skipped  bool
+}
+
+// Serve fuzzes the target as gnaw orders, until gnaw closes the pipe.
+func Serve(target Target, counters []byte) {
+	w := &worker{
+		target: target,
+		orders: gob.NewDecoder(inherit(wire.OrdersFD)),
+		events: gob.NewEncoder(inherit(wire.EventsFD)),
+	}
+	var hello wire.Hello
+	w.caller, hello = newCaller(target)
+	w.send(wire.Event{Hello: &hello})
+
+	var start wire.Start
+	if w.orders.Decode(&start) != nil {
+		return
+	}
+	mem, _, err := wire.Map(inherit(wire.BoardFD))
+	if err != nil {
+		abandon(err)
+	}
+	w.board = wire.NewBoard(mem)
+	defer runtime.KeepAlive(tuneRuntime(start))
+	go exitWithParent(os.Getppid())
+
+	w.edges = edges.New(counters)
+	w.search = search.New(hello.Signature, start, w.edges, w.board.Attempts[:], func(e wire.Entry) {
+		w.edges.Aside(func() { w.send(wire.Event{Found: &e}) })
+	})
+	for w.startTurn() {
+		for !w.turnIsOver() {
+			w.runOneT()
+		}
+		w.edges.Aside(func() { w.send(wire.Event{Paused: &wire.Paused{Repeats: w.failures.takeRepeats()}}) })
+	}
+}
+
+func (w *worker) startTurn() bool {
+	var turn wire.Turn
+	var err error
+	w.edges.Aside(func() { err = w.orders.Decode(&turn) })
+	if err != nil {
+		return false
+	}
+	w.search.Adopt(turn.Adopt)
+	w.search.Try(turn.Try, &w.board.Tried)
+	w.seeds, w.quota = uint32(turn.Seeds), ^uint64(0)
+	if turn.Inputs > 0 {
+		w.quota = w.board.Executions + turn.Inputs
+	}
+	return true
+}
+
+func (w *worker) turnIsOver() bool {
+	return (w.board.Stop.Load() || w.board.Executions >= w.quota) && w.board.Tried >= w.seeds
+}
+
+// runOneT runs inputs inside one T, and judges the last of them when the T has finished: its subtests and cleanups
+// are part of the input's run.
+func (w *worker) runOneT() {
+	w.panicked, w.skipped = nil, false
+	passed, output := w.target.Run(w.loop)
+	if !w.board.Running {
+		return
+	}
+	w.board.Running = false
+	if w.skipped {
+		w.board.Skips++
+	}
+	passed = passed && w.panicked == nil
+	if !passed {
+		if failure := w.failures.add(w.input, w.panicked, output); failure != nil {
+			w.edges.Aside(func() { w.send(wire.Event{Failed: failure}) })
+		}
+	}
+	w.search.Saw(passed)
+}
+
+// loop is the fast path. It returns, or is unwound by a panic or by t.SkipNow or t.FailNow, with the board still
+// Running if the last input needs t to finish.
+func (w *worker) loop(t *testing.T) {
+	defer func() {
+		// A module for Go before 1.21 can panic with nil.
+		if r := recover(); r != nil || w.board.Running && !w.target.Spent.Load() {
+			w.panicked = w.failures.catch(r)
+		}
+		w.skipped = t.Skipped()
+	}()
+	w.target.Spent.Store(false)
+	for !w.turnIsOver() {
+		w.input = w.search.Next()
+		w.board.Begin(w.input)
+		w.caller.load(w.input)
+		w.search.Arm()
+		w.caller.call(t)
+		if w.target.Spent.Load() {
+			return
+		}
+		w.board.Running = false
+		w.search.Saw(true)
+	}
+}
+
+func (w *worker) send(e wire.Event) {
+	if err := w.events.Encode(e); err != nil {
+		abandon(err)
+	}
+}
+
+func inherit(fd uintptr) *os.File { return os.NewFile(fd, "gnaw") }
+
+func tuneRuntime(start wire.Start) []byte {
+	if start.Memory > 0 {
+		// Garbage alone must never reach the hard limit, which counts freed address space too.
+		debug.SetMemoryLimit(start.Memory / 2)
+	}
+	if start.MaxStack > 0 {
+		debug.SetMaxStack(min(start.MaxStack, debug.SetMaxStack(start.MaxStack)))
+	}
+	return make([]byte, ballast)
+}
+
+// exitWithParent ends a worker whose gnaw was killed while an input hangs. Its sleep also keeps the runtime from
+// calling a deadlock fatal, so that one is a hang here as it is under `go test`.
+func exitWithParent(parent int) {
+	for syscall.Getppid() == parent {
+		time.Sleep(time.Second)
+	}
+	syscall.Exit(1)
+}
+
+func abandon(err error) {
+	fmt.Fprintln(os.Stderr, "gnaw worker:", err)
+	syscall.Exit(1)
+}

@@ -1,0 +1,103 @@
+// Package workspace opens what every command works with: a module, its toolchain and its store.
+package workspace
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"path/filepath"
+	"slices"
+
+	"github.com/gnaw-fuzz/gnaw/internal/build"
+	"github.com/gnaw-fuzz/gnaw/internal/crash"
+	"github.com/gnaw-fuzz/gnaw/internal/gotool"
+	"github.com/gnaw-fuzz/gnaw/internal/store"
+)
+
+// Access is how much of a workspace a command needs.
+type Access int
+
+// Each level includes those before it.
+const (
+	Read  Access = iota // reads the store, and writes nothing
+	Build               // also builds and runs binaries, while another command may be writing
+	Write               // also changes the corpus and the findings, alone
+)
+
+// Options say which workspace to open.
+type Options struct {
+	Dir     string // inside the module; "" is the working directory
+	Store   string // "" is .gnaw at the module's root
+	Build   build.Options
+	Access  Access
+	Command string // shown to other commands while this one holds the lock
+}
+
+// A Workspace is an open module.
+type Workspace struct {
+	Tool  *gotool.Tool
+	Store *store.Store
+
+	// From Build access up:
+	Scratch string // a directory that Close removes
+	Builder *build.Builder
+	Namer   *crash.Namer
+
+	closers []func() error
+}
+
+// Open opens a workspace.
+func Open(ctx context.Context, o Options) (*Workspace, error) {
+	tool, err := gotool.Find(ctx, o.Dir)
+	if err != nil {
+		return nil, err
+	}
+	tool.Tags = o.Build.Tags
+	w := &Workspace{Tool: tool}
+	if w.Store, err = store.Open(cmp.Or(o.Store, filepath.Join(tool.Root, store.DefaultName))); err != nil {
+		return nil, err
+	}
+	if err := w.acquire(o); err != nil {
+		return nil, errors.Join(err, w.Close())
+	}
+	return w, nil
+}
+
+func (w *Workspace) acquire(o Options) error {
+	if o.Access >= Write {
+		unlock, err := w.Store.Lock(o.Command)
+		if err != nil {
+			return err
+		}
+		w.closers = append(w.closers, unlock)
+	}
+	if o.Access >= Build {
+		scratch, remove, err := w.Store.Scratch()
+		if err != nil {
+			return err
+		}
+		w.Scratch, w.closers = scratch, append(w.closers, remove)
+		builder, err := build.New(w.Tool, scratch)
+		if err != nil {
+			return err
+		}
+		w.Builder, w.Tool = builder.With(o.Build), builder.Tool
+		w.Namer = crash.NewNamer(w.Tool.Root, w.Tool.GOROOT)
+	}
+	return nil
+}
+
+// With returns a view of the workspace that builds with other options. Only the original is to be closed.
+func (w *Workspace) With(o build.Options) *Workspace {
+	builder := w.Builder.With(o)
+	return &Workspace{Tool: builder.Tool, Store: w.Store, Scratch: w.Scratch, Builder: builder, Namer: w.Namer}
+}
+
+// Close removes the scratch directory and releases the lock.
+func (w *Workspace) Close() error {
+	var err error
+	for _, release := range slices.Backward(w.closers) {
+		err = errors.Join(err, release())
+	}
+	return err
+}
