@@ -42,7 +42,7 @@ type check struct {
 // newT returns a T that says which case was running if the property ends the
 // real test, as a call of its Fatal method does.
 func (c *check) newT(tb testing.TB) *T {
-	t := &T{tb: tb}
+	t := &T{tb: tb, site: c.site}
 	t.onEscape = func() { c.printCase(t) }
 	return t
 }
@@ -72,8 +72,14 @@ func (c *check) runRandom(tb testing.TB, saved int) {
 	t := c.newT(tb)
 	t.stats = newStats()
 	t.source.Seed(c.seed, c.cases)
-	// This comes first, so that go test -v shows it even if a case kills the process.
-	logAt(tb, c.site, fmt.Sprintf("random cases from GNAW_SEED=%d", c.seed))
+	t.onEscape = func() {
+		c.printCase(t)
+		logAt(tb, c.site, "the case was not shrunk, because it ended the test without the property's own T\n"+c.repeat())
+	}
+	if testFlag("v") != "false" {
+		// This comes first, so that it shows even if a case hangs or kills the process.
+		logAt(tb, c.site, fmt.Sprintf("random cases from GNAW_SEED=%d", c.seed))
+	}
 	for goal := c.cases; ; goal *= 2 {
 		c.runUntil(t, goal)
 		if t.source.Exhausted() || !t.stats.undecided(c.cases) {
@@ -91,7 +97,7 @@ func (c *check) runUntil(t *T, goal int) {
 	for t.stats.cases < goal && t.source.Random() {
 		switch t.run(c.property); {
 		case t.failure != nil:
-			c.diagnose(t, "after "+count(t.stats.cases+1, "case"), fmt.Sprintf("repeat the whole run with GNAW_SEED=%d", c.seed))
+			c.diagnose(t, "after "+count(t.stats.cases+1, "case"), c.repeat())
 		case t.discarded == nil:
 			t.stats.keep()
 		default:
@@ -104,8 +110,10 @@ func (c *check) runUntil(t *T, goal int) {
 
 func (c *check) failDiscards(t *T) {
 	at, text := t.stats.discardReport()
-	failAt(t.tb, at, fmt.Sprintf("gave up: %s\nrepeat the whole run with GNAW_SEED=%d", text, c.seed))
+	failAt(t.tb, at, "gave up: "+text+"\n"+c.repeat())
 }
+
+func (c *check) repeat() string { return fmt.Sprintf("repeat the whole run with GNAW_SEED=%d", c.seed) }
 
 // summarize reports a run in which no case failed, and fails it if it showed too little.
 func (c *check) summarize(t *T) {
@@ -124,7 +132,7 @@ func (c *check) summarize(t *T) {
 	}
 	missed := s.missed(exhaustive)
 	for _, class := range missed {
-		logAt(t.tb, t.userLine(class.site), class.complaint(s.cases))
+		logAt(t.tb, t.userLine(class.site), class.complaint(s.cases)+"\n"+c.repeat())
 	}
 	if len(missed) > 0 {
 		t.tb.FailNow()

@@ -75,7 +75,7 @@ func (c *check) shrink(t *T, improved func(choice.Case)) (*T, effort) {
 // retell runs a case again to learn its story, which ordinary runs spend no time
 // on. Unless draws is 0 it stops after that many, before the code under test has them.
 func (c *check) retell(tb testing.TB, choices []choice.Choice, draws int) *T {
-	t := &T{tb: tb, story: &story{home: c.home}}
+	t := &T{tb: tb, site: c.site, story: &story{home: c.home}}
 	t.story.onDraw = func() {
 		if len(t.story.draws) == draws {
 			t.stop()
@@ -125,15 +125,15 @@ func (c *check) replayCommand(test string, choices []choice.Choice) string {
 	for i, level := range levels {
 		levels[i] = "^" + regexp.QuoteMeta(level) + "$"
 	}
-	command := fmt.Sprintf("GNAW_REPLAY=%s%s go test", replayPrefix, base64.RawURLEncoding.EncodeToString(choice.Encode(choices)))
+	words := []string{"GNAW_REPLAY=" + replayPrefix + base64.RawURLEncoding.EncodeToString(choice.Encode(choices)), "go test"}
 	if info, ok := debug.ReadBuildInfo(); ok {
 		for _, setting := range info.Settings {
 			if setting.Key == "-tags" {
-				command += " -tags " + shellQuote(setting.Value)
+				words = append(words, "-tags", shellQuote(setting.Value))
 			}
 		}
 	}
-	return command + " -run " + shellQuote(strings.Join(levels, "/")) + " " + strings.TrimSuffix(c.home, "_test")
+	return strings.Join(append(words, "-run", shellQuote(strings.Join(levels, "/")), strings.TrimSuffix(c.home, "_test")), " ")
 }
 
 func shellQuote(s string) string { return "'" + strings.ReplaceAll(s, "'", `'\''`) + "'" }
@@ -147,7 +147,12 @@ func (l line) String() string {
 
 // logAt logs as package testing would from the given line.
 func logAt(tb testing.TB, at line, text string) {
-	fmt.Fprintf(tb.Output(), "%v: %s\n", at, strings.ReplaceAll(strings.TrimRight(text, "\n"), "\n", "\n    "))
+	fmt.Fprintf(tb.Output(), "%v: %s\n", at, indent(text))
+}
+
+// indent indents all lines but the first.
+func indent(text string) string {
+	return strings.ReplaceAll(strings.TrimRight(text, "\n"), "\n", "\n    ")
 }
 
 func failAt(tb testing.TB, at line, text string) {
@@ -160,7 +165,7 @@ func warn(tb testing.TB, at line, text string) {
 	switch tb.(type) {
 	case *testing.T, *testing.F:
 		if testFlag("v") == "false" {
-			fmt.Fprintf(os.Stderr, "%v: warning in %s: %s\n", at, tb.Name(), text)
+			fmt.Fprintf(os.Stderr, "%v: warning in %s: %s\n", at, tb.Name(), indent(text))
 			return
 		}
 	}

@@ -42,13 +42,16 @@ func panicEvent(value any) *event {
 	return e
 }
 
-// frames yields the stack from the innermost call, down to where package testing called in.
+// frames yields the stack from the innermost call down to the property or, outside one, the test.
+// What lies below differs between a case's first run and its runs in the shrinker.
 func (e *event) frames() iter.Seq[runtime.Frame] {
 	return func(yield func(runtime.Frame) bool) {
 		frames := runtime.CallersFrames(e.stack)
 		for more := len(e.stack) > 0; more; {
 			var frame runtime.Frame
-			if frame, more = frames.Next(); strings.HasPrefix(frame.Function, "testing.") || !yield(frame) {
+			frame, more = frames.Next()
+			bottom := strings.HasPrefix(frame.Function, "testing.") || inLibrary(frame) && strings.HasSuffix(frame.Function, ".guard")
+			if bottom || !yield(frame) {
 				return
 			}
 		}
@@ -97,7 +100,7 @@ func (t *T) userLine(e *event) line {
 		}
 		t.mu.Unlock()
 	}
-	found := line{file: "???", number: 1}
+	found := t.site
 	for frame := range e.frames() {
 		if inLibrary(frame) || inStd(frame) {
 			continue

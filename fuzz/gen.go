@@ -2,6 +2,7 @@ package fuzz
 
 import (
 	"fmt"
+	"reflect"
 	"slices"
 	"time"
 
@@ -59,10 +60,7 @@ func (t *T) runaway() {
 	if t.source.Driven() {
 		t.discard(newEvent(what))
 	}
-	e := newEvent("fuzz: " + what + "; bound it, as Recursive and Slice do")
-	e.final = true
-	t.record(e, true)
-	t.stop()
+	t.abort(what + "; bound it, as Recursive and Slice do")
 }
 
 // invalid returns a generator that fails the case, at the line that is now constructing it.
@@ -83,12 +81,17 @@ func Map[V, W any](g Gen[V], f func(V) W) Gen[W] {
 	return Gen[W]{func(t *T) W { return f(g.generate(t)) }}
 }
 
-// Filter generates the values of g that pass. After 100 that do not, it discards the case.
+// Filter generates the values of g that pass. After 100 that do not, it
+// discards the case. A filter that never passes a value fails the test.
 func (g Gen[V]) Filter(pass func(V) bool) Gen[V] {
 	return Gen[V]{func(t *T) V {
 		v, ok := g.attempt(t, pass)
+		if t.stats != nil {
+			// The function's code identifies a filter, even one that each case constructs anew.
+			t.countFilter(reflect.ValueOf(pass).Pointer(), ok)
+		}
 		if !ok {
-			t.discard(newEvent("a Filter that passed no value"))
+			t.discard(newEvent("Filter"))
 		}
 		return v
 	}}

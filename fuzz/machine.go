@@ -40,7 +40,7 @@ func (m Machine) Run(t *T) {
 	if t.stats != nil {
 		classes = make([]*class, len(m.Commands))
 		for i, command := range m.Commands {
-			classes[i] = t.stats.require(classKey{command.Name, true}, 0)
+			classes[i] = t.stats.require(classKey{label: command.Name, command: true}, 0)
 		}
 	}
 	favoured := m.favour(t)

@@ -46,7 +46,7 @@ func integerBounds(bits int, signed bool) (lo, hi uint64) {
 // Float generates the numbers from lo to hi, inclusive: never NaN, and an
 // infinity only if it is a bound. It shrinks towards small whole numbers.
 func Float[V Floating](lo, hi V) Gen[V] {
-	if !(lo <= hi) {
+	if lo > hi || math.IsNaN(float64(lo)) || math.IsNaN(float64(hi)) {
 		return invalid[V]("Float(%v, %v): no number lies between the bounds", lo, hi)
 	}
 	return floats(min(lo, hi), max(lo, hi), false) // min and max put -0 below +0

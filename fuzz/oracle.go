@@ -91,7 +91,7 @@ func (e ending) describe(value string) string {
 
 func behaviour[I, O any](t *T, f func(I) (O, error), input I) (output O, end ending) {
 	defer func() {
-		if t.stopped {
+		if t.stopped.Load() {
 			return // f itself ended the case
 		}
 		if value := recover(); value != nil {
@@ -136,7 +136,7 @@ func Idempotent[V any](t *T, input V, f func(V) V, options ...cmp.Option) {
 func OnlyErrors[I, O any](t *T, input I, f func(I) (O, error), allowed ...error) (O, error) {
 	output, err := f(input)
 	if err != nil && !slices.ContainsFunc(allowed, func(target error) bool {
-		if class, ok := target.(errorType); ok {
+		if class, ok := errors.AsType[errorType](target); ok {
 			return class.holds(err)
 		}
 		return errors.Is(err, target)

@@ -91,7 +91,7 @@ func (c *check) runExamples(tb testing.TB) {
 
 // misfit fails the running example at its own line.
 func (t *T) misfit(format string, args ...any) {
-	t.stopped = false
+	t.stopped.Store(false)
 	t.record(&event{text: "the example no longer fits: " + fmt.Sprintf(format, args...), stack: t.example.site.stack}, true)
 }
 

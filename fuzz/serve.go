@@ -31,7 +31,7 @@ func (c *check) serve(f *testing.F, path string) {
 
 // examine describes and shrinks the case in data. It answers after each step, since the next may be fatal.
 func (c *check) examine(tb testing.TB, data []byte, answer func(property.Reply)) {
-	t := &T{tb: tb, story: &story{home: c.home}}
+	t := &T{tb: tb, site: c.site, story: &story{home: c.home}}
 	t.story.onDraw = func() {
 		// Each answer repeats all draws, so a long case gets them less often.
 		const often = 256
@@ -76,7 +76,7 @@ func (c *check) survey(tb testing.TB, inputs [][]byte) property.Reply {
 		t.stats.forget()
 	}
 	reply := property.Reply{Done: true, Cases: t.stats.cases, Labels: map[string]int{}}
-	for _, class := range t.stats.classes {
+	for _, class := range t.stats.labelled() {
 		reply.Labels[class.title()] = class.cases
 	}
 	return reply

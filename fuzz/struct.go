@@ -23,6 +23,7 @@ type filler func(t *T, v reflect.Value)
 
 // Field makes [Struct] take a field from g. A path such as "Address.Zip" names a
 // field within a field, through any pointers, slices, arrays and map values.
+// It starts at the root: to reach every level of a recursive type, use [Type].
 func Field[V any](path string, g Gen[V]) Override {
 	o := Type(g)
 	o.path = "." + path
@@ -169,7 +170,7 @@ func (p *planner) byKind(typ reflect.Type, path string) filler {
 	case reflect.Map:
 		return spanned(mapFiller(typ, p.filler(typ.Key(), path+"[key]"), p.filler(typ.Elem(), path)))
 	}
-	return p.failf(path, "a %v needs a generator from Field or Type", typ)
+	return p.failf(path, "the type %v needs a generator from Field or Type", typ)
 }
 
 func (p *planner) structFiller(typ reflect.Type, path string) filler {
@@ -183,7 +184,7 @@ func (p *planner) structFiller(typ reflect.Type, path string) filler {
 	}
 	// A lock is right as it is, but any other opaque value would silently go untested.
 	if !filled && typ.Size() > 0 && !strings.HasPrefix(typ.PkgPath()+"/", "sync/") {
-		return p.failf(path, "a %v has no exported fields, and needs a generator from Field or Type", typ)
+		return p.failf(path, "the type %v has no exported fields, and needs a generator from Field or Type", typ)
 	}
 	return func(t *T, v reflect.Value) {
 		for i, fill := range fills {

@@ -8,6 +8,7 @@ import (
 	"runtime"
 	"strings"
 	"sync"
+	"sync/atomic"
 	"testing"
 
 	"github.com/gnaw-fuzz/gnaw/internal/choice"
@@ -23,6 +24,7 @@ type tb = testing.TB
 // property's goroutine. A T is valid until the property returns.
 type T struct {
 	tb
+	site   line // where Check was called, for events with no line of the user's
 	source choice.Source
 
 	draws     int // the named draws and steps begun so far
@@ -37,11 +39,12 @@ type T struct {
 	onEscape func()
 	letPanic bool
 
+	stopped atomic.Bool // the verdict is final, and the stack is unwinding
+
 	mu        sync.Mutex
 	log       []*event
 	failure   *event // the last one, which is also in log
 	discarded *event
-	stopped   bool // the verdict is final, and the stack is unwinding
 	cleanups  []func()
 	ctx       context.Context
 	cancel    context.CancelFunc
@@ -59,8 +62,9 @@ func (stopSignal) Error() string {
 // run runs the case that t.source has begun.
 func (t *T) run(property func(*T)) {
 	t.draws, t.depth, t.recursion = 0, 0, recursion{}
-	t.log, t.failure, t.discarded, t.stopped = nil, nil, nil, false
+	t.log, t.failure, t.discarded = nil, nil, nil
 	t.ctx, t.cancel = nil, nil
+	t.stopped.Store(false)
 	t.guard(property)
 	t.cleanUp()
 }
@@ -73,18 +77,18 @@ func (t *T) guard(f func(*T)) {
 			return
 		}
 		var value any
-		if t.stopped || !t.letPanic {
+		if t.stopped.Load() || !t.letPanic {
 			value = recover()
 		}
 		switch {
 		case value == nil:
-			t.stopped = true
+			t.stopped.Store(true)
 			if t.cleanUp(); t.onEscape != nil {
 				t.onEscape()
 			}
-		case !t.stopped:
+		case !t.stopped.Load():
 			t.record(panicEvent(value), true)
-			t.stopped = true
+			t.stopped.Store(true)
 		}
 	}()
 	f(t)
@@ -92,14 +96,22 @@ func (t *T) guard(f func(*T)) {
 }
 
 func (t *T) cleanUp() {
+	for f := t.nextCleanup(); f != nil; f = t.nextCleanup() {
+		t.guard(func(*T) { f() })
+	}
+}
+
+// nextCleanup cancels the context, and takes the last cleanup if there is one.
+func (t *T) nextCleanup() (f func()) {
+	t.mu.Lock()
+	defer t.mu.Unlock()
 	if t.cancel != nil {
 		t.cancel()
 	}
-	for len(t.cleanups) > 0 {
-		last := t.cleanups[len(t.cleanups)-1]
-		t.cleanups = t.cleanups[:len(t.cleanups)-1]
-		t.guard(func(*T) { last() })
+	if n := len(t.cleanups); n > 0 {
+		f, t.cleanups = t.cleanups[n-1], t.cleanups[:n-1]
 	}
+	return f
 }
 
 // record logs an event. Once the case has stopped, nothing changes its verdict:
@@ -108,20 +120,30 @@ func (t *T) record(e *event, failed bool) {
 	t.mu.Lock()
 	defer t.mu.Unlock()
 	t.log = append(t.log, e)
-	if failed && !t.stopped {
+	if failed && !t.stopped.Load() {
 		t.failure = e
 	}
 }
 
 func (t *T) stop() {
-	t.stopped = true
+	t.stopped.Store(true)
 	panic(stopSignal{})
 }
 
 func (t *T) discard(e *event) {
-	if !t.stopped {
+	t.mu.Lock()
+	defer t.mu.Unlock()
+	if !t.stopped.Load() {
 		t.discarded = e
 	}
+	t.stop()
+}
+
+// abort fails the case for a fault of its generators, which shrinking could not explain better.
+func (t *T) abort(text string) {
+	e := newEvent("fuzz: " + text)
+	e.final = true
+	t.record(e, true)
 	t.stop()
 }
 
@@ -195,7 +217,11 @@ func (t *T) Skipf(format string, args ...any) {
 func (t *T) SkipNow() { t.discard(newEvent("Skip")) }
 
 // Skipped reports whether the case was discarded.
-func (t *T) Skipped() bool { return t.discarded != nil }
+func (t *T) Skipped() bool {
+	t.mu.Lock()
+	defer t.mu.Unlock()
+	return t.discarded != nil
+}
 
 // Helper marks the calling function as a helper, so that failures name its caller's line.
 func (t *T) Helper() {

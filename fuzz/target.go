@@ -50,32 +50,32 @@ func (c *check) runInputs(f *testing.F) {
 	addStarters(f)
 	t := c.newT(f)
 	t.letPanic = true
-	f.Fuzz(func(real *testing.T, data []byte) {
-		t.tb = real
+	f.Fuzz(func(test *testing.T, data []byte) {
+		t.tb = test
 		t.source.Decode(data)
 		switch t.run(c.property); {
 		case t.failure != nil:
 			c.printCase(t)
-			real.FailNow()
+			test.FailNow()
 		case t.discarded != nil:
-			real.SkipNow()
+			test.SkipNow()
 		}
 	})
 }
 
 // runSaved runs one saved case under plain go test.
-func (c *check) runSaved(real *testing.T, data []byte) {
-	t := c.newT(real)
+func (c *check) runSaved(test *testing.T, data []byte) {
+	t := c.newT(test)
 	t.source.Decode(data)
 	t.run(c.property)
 	switch used := len(choice.Encode(t.source.Case().Choices)); {
 	case t.failure != nil:
 		c.diagnose(t, "on a saved case", "")
 	case t.discarded != nil:
-		warn(real, t.userLine(t.discarded), "the saved case no longer fits: "+t.discarded.text+" discarded it")
-		real.SkipNow()
+		warn(test, t.userLine(t.discarded), "the saved case no longer fits: "+t.discarded.text+" discarded it")
+		test.SkipNow()
 	case used != len(data):
-		logAt(real, c.site, fmt.Sprintf("the saved case may no longer fit: it has %s, and its draws take %d", count(len(data), "byte"), used))
+		logAt(test, c.site, fmt.Sprintf("the saved case may no longer fit: it has %s, and its draws take %d", count(len(data), "byte"), used))
 	}
 }
 

@@ -91,11 +91,12 @@ func (s *Source) Retry(a *Attempt) bool {
 	oneInt := s.Len() == a.choices+1 && s.record.Choices[a.choices].Kind == Int
 	s.record.Choices, s.record.Spans = s.record.Choices[:a.choices], s.record.Spans[:a.spans]
 	a.rejected++
+	s.bump = 0
 	switch {
 	case s.mode == random && s.tree != nil:
 		s.tree.close()
 		s.tree.at = a.node
-		return !a.node.done
+		return !a.node.done && a.rejected <= maxTree
 	case s.mode == replaying:
 		// Moving on to the next integer that passes lets a shrinker bisect through a filter.
 		if s.pos = a.pos; !oneInt && !s.spent() {

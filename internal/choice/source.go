@@ -3,6 +3,7 @@ package choice
 import (
 	"math"
 	"math/rand/v2"
+	"slices"
 )
 
 type mode uint8
@@ -188,12 +189,12 @@ func (s *Source) Int(lo, hi uint64, signed bool) uint64 {
 	return c.N
 }
 
-// Round chooses an integer from lo to hi. Half of the random ones are multiples of unit.
+// Round chooses an integer from lo to hi. Half of the random ones between them are multiples of unit.
 func (s *Source) Round(lo, hi, unit int64) int64 {
 	c := s.push(Int, Value, uint64(lo), uint64(hi))
 	if c.Signed = true; s.mode == random {
 		s.randomInt(c)
-		if round := uint64(int64(c.N) / unit * unit); s.chance(50) && c.within(round) {
+		if round := uint64(int64(c.N) / unit * unit); c.N != c.Lo && c.N != c.Hi && s.chance(50) && c.within(round) {
 			c.N = round
 		}
 	}
@@ -259,8 +260,7 @@ func (s *Source) String(a *Alphabet, minLen, maxLen int) string {
 
 // Bytes chooses minLen to maxLen bytes. The result has no spare capacity.
 func (s *Source) Bytes(minLen, maxLen int) []byte {
-	b := []byte(s.text(Bytes, nil, minLen, maxLen))
-	return b[:len(b):len(b)]
+	return slices.Clip([]byte(s.text(Bytes, nil, minLen, maxLen)))
 }
 
 func (s *Source) text(kind Kind, a *Alphabet, minLen, maxLen int) string {

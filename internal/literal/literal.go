@@ -214,7 +214,20 @@ func (w *writer) fields(v reflect.Value) []string {
 
 // isZero differs from reflect's in that -0 is not zero.
 func isZero(v reflect.Value) bool {
-	return v.IsZero() && (!v.CanFloat() || !math.Signbit(v.Float()))
+	var parts []reflect.Value
+	switch {
+	case v.CanFloat():
+		return math.Float64bits(v.Float()) == 0
+	case v.Kind() == reflect.Struct:
+		for _, field := range v.Fields() {
+			parts = append(parts, field)
+		}
+	case v.Kind() == reflect.Array:
+		for _, element := range v.Seq2() {
+			parts = append(parts, element)
+		}
+	}
+	return v.IsZero() && !slices.ContainsFunc(parts, func(part reflect.Value) bool { return !isZero(part) })
 }
 
 func (w *writer) visible(field reflect.StructField) bool {

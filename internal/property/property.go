@@ -83,14 +83,12 @@ func (r Request) Save(path string) error {
 // ReadRequest loads a request. If the version is unknown, it also says so in a reply.
 func ReadRequest(path string) (Request, error) {
 	var r Request
-	if err := load(path, &r); err != nil {
-		return r, err
-	}
-	if r.Version != Version {
+	err := load(path, &r)
+	if r.Version != Version && r.Reply != "" { // even if some other field did not load
 		err := fmt.Errorf("the gnaw command speaks version %d of the property protocol, but the test's fuzz package speaks version %d", r.Version, Version)
 		return r, errors.Join(err, r.Answer(Reply{Error: err.Error()}))
 	}
-	return r, nil
+	return r, err
 }
 
 // Answer writes or replaces the reply to r.

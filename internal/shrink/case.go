@@ -26,7 +26,7 @@ func Case(ctx context.Context, start choice.Case, p Property) choice.Case {
 		s.deleteElements, s.promoteDescendants, s.shortenCounted, s.blankSpans, s.joinCollections,
 		s.lowerEqualValues, s.lowerNearbyInts, s.lowerValues, s.sortSiblings,
 	}
-	lastResort := []func(){s.switchBranches, s.tradeAmounts, s.deleteAndRenumber, s.deleteRuns, s.swapSpans}
+	lastResort := []func(){s.switchBranches, s.tradeAmounts, s.deleteAndRenumber, s.deleteRuns, s.swapSpans, s.lowerByPeriods}
 	for {
 		if !s.improves(usual...) && !slices.ContainsFunc(lastResort, func(pass func()) bool { return s.improves(pass) }) {
 			return s.best

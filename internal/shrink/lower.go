@@ -136,6 +136,36 @@ func simplifyText(v choice.Choice, ok func(choice.Choice) bool) {
 	}
 }
 
+// lowerByPeriods serves failures that depend on a remainder, such as cents or
+// minutes, where every search that assumes a threshold is stuck.
+func (s *shrinker) lowerByPeriods() {
+	// Each integer costs up to longest calls, so only the first few get them.
+	const longest, few = 100, 3
+	searched := 0
+	s.eachChoice(func(c choice.Case, i int) {
+		v := c.Choices[i]
+		distance, below := v.Offset()
+		if !isInt(&v) || distance < 3 || searched == few {
+			return
+		}
+		searched++
+		at := func(distance uint64) bool {
+			if below {
+				distance = -distance
+			}
+			choices := slices.Clone(c.Choices)
+			choices[i].N = v.Origin() + distance
+			return s.try(fenced(c, enclosing(c, i), choices))
+		}
+		for period := uint64(3); period <= min(distance, longest) && s.live(); period++ {
+			if at(distance - period) {
+				Uint(distance/period-1, func(n uint64) bool { return at(distance%period + n*period) })
+				return
+			}
+		}
+	})
+}
+
 // tradeAmounts lowers an integer while a later one keeps their sum, or their difference.
 func (s *shrinker) tradeAmounts() {
 	s.eachChoice(func(c choice.Case, i int) {
