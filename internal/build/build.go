@@ -91,11 +91,6 @@ func (b *Builder) Plain(ctx context.Context, t target.Target) (string, error) {
 	return b.Build(ctx, t.Package, Recipe{Name: "plain"})
 }
 
-// Stock returns the test binary that `go test -fuzz` would run.
-func (b *Builder) Stock(ctx context.Context, t target.Target) (string, error) {
-	return b.Build(ctx, t.Package, Recipe{Name: "stock", Flags: []string{"-fuzz=."}})
-}
-
 // Build returns the path of a package's test binary. When that does not compile, the error is the compiler's.
 func (b *Builder) Build(ctx context.Context, pkg string, r Recipe) (string, error) {
 	key, kind := binaryKey{b.Options, r.Name, pkg}, binaryKey{b.Options, r.Name, ""}

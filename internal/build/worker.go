@@ -38,13 +38,15 @@ var uninstrumented = []string{
 }
 
 // patchFailure matches the compiler's complaints about the packages that the overlay changes.
-var patchFailure = regexp.MustCompile(`(?m)^# (testing|internal/fuzz|` + workerRoot + `\S+)$`)
+var patchFailure = regexp.MustCompile(`(?m)^# (?:testing|internal/fuzz|` + workerRoot + `\S+)\n(.*)`)
 
 // Worker returns a test binary that holds gnaw's engine, and starts it when given -test.fuzzworker.
 func (b *Builder) Worker(ctx context.Context, t target.Target) (string, error) {
 	binary, err := b.Build(ctx, t.Package, Recipe{Name: "worker", Flags: Instrument(), Overlay: b.workerOverlay})
-	if err != nil && patchFailure.MatchString(err.Error()) {
-		return "", fmt.Errorf("%w: the patched package testing of %s does not compile", ErrNoPatch, b.Tool.Version)
+	if err != nil {
+		if m := patchFailure.FindStringSubmatch(err.Error()); m != nil {
+			return "", fmt.Errorf("%w: on %s, %s", ErrNoPatch, b.Tool.Version, m[1])
+		}
 	}
 	return binary, err
 }

@@ -7,7 +7,6 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
-	"strings"
 
 	"github.com/gnaw-fuzz/gnaw/internal/target"
 )
@@ -16,10 +15,17 @@ import (
 // it. Each line holds a type and, in hexadecimal, the value's raw encoding.
 const ArgumentsEnv = "GNAW_ARGUMENTS"
 
-// Wrapped returns a plain test binary in which the fuzz functions are called through a wrapper. It clips each []byte
-// to its length, and can write down the arguments. The standard library is not patched, so it builds on any toolchain.
+// Wrapped returns a plain test binary in which the fuzz functions are called through a wrapper. It copies each []byte
+// to a slice with no spare capacity, and can write down the arguments. The standard library is not patched, so it builds on any toolchain.
 func (b *Builder) Wrapped(ctx context.Context, t target.Target) (string, error) {
 	return b.Build(ctx, t.Package, Recipe{Name: "wrapped", Overlay: func() (Overlay, error) { return wrapOverlay(t.Dir) }})
+}
+
+// Stock returns the test binary that `go test -fuzz` would run, with the wrapper of [Builder.Wrapped]. Without that,
+// Go saves the wrong input for a target that writes to its argument.
+func (b *Builder) Stock(ctx context.Context, t target.Target) (string, error) {
+	overlay := func() (Overlay, error) { return wrapOverlay(t.Dir) }
+	return b.Build(ctx, t.Package, Recipe{Name: "stock", Flags: []string{"-fuzz=."}, Overlay: overlay})
 }
 
 func wrapOverlay(dir string) (Overlay, error) {
@@ -47,7 +53,7 @@ func wrapOverlay(dir string) (Overlay, error) {
 // wrapFuzzCalls wraps the argument of each call of Fuzz on a *testing.F parameter of fn.
 func wrapFuzzCalls(s *source, fn *ast.FuncDecl) {
 	for _, param := range fn.Type.Params.List {
-		if len(param.Names) == 0 || !strings.HasSuffix(types.ExprString(param.Type), "F") {
+		if len(param.Names) == 0 || types.ExprString(param.Type) != "*testing.F" {
 			continue
 		}
 		ast.Inspect(fn, func(n ast.Node) bool {

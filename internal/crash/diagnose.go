@@ -14,7 +14,7 @@ import (
 
 var (
 	// lastWords matches the line with which the runtime starts a traceback. A panic that follows another is indented.
-	lastWords = regexp.MustCompile(`(?m)(?:^|[^\t\n])(panic|fatal error|SIG[A-Z]+): (.*)$`)
+	lastWords = regexp.MustCompile(`(?m)(?:^|[^\t\n])(panic|fatal error|SIGQUIT|^SIG[A-Z]+): (.*)$`)
 	recovered = regexp.MustCompile(`(?s) \[recovered[^\]]*\].*|\n\[signal .*|\s*\n\s*(goroutine \d+ .*|runtime stack:.*)`)
 	// runtimeError matches the constant words that start the message of one of Go's own panics.
 	runtimeError = regexp.MustCompile(`^(?:runtime error: ([a-z:]+(?: [a-z:]+)*)|(assignment to entry in nil map|interface conversion|close of \w+ channel|send on closed channel))`)

@@ -78,6 +78,9 @@ func (f *goFuzzer) Fuzz(ctx context.Context, turn Turn) (Report, error) {
 	case input != nil:
 		f.count(1 - min(executions, 1))
 		report.Failures = []Failure{{Input: input, Count: 1}}
+		if !strings.Contains(result.Output, "fuzzing process hung or terminated unexpectedly") {
+			report.Failures[0].Result = &result
+		}
 		report.Ended = "the go engine ends a target at its first failure"
 		return report, nil
 	case !strings.Contains(result.Output, "fuzz: elapsed: "):

@@ -2,11 +2,14 @@ package finding
 
 import (
 	"context"
+	"errors"
+	"fmt"
 	"slices"
 	"time"
 
 	"github.com/gnaw-fuzz/gnaw/corpus"
 	"github.com/gnaw-fuzz/gnaw/internal/crash"
+	"github.com/gnaw-fuzz/gnaw/internal/property"
 	"github.com/gnaw-fuzz/gnaw/internal/replay"
 )
 
@@ -73,38 +76,55 @@ func (c *confirmation) provoke(ctx context.Context) (*crash.Crash, error) {
 // minimize replaces the finding's input by a simpler one that fails by the same bug, if it finds one in time.
 func (c *confirmation) minimize(ctx context.Context) {
 	f, limits := c.finding, c.runner.Limits
-	var latest crash.Crash
-	fails := func(ctx context.Context, input corpus.Entry) bool {
-		if ctx.Err() != nil {
-			return false
-		}
-		outcome, _ := c.runner.Run(ctx, input) // An input that cannot run does not fail.
-		same := outcome.Crash != nil && f.Same(*outcome.Crash)
-		if same {
-			latest = *outcome.Crash
-		}
-		return same
-	}
-
-	searching, cancel := context.WithTimeout(ctx, MinimizeTime)
-	defer cancel()
 	if f.Kind == crash.Hang {
 		c.runner.Limits.Timeout = min(limits.Timeout, max(leastHasty, limits.Timeout/hastyFraction))
 	}
-	simplest := Minimize(f.Input, func(input corpus.Entry) bool { return fails(searching, input) })
+	simplest := c.simplest(ctx)
+	hasty := *c.runner
 	c.runner.Limits = limits
 
-	if slices.Equal(simplest, f.Input) || f.Kind == crash.Hang && !fails(ctx, simplest) {
-		return
+	if !slices.Equal(simplest, f.Input) {
+		if failure := c.failsAlike(ctx, simplest); failure != nil {
+			f.FirstInput, f.Input, f.Crash = f.Input, simplest, refresh(f.Crash, *failure)
+		}
 	}
-	f.FirstInput, f.Input, f.Crash = f.Input, simplest, refresh(f.Crash, latest)
-	if !f.Clipped {
-		return
+	if reply, err := Ask(ctx, &hasty, f.Input, 0); err == nil {
+		f.Draws = reply.Draws
 	}
-	// A shorter input may fail with any capacity.
-	plain := *f
-	plain.Clipped = false
-	if v := Check(ctx, c.Workspace, c.Target, plain, Conditions{}); v.Error == "" && v.Now == nil && v.Finding.Status == Failing {
-		f.Clipped = false
+	if f.Clipped {
+		// A shorter input may fail with any capacity.
+		plain := *f
+		plain.Clipped = false
+		v := Check(ctx, c.Workspace, c.Target, plain, Conditions{})
+		f.Clipped = v.Error != "" || v.Now != nil || v.Finding.Status != Failing
 	}
+}
+
+func (c *confirmation) simplest(ctx context.Context) corpus.Entry {
+	f := c.finding
+	// A property shrinks its own choices far better, where its process survives the failure.
+	if !f.Kind.EndsProcess() && f.Kind != crash.Race {
+		reply, err := Ask(ctx, c.runner, f.Input, MinimizeTime)
+		if shrunk := (corpus.Entry{corpus.ValueOf(reply.Input)}); err == nil && reply.Failed && c.failsAlike(ctx, shrunk) != nil {
+			return shrunk
+		}
+		if err != nil && !errors.Is(err, property.ErrNotProperty) && ctx.Err() == nil {
+			c.Warn(fmt.Sprintf("minimizing %s as bytes: %v", f.ID, err))
+		}
+	}
+	ctx, cancel := context.WithTimeout(ctx, MinimizeTime)
+	defer cancel()
+	return Minimize(f.Input, func(input corpus.Entry) bool { return c.failsAlike(ctx, input) != nil })
+}
+
+// failsAlike returns the input's failure if that is the finding's bug.
+func (c *confirmation) failsAlike(ctx context.Context, input corpus.Entry) *crash.Crash {
+	if ctx.Err() != nil {
+		return nil
+	}
+	outcome, _ := c.runner.Run(ctx, input) // An input that cannot run does not fail.
+	if outcome.Crash == nil || !c.finding.Same(*outcome.Crash) {
+		return nil
+	}
+	return outcome.Crash
 }

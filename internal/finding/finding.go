@@ -16,6 +16,7 @@ import (
 	"github.com/gnaw-fuzz/gnaw/corpus"
 	"github.com/gnaw-fuzz/gnaw/internal/build"
 	"github.com/gnaw-fuzz/gnaw/internal/crash"
+	"github.com/gnaw-fuzz/gnaw/internal/property"
 	"github.com/gnaw-fuzz/gnaw/internal/store"
 	"github.com/gnaw-fuzz/gnaw/internal/target"
 )
@@ -27,8 +28,9 @@ type Finding struct {
 	Target  string `json:"target"`
 	crash.Crash
 
-	Input      corpus.Entry `json:"input"`
-	FirstInput corpus.Entry `json:"first_input,omitempty"` // what failed first, if minimizing changed it
+	Input      corpus.Entry    `json:"input"`
+	FirstInput corpus.Entry    `json:"first_input,omitempty"` // what failed first, if minimizing changed it
+	Draws      []property.Draw `json:"draws,omitempty"`       // what Input means to a property
 
 	Status Status `json:"status"`
 	// Reproduces is whether Input has failed in a fresh process of an unpatched binary.

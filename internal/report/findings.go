@@ -125,9 +125,15 @@ func headline(c crash.Crash) string {
 
 func position(f crash.Frame) string { return fmt.Sprintf("%s:%d", Line(f.File), f.Line) }
 
-// inputLines returns a finding's input as Go literals.
+// inputLines returns a finding's input as Go literals, which have names if its target is a property.
 func inputLines(f finding.Finding) []string {
 	var lines []string
+	for _, d := range f.Draws {
+		lines = append(lines, d.Name+" = "+d.Value)
+	}
+	if len(lines) > 0 {
+		return lines
+	}
 	for _, v := range f.Input {
 		lines = append(lines, v.String())
 	}

@@ -1,0 +1,10 @@
+//go:build integration
+
+package main
+
+import "testing"
+
+// TestIntegration runs the scripts that are slow, or that need more than Go.
+func TestIntegration(t *testing.T) {
+	runScripts(t, "testdata/integration")
+}
