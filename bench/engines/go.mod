@@ -1,0 +1,7 @@
+module github.com/gnaw-fuzz/gnaw/bench/engines
+
+go 1.26.0
+
+replace github.com/gnaw-fuzz/gnaw => ../..
+
+require github.com/gnaw-fuzz/gnaw v0.0.0-00010101000000-000000000000

@@ -1,0 +1,11 @@
+package dns
+
+import "github.com/miekg/dns"
+
+// Run feeds one input to the library.
+func Run(data []byte) {
+	var m dns.Msg
+	if m.Unpack(data) == nil {
+		_, _ = m.Pack()
+	}
+}
