@@ -27,7 +27,12 @@ func Case(ctx context.Context, start choice.Case, p Property) choice.Case {
 		s.lowerEqualValues, s.lowerNearbyInts, s.lowerValues, s.sortSiblings,
 	}
 	lastResort := []func(){s.switchBranches, s.tradeAmounts, s.deleteAndRenumber, s.deleteRuns, s.swapSpans, s.lowerByPeriods}
-	for {
+	for round := 1; ; round++ {
+		// Integers whose sum must stay put take turns to fall by one, which counts as
+		// progress for thousands of rounds. Most cases are done within two.
+		if round > 2 {
+			s.tradeAmounts()
+		}
 		if !s.improves(usual...) && !slices.ContainsFunc(lastResort, func(pass func()) bool { return s.improves(pass) }) {
 			return s.best
 		}
