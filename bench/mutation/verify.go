@@ -1,0 +1,77 @@
+package main
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"math/rand/v2"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/gnaw-fuzz/gnaw/internal/mutate"
+	"github.com/gnaw-fuzz/gnaw/internal/proc"
+)
+
+// pick takes n mutants at random, from each pair of operator and verdict in turn. An even draw would be mostly
+// surviving strings of one table.
+func pick(all []mutate.Mutant, n int) []mutate.Mutant {
+	all = slices.Clone(all)
+	rand.New(rand.NewPCG(1, 1)).Shuffle(len(all), func(i, j int) { all[i], all[j] = all[j], all[i] })
+	taken, turn := map[string]int{}, map[string]int{}
+	for _, m := range all {
+		group := m.Operator + string(m.Status)
+		turn[m.ID] = taken[group]
+		taken[group]++
+	}
+	slices.SortStableFunc(all, func(a, b mutate.Mutant) int { return cmp.Compare(turn[a.ID], turn[b.ID]) })
+	return all[:min(n, len(all))]
+}
+
+func verify(ctx context.Context, dir string, mutants []mutate.Mutant) error {
+	agree := 0
+	for _, m := range mutants {
+		got, err := edit(ctx, dir, m)
+		if err != nil {
+			return err
+		}
+		if got == m.Status || got == mutate.Survived && m.Undetected() {
+			agree++
+		} else {
+			fmt.Printf("  %s:%d %s: gnaw says %s, go test says %s\n", m.File, m.Line, m.Name, m.Status, got)
+		}
+	}
+	fmt.Printf("  %d of %d verdicts equal those of editing the file %v\n", agree, len(mutants), mutate.Count(mutants))
+	if agree < len(mutants) {
+		return errors.New("some verdicts differ")
+	}
+	return nil
+}
+
+// edit makes a mutant's change on disk, and returns what go test makes of it.
+func edit(ctx context.Context, dir string, m mutate.Mutant) (status mutate.Status, err error) {
+	path := filepath.Join(dir, m.File)
+	source, err := os.ReadFile(path)
+	if err != nil {
+		return "", err
+	}
+	defer func() { err = errors.Join(err, os.WriteFile(path, source, 0o600)) }()
+	if err := os.WriteFile(path, []byte(m.Apply(string(source))), 0o600); err != nil {
+		return "", err
+	}
+	r, err := proc.Run(ctx, proc.Spec{
+		Path: "go", Args: []string{"test", "-vet=off", "-count=1", "-timeout=10s", m.Package}, Dir: dir, Memory: 4 << 30,
+	}, 5*time.Minute)
+	switch says := func(text string) bool { return strings.Contains(r.Output, text) }; {
+	case r.Code == 0:
+		return mutate.Survived, err
+	case says("[build failed]") || says("[setup failed]"):
+		return mutate.Error, err
+	case !says("--- FAIL") && (says("test timed out") || says("out of memory")):
+		return mutate.Timeout, err
+	}
+	return mutate.Killed, err
+}
