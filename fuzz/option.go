@@ -35,6 +35,7 @@ func Seed(seed uint64) Option {
 }
 
 // ShrinkTime bounds the time spent on shrinking a failure, which is 30 seconds by default.
+// GNAW_SHRINK_TIME overrides it.
 func ShrinkTime(d time.Duration) Option {
 	return func(c *config) { c.shrinkTime = d }
 }
@@ -62,6 +63,7 @@ func newConfig(options []Option) (config, error) {
 	}{
 		{"GNAW_CASES", "a number of cases", c.setCases},
 		{"GNAW_SEED", "a whole number of 64 bits", c.setSeed},
+		{"GNAW_SHRINK_TIME", "a duration", c.setShrinkTime},
 		{"GNAW_VERBOSE", "1 or 0", c.setVerbose},
 		{"GNAW_REPLAY", "a case as a failure prints it", c.setReplay},
 	} {
@@ -86,6 +88,11 @@ func (c *config) setSeed(text string) (err error) {
 		return nil
 	}
 	c.seed, err = strconv.ParseUint(text, 10, 64)
+	return err
+}
+
+func (c *config) setShrinkTime(text string) (err error) {
+	c.shrinkTime, err = time.ParseDuration(text)
 	return err
 }
 

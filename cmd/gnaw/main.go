@@ -42,6 +42,7 @@ func outcome(found, incomplete bool) error {
 }
 
 func main() {
+	serveGoVet()
 	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
 	// A second Ctrl-C ends gnaw at once.
 	context.AfterFunc(ctx, stop)
@@ -83,6 +84,8 @@ nothing was found but something could not run.`,
 		newShow(),
 		newReplay(),
 		newIgnore(),
+		newMutate(),
+		newVet(),
 	)
 	return root
 }

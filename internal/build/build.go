@@ -38,6 +38,7 @@ type Recipe struct {
 type Builder struct {
 	Tool    *gotool.Tool
 	Options Options
+	variant Variant
 	*shared
 }
 
@@ -51,7 +52,7 @@ type shared struct {
 
 type binaryKey struct {
 	Options
-	recipe, pkg string
+	recipe, pkg, variant string
 }
 
 // New returns a builder that keeps its files in dir.
@@ -83,7 +84,7 @@ func outsideModCache(tool *gotool.Tool, dir string) (*gotool.Tool, error) {
 func (b *Builder) With(o Options) *Builder {
 	tool := *b.Tool
 	tool.Tags = o.Tags
-	return &Builder{Tool: &tool, Options: o, shared: b.shared}
+	return &Builder{Tool: &tool, Options: o, variant: b.variant, shared: b.shared}
 }
 
 // Plain returns the test binary that `go test` would run, with nothing patched or instrumented.
@@ -93,7 +94,7 @@ func (b *Builder) Plain(ctx context.Context, t target.Target) (string, error) {
 
 // Build returns the path of a package's test binary. When that does not compile, the error is the compiler's.
 func (b *Builder) Build(ctx context.Context, pkg string, r Recipe) (string, error) {
-	key, kind := binaryKey{b.Options, r.Name, pkg}, binaryKey{b.Options, r.Name, ""}
+	key, kind := binaryKey{b.Options, r.Name, pkg, b.variant.Name}, binaryKey{Options: b.Options, recipe: r.Name}
 	b.mu.Lock()
 	if b.warmups[kind] == nil {
 		b.warmups[kind] = new(sync.Once)
@@ -125,7 +126,7 @@ func (b *Builder) compile(ctx context.Context, pkg string, r Recipe) (string, er
 	if b.Options.Race {
 		args = append(args, "-race")
 	}
-	if r.Overlay != nil {
+	if r = b.variant.apply(r); r.Overlay != nil {
 		overlay, err := r.Overlay()
 		if err != nil {
 			return "", err

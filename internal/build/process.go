@@ -17,7 +17,7 @@ func (b *Builder) Process(binary string, limits target.Limits, args ...string) p
 	s := proc.Spec{
 		Path:   binary,
 		Args:   []string{"-test.paniconexit0"},
-		Env:    []string{"GOTRACEBACK=single"},
+		Env:    append([]string{"GOTRACEBACK=single"}, b.variant.Env...),
 		Memory: limits.Memory,
 	}
 	if b.Tool.AtLeast("go1.21") {

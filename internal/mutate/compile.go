@@ -3,14 +3,13 @@ package mutate
 import (
 	"context"
 	_ "embed" // for package toggle's source
-	"encoding/json"
+	"fmt"
 	"go/version"
-	"os"
 	"path/filepath"
 	"regexp"
-	"slices"
 	"strconv"
 
+	"github.com/gnaw-fuzz/gnaw/internal/build"
 	"github.com/gnaw-fuzz/gnaw/internal/mutate/mutant"
 )
 
@@ -20,64 +19,44 @@ var toggleSource string
 // toggleDir is where package toggle appears in the user's module, for one build.
 const toggleDir = "gnaw_toggle"
 
-// A variant is the package with some files replaced.
-type variant struct {
-	files map[string]string // their contents, by path
-	flags []string          // for the go command
+// variant returns the package with some files replaced.
+func (s *suite) variant(files map[string]string) build.Variant {
+	v := build.Variant{Name: fmt.Sprint("mutant-", s.variants.Add(1)), Overlay: build.Overlay{}}
+	for path, source := range files {
+		v.Overlay[path] = []byte(source)
+	}
+	return v
 }
 
-// switched returns the variant that holds every switched mutant.
-func (s *suite) switched() variant {
-	mutants := make([]*mutant.Mutant, len(s.trials))
-	for i, t := range s.trials {
-		mutants[i] = t.Mutant
+// switched returns the variant that holds the switches of the mutants that keep accepts.
+func (s *suite) switched(keep func(*trial) bool) build.Variant {
+	mutants := map[int]*mutant.Mutant{}
+	for _, t := range s.trials {
+		if keep(t) {
+			mutants[t.number] = t.Mutant
+		}
 	}
 	togglePath := s.pkg.Module.Path + "/" + toggleDir
-	v := variant{files: s.pkg.Schema(mutants, togglePath)}
-	v.files[filepath.Join(s.pkg.Module.Dir, toggleDir, "toggle.go")] = toggleSource
+	files := s.pkg.Schema(mutants, togglePath)
+	files[filepath.Join(s.pkg.Module.Dir, toggleDir, "toggle.go")] = toggleSource
+	v := s.variant(files)
+	v.Uninstrumented = togglePath
 	// The switches are generic. Raising the language this far changes no program's meaning; raising it to 1.22 would
 	// change loop variables, and so would a //go:build line that lowered it.
 	if generics := "go1.18"; version.Compare("go"+s.pkg.Module.GoVersion, generics) < 0 {
-		for _, path := range []string{s.pkg.ImportPath, togglePath} {
-			v.flags = append(v.flags, "-gcflags="+path+"=-lang="+generics)
-		}
+		v.Language = map[string]string{s.pkg.ImportPath: generics, togglePath: generics}
 	}
 	return v
 }
 
 // edited returns the variant in which one mutant's edit is really made.
-func (t *trial) edited() variant { return variant{files: map[string]string{t.File.Path: t.Source()}} }
+func (s *suite) edited(t *trial) build.Variant {
+	return s.variant(map[string]string{t.File.Path: t.Source()})
+}
 
 // compile builds a variant's test binary, alone in a new directory. The error holds what the compiler said.
-func (s *suite) compile(ctx context.Context, v variant) (binary string, err error) {
-	dir, err := os.MkdirTemp(s.scratch, "build-")
-	if err != nil {
-		return "", err
-	}
-	overlay := struct{ Replace map[string]string }{map[string]string{}}
-	for path, content := range v.files {
-		// Some errors name the copy, so it ends in the same name.
-		copied := filepath.Join(dir, strconv.Itoa(len(overlay.Replace)), filepath.Base(path))
-		if err := os.Mkdir(filepath.Dir(copied), 0o700); err != nil {
-			return "", err
-		}
-		if err := os.WriteFile(copied, []byte(content), 0o600); err != nil {
-			return "", err
-		}
-		overlay.Replace[path] = copied
-	}
-	text, err := json.Marshal(overlay)
-	if err != nil {
-		return "", err
-	}
-	overlayFile, binary := filepath.Join(dir, "overlay.json"), filepath.Join(dir, s.pkg.Name+".test.exe")
-	if err := os.WriteFile(overlayFile, text, 0o600); err != nil {
-		return "", err
-	}
-	// Vet would reject some mutants as mistakes, and a -cover in GOFLAGS would build the files on disk instead.
-	args := []string{"test", "-c", "-vet=off", "-cover=false", "-overlay=" + overlayFile, "-o=" + binary}
-	_, err = s.tool.Output(ctx, slices.Concat(args, s.tool.TagFlags(), v.flags, []string{s.pkg.ImportPath})...)
-	return binary, err
+func (s *suite) compile(ctx context.Context, v build.Variant) (binary string, err error) {
+	return s.ws.Builder.Varied(v).Build(ctx, s.pkg.ImportPath, build.Recipe{Name: "plain"})
 }
 
 var compilerError = regexp.MustCompile(`(?m)([^/\\\n]+\.go):(\d+)(:\d+)?: `)
@@ -86,7 +65,7 @@ var compilerError = regexp.MustCompile(`(?m)([^/\\\n]+\.go):(\d+)(:\d+)?: `)
 // to allow, the mutants on its line get builds of their own rather than take the rest with them.
 func (s *suite) compileSwitched(ctx context.Context) (binary string, err error) {
 	for {
-		binary, err = s.compile(ctx, s.switched())
+		binary, err = s.compile(ctx, s.switched((*trial).Switched))
 		if err == nil || ctx.Err() != nil {
 			return binary, err
 		}
@@ -102,7 +81,7 @@ func (s *suite) compileSwitched(ctx context.Context) (binary string, err error) 
 		}
 		if !blamed {
 			s.unswitchAll()
-			return s.compile(ctx, variant{})
+			return s.compile(ctx, s.variant(nil))
 		}
 	}
 }

@@ -16,12 +16,14 @@ import (
 	"slices"
 	"strings"
 	"sync"
+	"sync/atomic"
 
 	"golang.org/x/sync/errgroup"
 
 	"github.com/gnaw-fuzz/gnaw/internal/gotool"
 	"github.com/gnaw-fuzz/gnaw/internal/mutate/mutant"
 	"github.com/gnaw-fuzz/gnaw/internal/target"
+	"github.com/gnaw-fuzz/gnaw/internal/workspace"
 )
 
 // Options say what to mutate and how.
@@ -38,20 +40,21 @@ type Options struct {
 }
 
 // Run mutates packages one after another. A package that cannot be tested becomes a [Problem] and stops no other.
+// The workspace must be open for building.
 // When ctx is cancelled, Run returns the verdicts so far.
-func Run(ctx context.Context, tool *gotool.Tool, opts Options) (Result, error) {
+func Run(ctx context.Context, ws *workspace.Workspace, opts Options) (Result, error) {
 	opts.Workers = cmp.Or(opts.Workers, runtime.GOMAXPROCS(0))
 	opts.Memory = cmp.Or(opts.Memory, target.DefaultLimits.Memory)
 	if len(opts.Patterns) == 0 {
 		opts.Patterns = []string{"./..."}
 	}
-	r := &run{Options: opts, tool: tool, result: Result{
-		Version: 1, Diff: opts.Diff,
+	r := &run{Options: opts, ws: ws, result: Result{
+		Diff: opts.Diff,
 		Mutants: []Mutant{}, Tests: []Test{}, Problems: []Problem{}, Sources: map[string]string{},
 	}}
-	packages, err := tool.List(ctx, append([]string{"--"}, opts.Patterns...)...)
+	packages, err := ws.Tool.List(ctx, append([]string{"--"}, opts.Patterns...)...)
 	if err == nil && opts.Diff != "" {
-		r.changes, err = changedSince(ctx, tool.Root, opts.Diff)
+		r.changes, err = changedSince(ctx, ws.Tool.Root, opts.Diff)
 	}
 	if err != nil {
 		return Result{}, err
@@ -72,9 +75,10 @@ func Run(ctx context.Context, tool *gotool.Tool, opts Options) (Result, error) {
 // A run gathers the verdicts of all packages.
 type run struct {
 	Options
-	tool    *gotool.Tool
+	ws *workspace.Workspace
 	changes changes // nil without Diff
 	result  Result
+	variants atomic.Int64 // how many have been named
 }
 
 func (r *run) checkSomethingRan() error {
@@ -102,7 +106,7 @@ func (r *run) mutate(ctx context.Context, listed gotool.Package) error {
 	case !r.changes.touch(listed):
 		return nil
 	}
-	pkg, err := mutant.Load(ctx, r.tool, listed)
+	pkg, err := mutant.Load(ctx, r.ws.Tool, listed)
 	if err != nil {
 		return fmt.Errorf("it does not build: %w", err)
 	}
@@ -116,6 +120,7 @@ func (r *run) mutate(ctx context.Context, listed gotool.Package) error {
 	if len(mutants) == 0 {
 		return nil
 	}
+	// This is not in the store, because tests expect their temporary files to lie outside any module.
 	scratch, err := os.MkdirTemp("", "gnaw-mutate-")
 	if err != nil {
 		return err
@@ -189,7 +194,7 @@ func (r *run) collect(s *suite) {
 }
 
 func (r *run) relative(path string) string {
-	if rel, err := filepath.Rel(r.tool.Root, path); err == nil {
+	if rel, err := filepath.Rel(r.ws.Tool.Root, path); err == nil {
 		path = rel
 	}
 	return filepath.ToSlash(path)

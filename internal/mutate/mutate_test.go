@@ -11,7 +11,7 @@ import (
 	"github.com/google/go-cmp/cmp"
 	"golang.org/x/tools/txtar"
 
-	"github.com/gnaw-fuzz/gnaw/internal/gotool"
+	"github.com/gnaw-fuzz/gnaw/internal/workspace"
 )
 
 // extract writes an archive of testdata to a new directory.
@@ -32,14 +32,14 @@ func extract(t *testing.T, name string) string {
 	return dir
 }
 
-func mutateIn(t *testing.T, dir string, opts Options, env ...string) Result {
+func mutateIn(t *testing.T, dir string, opts Options) Result {
 	t.Helper()
-	tool, err := gotool.Find(t.Context(), dir)
+	ws, err := workspace.Open(t.Context(), workspace.Options{Dir: dir, Access: workspace.Write})
 	if err != nil {
 		t.Fatal(err)
 	}
-	tool.Env = env
-	result, err := Run(t.Context(), tool, opts)
+	defer ws.Close()
+	result, err := Run(t.Context(), ws, opts)
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -82,7 +82,8 @@ func TestTraps(t *testing.T) {
 	dir := extract(t, "traps.txtar")
 	checkVerdicts(t, mutateIn(t, dir, Options{}), 0)
 	t.Run("package main, an old go line and -cover", func(t *testing.T) {
-		checkVerdicts(t, mutateIn(t, filepath.Join(dir, "old"), Options{}, "GOFLAGS=-cover"), 0)
+		t.Setenv("GOFLAGS", "-cover")
+		checkVerdicts(t, mutateIn(t, filepath.Join(dir, "old"), Options{}), 0)
 	})
 }
 

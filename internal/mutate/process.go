@@ -14,6 +14,7 @@ import (
 
 	"github.com/gnaw-fuzz/gnaw/internal/mutate/toggle"
 	"github.com/gnaw-fuzz/gnaw/internal/proc"
+	"github.com/gnaw-fuzz/gnaw/internal/target"
 )
 
 // A launch is one run of a test binary. Each mutant gets new processes, so that it acts on package variables too and
@@ -53,20 +54,17 @@ func (o outcome) failed() bool { return o.kind == asserted || o.kind == crashed 
 
 // launch runs tests as `go test -failfast` would, but with chance taken out of them where that can be done.
 func (s *suite) launch(ctx context.Context, l launch) (outcome, error) {
-	p, err := proc.Start(ctx, proc.Spec{
-		Path: l.binary, Dir: s.pkg.Dir, Memory: s.Memory,
-		Args: append([]string{"-test.paniconexit0", "-test.failfast", "-test.run=" + pattern(l.tests)}, s.Args...),
-		Env: []string{
-			"PATH=" + filepath.Join(s.tool.GOROOT, "bin") + string(os.PathListSeparator) + os.Getenv("PATH"),
-			"TMPDIR=" + s.scratch, // A test that is cut short does not clean up.
-			"GNAW_SEED=" + cmp.Or(os.Getenv("GNAW_SEED"), "1"),
-			"GODEBUG=" + strings.TrimSuffix("randautoseed=0,"+os.Getenv("GODEBUG"), ","),
-			toggle.EnvMutant + "=" + strconv.Itoa(l.mutant),
-			toggle.EnvSteps + "=" + strconv.FormatInt(l.limits.steps, 10),
-			toggle.EnvTrace + "=" + l.trace,
-			toggle.EnvCount + "=" + strconv.Itoa(len(s.trials)),
-		},
+	args := append([]string{"-test.failfast", "-test.run=" + pattern(l.tests)}, s.Args...)
+	spec := s.ws.Builder.Process(l.binary, target.Limits{Memory: s.Memory}, args...)
+	spec.Dir = s.pkg.Dir
+	spec.Env = slices.Concat(spec.Env, s.switchEnv(l), []string{
+		"PATH=" + filepath.Join(s.ws.Tool.GOROOT, "bin") + string(os.PathListSeparator) + os.Getenv("PATH"),
+		"TMPDIR=" + s.scratch, // A test that is cut short does not clean up.
+		"GODEBUG=" + strings.TrimSuffix("randautoseed=0,"+os.Getenv("GODEBUG"), ","),
+		"GNAW_SEED=" + cmp.Or(os.Getenv("GNAW_SEED"), "1"),
+		"GNAW_SHRINK_TIME=0", // Any failure will do, and shrinking one could run into a limit.
 	})
+	p, err := proc.Start(ctx, spec)
 	if err != nil {
 		return outcome{}, err
 	}
@@ -75,6 +73,16 @@ func (s *suite) launch(ctx context.Context, l launch) (outcome, error) {
 		o.test = l.tests[0].Name
 	}
 	return o, ctx.Err()
+}
+
+// switchEnv returns what package toggle is told about a launch.
+func (s *suite) switchEnv(l launch) []string {
+	return []string{
+		toggle.EnvMutant + "=" + strconv.Itoa(l.mutant),
+		toggle.EnvSteps + "=" + strconv.FormatInt(l.limits.steps, 10),
+		toggle.EnvTrace + "=" + l.trace,
+		toggle.EnvCount + "=" + strconv.Itoa(len(s.trials)),
+	}
 }
 
 func pattern(tests []*test) string { return "^(" + strings.Join(names(tests), "|") + ")$" }
@@ -89,6 +97,8 @@ func names(tests []*test) (list []string) {
 var (
 	failedTest = regexp.MustCompile(`--- FAIL: ([^\s/]+) \(`)
 	crash      = regexp.MustCompile(`(?m)^(panic|fatal error): .*`)
+	// A property catches a panic, and reports it as it would a failed assertion.
+	caught = regexp.MustCompile(`(?m)^\s+\S.*\.go:\d+: (panic: .*)`)
 	outOfRoom  = regexp.MustCompile(`(?m)^(fatal error|runtime): .*(out of memory|cannot allocate memory)`)
 )
 
@@ -105,6 +115,8 @@ func classify(r proc.Result) outcome {
 		o.kind, o.test = asserted, failure[1]
 		if r.Code == 2 && !r.TimedOut {
 			o.kind, o.reason = crashed, crash.FindString(r.Output)
+		} else if message := caught.FindStringSubmatch(r.Output); message != nil {
+			o.kind, o.reason = crashed, message[1]
 		}
 	case r.TimedOut:
 		o.reason = "it ran out of time"

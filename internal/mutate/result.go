@@ -5,11 +5,12 @@ import (
 	"encoding/hex"
 	"fmt"
 	"strings"
+
+	"github.com/gnaw-fuzz/gnaw/internal/store"
 )
 
 // A Result is what one run found. It is also the stored format and the --json document.
 type Result struct {
-	Version     int       `json:"version"`
 	Mutants     []Mutant  `json:"mutants"` // in the order of the source
 	Tests       []Test    `json:"tests"`
 	Problems    []Problem `json:"problems"`
@@ -17,6 +18,27 @@ type Result struct {
 	Interrupted bool      `json:"interrupted,omitempty"`
 
 	Sources map[string]string `json:"sources,omitempty"` // each mutated file, as it was
+}
+
+const storedName = "mutation.json"
+
+// Save keeps r in the store, in place of the result before it.
+func Save(s *store.Store, r Result) error { return store.Save(s, storedName, r) }
+
+// Load returns the last result that was saved. With none, the error is [io/fs.ErrNotExist].
+func Load(s *store.Store) (Result, error) {
+	r, err := store.Load[Result](s, storedName)
+	for _, m := range r.Mutants {
+		if m.Start < 0 || m.End < m.Start || len(r.Sources[m.File]) < m.End {
+			return Result{}, fmt.Errorf("%s: mutant %s lies outside its file: run gnaw mutate again", s.Path(storedName), m.ID)
+		}
+	}
+	return r, err
+}
+
+// Incomplete reports whether something that was asked for did not run.
+func (r Result) Incomplete() bool {
+	return r.Interrupted || len(r.Problems) > 0 || Count(r.Mutants)[Error] > 0
 }
 
 // A Status is a mutant's verdict.

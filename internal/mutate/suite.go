@@ -122,7 +122,7 @@ func (s *suite) baseline(ctx context.Context) (trace, error) {
 	if err != nil || whole.kind == passed {
 		return whole, err
 	}
-	plain, err := s.compile(ctx, variant{})
+	plain, err := s.compile(ctx, s.variant(nil))
 	if err != nil {
 		return trace{}, err
 	}

@@ -18,7 +18,6 @@ import (
 
 // A Result is what [Run] found. It is also the --json document.
 type Result struct {
-	Version  int       `json:"version"`
 	Files    int       `json:"files"` // test files that were read
 	Reports  []Report  `json:"reports"`
 	Problems []Problem `json:"problems"`
@@ -51,7 +50,7 @@ func Run(ctx context.Context, tool *gotool.Tool, patterns []string) (Result, err
 	if err != nil {
 		return Result{}, err
 	}
-	r := Result{Version: 1, Reports: []Report{}, Problems: []Problem{}}
+	r := Result{Reports: []Report{}, Problems: []Problem{}}
 	graph, err := checker.Analyze([]*analysis.Analyzer{Analyzer}, r.selectTests(loaded), nil)
 	if err != nil {
 		return Result{}, err

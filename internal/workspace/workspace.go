@@ -89,7 +89,13 @@ func (w *Workspace) acquire(o Options) error {
 
 // With returns a view of the workspace that builds with other options. Only the original is to be closed.
 func (w *Workspace) With(o build.Options) *Workspace {
-	builder := w.Builder.With(o)
+	return w.view(w.Builder.With(o))
+}
+
+// Varied returns a view of the workspace in which the code is a variant of the user's.
+func (w *Workspace) Varied(v build.Variant) *Workspace { return w.view(w.Builder.Varied(v)) }
+
+func (w *Workspace) view(builder *build.Builder) *Workspace {
 	return &Workspace{Tool: builder.Tool, Store: w.Store, Scratch: w.Scratch, Builder: builder, Namer: w.Namer}
 }
 

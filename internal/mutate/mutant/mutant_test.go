@@ -6,6 +6,7 @@ import (
 	"go/parser"
 	"go/token"
 	"go/types"
+	"maps"
 	"os"
 	"path/filepath"
 	"slices"
@@ -73,7 +74,7 @@ func checkViable(t *testing.T, p *Package, mutants []*Mutant, nth int) {
 			}
 		}
 	}
-	schema := p.Schema(mutants, "toggle")
+	schema := p.Schema(maps.Collect(slices.All(mutants)), "toggle")
 	checkCompiles(t, p, schema, "the schema")
 	for _, f := range p.Files {
 		if patched := schema[f.Path]; patched != "" && strings.Count(patched, "\n") != strings.Count(f.Source, "\n") {

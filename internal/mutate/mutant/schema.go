@@ -110,14 +110,14 @@ func oneLine(src string) string {
 	return strings.Join(words, " ")
 }
 
-// Schema returns the files that change, by path, when mutants[i] is put behind switch number i+1. They import package
-// toggle as togglePath. Every line keeps its number.
-func (p *Package) Schema(mutants []*Mutant, togglePath string) map[string]string {
+// Schema returns the files that change, by path, when each mutant is put behind the switch of its number. They import
+// package toggle as togglePath. Every line keeps its number.
+func (p *Package) Schema(mutants map[int]*Mutant, togglePath string) map[string]string {
 	patches := map[*File][]patch{}
-	for i, m := range mutants {
-		for _, patch := range m.patches {
-			numbered := strings.NewReplacer(number, strconv.Itoa(i+1))
-			patch.before, patch.after = numbered.Replace(patch.before), numbered.Replace(patch.after)
+	for _, n := range slices.Sorted(maps.Keys(mutants)) {
+		for _, patch := range mutants[n].patches {
+			patch.before = strings.ReplaceAll(patch.before, number, strconv.Itoa(n))
+			patch.after = strings.ReplaceAll(patch.after, number, strconv.Itoa(n))
 			patches[patch.file] = append(patches[patch.file], patch)
 		}
 	}

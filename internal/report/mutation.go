@@ -1,0 +1,220 @@
+package report
+
+import (
+	"fmt"
+	"io"
+	"path"
+	"slices"
+	"strconv"
+	"strings"
+	"text/tabwriter"
+	"time"
+
+	"github.com/gnaw-fuzz/gnaw/internal/mutate"
+)
+
+const (
+	// shownLines is how much of each side of a diff is shown: an emptied function is known by its first lines.
+	shownLines = 6
+	// shownTests is how many of a survivor's tests are named.
+	shownTests = 5
+)
+
+// Mutation prints each survivor as a diff, then what no test reaches, the tests that check nothing, and the scores.
+func Mutation(w io.Writer, r mutate.Result) {
+	if len(r.Mutants) == 0 {
+		if r.Diff != "" && !r.Incomplete() {
+			fmt.Fprintf(w, "No line that changed since %s has a mutant.\n", Line(r.Diff))
+		}
+		return
+	}
+	for _, m := range r.Mutants {
+		if m.Status == mutate.Survived || m.Status == mutate.Error || m.Undetected() && (m.Attack != nil || r.Diff != "") {
+			fmt.Fprintf(w, "%s: %s\n%s\n", Line(mutantPlace(m)), mutantHeadline(m), Block("    ", mutantDetail(m, r.Sources[m.File])))
+		}
+	}
+	list := func(title string, lines []string) {
+		if len(lines) > 0 {
+			fmt.Fprintf(w, "%s\n%s\n", title, Block("    ", strings.Join(lines, "\n")))
+		}
+	}
+	if r.Diff == "" {
+		list("No test reaches the mutants on these lines:", unreachedLines(r.Mutants))
+	}
+	list("No input told these from the original. They may be equivalent, but fuzzing proves nothing:", unseparated(r.Mutants))
+	list("These tests run mutated code, but kill no mutant by an assertion:", idleTests(r.Tests))
+	scoreTable(w, r.Mutants)
+	if r.Interrupted {
+		fmt.Fprintln(w, "\nInterrupted: these are the verdicts so far.")
+	}
+}
+
+func mutantPlace(m mutate.Mutant) string { return fmt.Sprintf("%s:%d", m.File, m.Line) }
+
+func mutantHeadline(m mutate.Mutant) string {
+	switch m.Status {
+	case mutate.NoCoverage:
+		return m.Name + " is reached by no test"
+	case mutate.Error:
+		return m.Name + " could not be tried"
+	}
+	return m.Name + " " + string(m.Status)
+}
+
+// mutantDetail returns a mutant's diff, with the tests that ran and what fuzzing found.
+func mutantDetail(m mutate.Mutant, source string) string {
+	before, after := m.Lines(source)
+	// A long change often ends in lines that stay.
+	for len(before) > 1 && len(after) > 1 && before[len(before)-1] == after[len(after)-1] {
+		before, after = before[:len(before)-1], after[:len(after)-1]
+	}
+	indent := ""
+	if len(before) > 0 {
+		indent = strings.TrimSuffix(before[0], strings.TrimLeft(before[0], " \t"))
+	}
+	lines := slices.Concat(diffSide("- ", indent, before), diffSide("+ ", indent, after))
+	if n := len(m.CoveredBy); n > shownTests {
+		lines = append(lines, fmt.Sprintf("ran %s and %d more", strings.Join(m.CoveredBy[:shownTests], ", "), n-shownTests))
+	} else if n > 0 {
+		lines = append(lines, "ran "+strings.Join(m.CoveredBy, ", "))
+	}
+	if a := m.Attack; a != nil && a.Finding != "" {
+		lines = append(lines,
+			fmt.Sprintf("%s kills it with %s", a.Target, clip(strings.Join(a.Input, ", "), briefInput)),
+			"`gnaw promote "+a.Finding+"` writes the missing test")
+	}
+	return strings.Join(lines, "\n") + "\n" + m.Reason
+}
+
+func diffSide(sign, indent string, lines []string) (shown []string) {
+	for i, line := range lines {
+		if i == shownLines && len(lines) > i+1 {
+			return append(shown, fmt.Sprintf("%s… %d more lines", sign, len(lines)-i))
+		}
+		shown = append(shown, sign+strings.ReplaceAll(strings.TrimPrefix(line, indent), "\t", "    "))
+	}
+	return shown
+}
+
+// unreachedLines returns a line such as "a.go: 3, 7-9" for each file.
+func unreachedLines(mutants []mutate.Mutant) (files []string) {
+	var previous mutate.Mutant
+	for _, m := range mutants {
+		if m.Status != mutate.NoCoverage || m.File == previous.File && m.Line == previous.Line {
+			continue
+		}
+		last, line := len(files)-1, strconv.Itoa(m.Line)
+		switch {
+		case m.File != previous.File:
+			files = append(files, m.File+": "+line)
+		case m.Line == previous.Line+1:
+			files[last] = strings.TrimSuffix(files[last], "-"+strconv.Itoa(previous.Line)) + "-" + line
+		default:
+			files[last] += ", " + line
+		}
+		previous = m
+	}
+	return files
+}
+
+func unseparated(mutants []mutate.Mutant) (lines []string) {
+	for _, m := range mutants {
+		if a := m.Attack; a != nil && a.Finding == "" {
+			lines = append(lines, fmt.Sprintf("%s: %s, after %s of %s",
+				mutantPlace(m), m.Name, plural(a.Executions, "input"), strings.Join(a.Targets, ", ")))
+		}
+	}
+	return lines
+}
+
+func idleTests(tests []mutate.Test) (lines []string) {
+	for _, t := range tests {
+		if !t.Idle {
+			continue
+		}
+		line := fmt.Sprintf("%s:%d: %s reaches %s", t.File, t.Line, t.Name, plural(t.Reached, "mutant"))
+		if t.Crashes > 0 {
+			line += fmt.Sprintf(", and crashes on %d", t.Crashes)
+		}
+		lines = append(lines, line)
+	}
+	return lines
+}
+
+var mutantStatuses = []mutate.Status{
+	mutate.Killed, mutate.Timeout, mutate.Survived, mutate.NoCoverage, mutate.Error, mutate.Ignored,
+}
+
+// A scoreRow is the tally of one package, or of all.
+type scoreRow struct {
+	Name           string
+	Counts         []int // in the order of mutantStatuses
+	Score, Covered string
+}
+
+func scoreRows(mutants []mutate.Mutant) (rows []scoreRow) {
+	percent := func(score float64, ok bool) string {
+		if !ok {
+			return "-"
+		}
+		return fmt.Sprintf("%.2f%%", score)
+	}
+	add := func(name string, mutants []mutate.Mutant) {
+		tally := mutate.Count(mutants)
+		row := scoreRow{Name: name, Score: percent(tally.Score()), Covered: percent(tally.CoveredScore())}
+		for _, status := range mutantStatuses {
+			row.Counts = append(row.Counts, tally[status])
+		}
+		rows = append(rows, row)
+	}
+	for start, i := 0, 0; i < len(mutants); i++ {
+		if i+1 == len(mutants) || mutants[i+1].Package != mutants[i].Package {
+			add(mutants[i].Package, mutants[start:i+1])
+			start = i + 1
+		}
+	}
+	if len(rows) > 1 {
+		add("all", mutants)
+	}
+	return rows
+}
+
+func scoreTable(w io.Writer, mutants []mutate.Mutant) {
+	table := tabwriter.NewWriter(w, 0, 0, 2, ' ', 0)
+	fmt.Fprint(table, "PACKAGE")
+	for _, status := range mutantStatuses {
+		fmt.Fprint(table, "\t", strings.ToUpper(string(status)))
+	}
+	fmt.Fprintln(table, "\tSCORE\tCOVERED SCORE")
+	for _, row := range scoreRows(mutants) {
+		fmt.Fprint(table, Line(row.Name))
+		for _, n := range row.Counts {
+			fmt.Fprint(table, "\t", n)
+		}
+		fmt.Fprintf(table, "\t%s\t%s\n", row.Score, row.Covered)
+	}
+	table.Flush()
+}
+
+// MutationAnnotations prints a workflow command of GitHub Actions for each mutant that no test detects.
+// Folder is the module's, within its repository.
+func MutationAnnotations(w io.Writer, r mutate.Result, folder string) {
+	message := strings.NewReplacer("%", "%25", "\n", "%0A")
+	property := strings.NewReplacer("%", "%25", ":", "%3A", ",", "%2C")
+	for _, m := range r.Mutants {
+		if m.Undetected() {
+			fmt.Fprintf(w, "::warning file=%s,line=%d,title=%s::%s\n",
+				property.Replace(Line(path.Join(folder, m.File))), m.Line, property.Replace("Mutant "+mutantHeadline(m)),
+				message.Replace(strings.TrimSpace(Block("", mutantDetail(m, r.Sources[m.File])))))
+		}
+	}
+}
+
+// Mutating prints how far a package has come, if a line is due.
+func (l *Log) Mutating(p mutate.Progress) {
+	l.mu.Lock()
+	defer l.mu.Unlock()
+	if l.due() {
+		Message(l.w, fmt.Sprintf("%v: %s: %s %d of %d", time.Since(l.began).Round(time.Second), p.Package, p.Task, p.Done, p.Total))
+	}
+}
