@@ -5,17 +5,14 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"slices"
 	"strings"
 	"sync"
 	"time"
 
 	"github.com/gnaw-fuzz/gnaw/internal/build"
 	"github.com/gnaw-fuzz/gnaw/internal/crash"
-	"github.com/gnaw-fuzz/gnaw/internal/dict"
 	"github.com/gnaw-fuzz/gnaw/internal/engine"
 	"github.com/gnaw-fuzz/gnaw/internal/finding"
-	"github.com/gnaw-fuzz/gnaw/internal/store"
 	"github.com/gnaw-fuzz/gnaw/internal/target"
 )
 
@@ -141,27 +138,11 @@ func (r *run) open(ctx, fuzzing context.Context) error {
 	return err
 }
 
-func (r *run) job() (job engine.Job, err error) {
-	c, t := r.c, r.target
-	job = engine.Job{
-		Workspace: c.ws,
-		Target:    t,
-		Limits:    t.Limits.Or(c.Conditions.Limits).Or(target.DefaultLimits),
-		Args:      c.Conditions.Args,
-		Seed:      c.Seed,
-		Parked:    c.isParked(),
-		Warn:      c.observer.Warn,
-	}
-	own, err := dict.Of(t)
-	if err != nil {
-		return job, err
-	}
-	job.Tokens = slices.Concat(own, c.Tokens)
-	if job.Seeds, err = store.Entries(t.SeedDir(), job.Warn); err != nil {
-		return job, err
-	}
-	job.Corpus, err = store.Entries(c.ws.Store.CorpusDir(t.Key), job.Warn)
-	return job, c.ws.Store.Unusable(err)
+func (r *run) job() (engine.Job, error) {
+	c := r.c
+	job, err := engine.NewJob(c.ws, r.target, c.Conditions.Limits, c.observer.Warn)
+	job.Args, job.Seed, job.Parked, job.Tokens = c.Conditions.Args, c.Seed, c.isParked(), append(job.Tokens, c.Tokens...)
+	return job, err
 }
 
 // snapshot returns the target's status. The caller holds c.mu.

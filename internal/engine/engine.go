@@ -9,7 +9,9 @@ import (
 	"time"
 
 	"github.com/gnaw-fuzz/gnaw/corpus"
+	"github.com/gnaw-fuzz/gnaw/internal/dict"
 	"github.com/gnaw-fuzz/gnaw/internal/proc"
+	"github.com/gnaw-fuzz/gnaw/internal/store"
 	"github.com/gnaw-fuzz/gnaw/internal/target"
 	"github.com/gnaw-fuzz/gnaw/internal/workspace"
 )
@@ -53,6 +55,19 @@ type Job struct {
 	Hangs     bool          // a hang of this target is known already
 	Parked    bool          // too many targets take turns for each to keep its processes between them
 	Warn      func(string)
+}
+
+// NewJob returns a job with the target's own dictionary, seeds and stored corpus, and its limits where it has any.
+func NewJob(ws *workspace.Workspace, t target.Target, limits target.Limits, warn func(string)) (job Job, err error) {
+	job = Job{Workspace: ws, Target: t, Limits: t.Limits.Or(limits).Or(target.DefaultLimits), Warn: warn}
+	if job.Tokens, err = dict.Of(t); err != nil {
+		return job, err
+	}
+	if job.Seeds, err = store.Entries(t.SeedDir(), warn); err != nil {
+		return job, err
+	}
+	job.Corpus, err = store.Entries(ws.Store.CorpusDir(t.Key), warn)
+	return job, ws.Store.Unusable(err)
 }
 
 // A Fuzzer fuzzes one target. Its methods may be called concurrently; each call of Fuzz takes one core.

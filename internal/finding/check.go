@@ -53,6 +53,8 @@ func Check(ctx context.Context, ws *workspace.Workspace, t target.Target, f Find
 	case outcome.Crash != nil:
 		v.Finding.Status, v.Now = Failing, outcome.Crash
 		v.Detail = "it now fails differently: " + outcome.Crash.Title
+	case f.Mutant != "":
+		v.Finding.Status = Kills
 	case !f.Reproduces:
 		v.Finding.Status = Unrepeated
 	case outcome.Skipped:

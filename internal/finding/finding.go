@@ -37,6 +37,8 @@ type Finding struct {
 	Reproduces bool `json:"reproduces"`
 	// Clipped is whether it fails only when a []byte has no spare capacity.
 	Clipped bool `json:"clipped,omitempty"`
+	// Mutant is set when Input passes the user's code, and fails only this mutant of it.
+	Mutant string `json:"mutant,omitempty"`
 
 	Count   int       `json:"count"`   // of the inputs that ran into it
 	Seconds float64   `json:"seconds"` // of fuzzing the target until the first did
@@ -61,6 +63,7 @@ const (
 	Fixed      Status = "fixed"
 	Stale      Status = "stale"      // the target is gone, or its arguments have changed
 	Unrepeated Status = "unrepeated" // it failed while fuzzing, but never alone
+	Kills      Status = "kills"      // it is no bug, but a missing test: it fails only a mutant
 )
 
 // idLength is in hexadecimal digits.
@@ -74,6 +77,21 @@ func idOf(key target.Key, bug string) string {
 
 // Key returns the key of the finding's target.
 func (f Finding) Key() target.Key { return target.Key{Package: f.Package, Name: f.Target} }
+
+// Values returns the finding's input as Go literals, which have names if its target is a property.
+func (f Finding) Values() []string {
+	var lines []string
+	for _, d := range f.Draws {
+		lines = append(lines, d.Name+" = "+d.Value)
+	}
+	if len(lines) > 0 {
+		return lines
+	}
+	for _, v := range f.Input {
+		lines = append(lines, v.String())
+	}
+	return lines
+}
 
 // Sort orders findings by target, except that the same bug through other targets follows its first finding.
 func Sort(findings []Finding) {

@@ -78,7 +78,7 @@ const (
 func (t *Triage) Resume(ctx context.Context, stored []Finding) ([]Verdict, error) {
 	var verdicts []Verdict
 	for _, f := range stored {
-		if f.Key() != t.Target.Key {
+		if f.Key() != t.Target.Key || f.Mutant != "" {
 			continue
 		}
 		t.Busy(Replaying)

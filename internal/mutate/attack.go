@@ -101,6 +101,7 @@ func (s *suite) attack(ctx context.Context, t *trial, mutated build.Variant, wea
 		separator := finding.Separator{
 			Original: s.ws, Mutated: s.ws.Varied(mutated), Target: w.job.Target,
 			Conditions: finding.Conditions{Limits: w.job.Limits, Build: s.ws.Builder.Options, Args: s.Args},
+			Warn:       s.observer.Warn,
 			Mutant:     fmt.Sprintf("%s:%d %s", s.relative(t.File.Path), t.Line, t.Name),
 		}
 		share := s.Fuzz / time.Duration(len(weapons))

@@ -17,6 +17,7 @@ import (
 	"strings"
 	"sync"
 	"sync/atomic"
+	"time"
 
 	"golang.org/x/sync/errgroup"
 
@@ -34,22 +35,32 @@ type Options struct {
 	Args     []string       // for the test binaries
 	Workers  int            // 0 means one for each core
 	Memory   int64          // bytes for each test process; 0 means the limit that fuzz targets have
+	Fuzz     time.Duration  // if not zero, how long each survivor is fuzzed; the workspace must then be open for writing
+}
 
-	// Progress, if set, is told how many of a package's mutants have a verdict. Calls do not overlap.
-	Progress func(pkg string, done, total int)
+// An Observer follows a run. Its methods are called concurrently.
+type Observer interface {
+	Warn(string)
+	Mutating(Progress)
+}
+
+// Progress says how far one task in one package has come.
+type Progress struct {
+	Package, Task string
+	Done, Total   int
 }
 
 // Run mutates packages one after another. A package that cannot be tested becomes a [Problem] and stops no other.
 // The workspace must be open for building.
 // When ctx is cancelled, Run returns the verdicts so far.
-func Run(ctx context.Context, ws *workspace.Workspace, opts Options) (Result, error) {
+func Run(ctx context.Context, ws *workspace.Workspace, opts Options, observer Observer) (Result, error) {
 	opts.Workers = cmp.Or(opts.Workers, runtime.GOMAXPROCS(0))
 	opts.Memory = cmp.Or(opts.Memory, target.DefaultLimits.Memory)
 	if len(opts.Patterns) == 0 {
 		opts.Patterns = []string{"./..."}
 	}
-	r := &run{Options: opts, ws: ws, result: Result{
-		Diff: opts.Diff,
+	r := &run{Options: opts, ws: ws, observer: observer, result: Result{
+		Diff:    opts.Diff,
 		Mutants: []Mutant{}, Tests: []Test{}, Problems: []Problem{}, Sources: map[string]string{},
 	}}
 	packages, err := ws.Tool.List(ctx, append([]string{"--"}, opts.Patterns...)...)
@@ -75,10 +86,12 @@ func Run(ctx context.Context, ws *workspace.Workspace, opts Options) (Result, er
 // A run gathers the verdicts of all packages.
 type run struct {
 	Options
-	ws *workspace.Workspace
-	changes changes // nil without Diff
-	result  Result
+	ws       *workspace.Workspace
+	observer Observer
+	changes  changes // nil without Diff
+	result   Result
 	variants atomic.Int64 // how many have been named
+	fallback sync.Once    // warns that the go engine stands in
 }
 
 func (r *run) checkSomethingRan() error {
@@ -133,26 +146,29 @@ func (r *run) mutate(ctx context.Context, listed gotool.Package) error {
 	if err := s.prepare(ctx); err != nil {
 		return err
 	}
-	if err = s.judgeAll(ctx); err == nil && r.Diff == "" {
-		// A few changed lines say nothing about a test that is there for other lines.
-		err = each(ctx, s.workers, s.tests, s.challenge)
+	defer r.collect(s)
+	if err := track(ctx, s, "tried mutant", s.trials, s.judge); err != nil {
+		return err
 	}
-	r.collect(s)
-	return err
-}
-
-func (s *suite) judgeAll(ctx context.Context) error {
-	var mu sync.Mutex
-	done := 0
-	return each(ctx, s.workers, s.trials, func(ctx context.Context, t *trial) error {
-		if err := s.judge(ctx, t); err != nil || s.Progress == nil {
+	// A few changed lines say nothing about a test that is there for other lines.
+	if r.Diff == "" {
+		if err := track(ctx, s, "checked test", s.tests, s.challenge); err != nil {
 			return err
 		}
-		mu.Lock()
-		defer mu.Unlock()
-		done++
-		s.Progress(s.pkg.ImportPath, done, len(s.trials))
-		return nil
+	}
+	if r.Fuzz > 0 {
+		return s.attackAll(ctx)
+	}
+	return nil
+}
+
+// track is [each] with the suite's workers, and tells the observer.
+func track[T any](ctx context.Context, s *suite, task string, items []T, do func(context.Context, T) error) error {
+	var done atomic.Int64
+	return each(ctx, s.workers, items, func(ctx context.Context, item T) error {
+		err := do(ctx, item)
+		s.observer.Mutating(Progress{s.pkg.ImportPath, task, int(done.Add(1)), len(items)})
+		return err
 	})
 }
 

@@ -32,6 +32,11 @@ func extract(t *testing.T, name string) string {
 	return dir
 }
 
+type quiet struct{ t *testing.T }
+
+func (q quiet) Warn(text string)  { q.t.Log(text) }
+func (q quiet) Mutating(Progress) {}
+
 func mutateIn(t *testing.T, dir string, opts Options) Result {
 	t.Helper()
 	ws, err := workspace.Open(t.Context(), workspace.Options{Dir: dir, Access: workspace.Write})
@@ -39,7 +44,7 @@ func mutateIn(t *testing.T, dir string, opts Options) Result {
 		t.Fatal(err)
 	}
 	defer ws.Close()
-	result, err := Run(t.Context(), ws, opts)
+	result, err := Run(t.Context(), ws, opts, quiet{t})
 	if err != nil {
 		t.Fatal(err)
 	}

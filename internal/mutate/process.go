@@ -98,8 +98,8 @@ var (
 	failedTest = regexp.MustCompile(`--- FAIL: ([^\s/]+) \(`)
 	crash      = regexp.MustCompile(`(?m)^(panic|fatal error): .*`)
 	// A property catches a panic, and reports it as it would a failed assertion.
-	caught = regexp.MustCompile(`(?m)^\s+\S.*\.go:\d+: (panic: .*)`)
-	outOfRoom  = regexp.MustCompile(`(?m)^(fatal error|runtime): .*(out of memory|cannot allocate memory)`)
+	caught    = regexp.MustCompile(`(?m)^\s+\S.*\.go:\d+: (panic: .*)`)
+	outOfRoom = regexp.MustCompile(`(?m)^(fatal error|runtime): .*(out of memory|cannot allocate memory)`)
 )
 
 // classify reads how a test binary ended. Running out of memory or into a deadlock counts with running out of time:

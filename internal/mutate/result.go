@@ -78,7 +78,7 @@ type Mutant struct {
 // An Attack is what fuzzing made of a survivor. It leaves the verdict alone: the tests as they are still miss it.
 type Attack struct {
 	Targets    []string `json:"targets"` // those that were tried
-	Executions int64    `json:"executions"`
+	Executions uint64   `json:"executions"`
 
 	// The rest is set if an input fails the mutant and passes the original.
 	Target  string   `json:"target,omitempty"`

@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"go/ast"
 	"go/doc"
+	"io"
 	"os"
 	"regexp"
 	"slices"
@@ -195,33 +196,41 @@ func (s *suite) mapReach(ctx context.Context, startup, whole trace) error {
 	return err
 }
 
-// trace runs tests with no mutant on. The switches themselves record what is reached.
-func (s *suite) trace(ctx context.Context, tests []*test) (trace, error) {
-	file, err := os.CreateTemp(s.scratch, "trace-")
-	if err != nil {
-		return trace{}, err
-	}
-	defer os.Remove(file.Name())
-	if err := file.Close(); err != nil {
-		return trace{}, err
-	}
-	l := launch{binary: s.binary, tests: tests, trace: file.Name(), limits: unhurried}
+// trace runs tests with no mutant on.
+func (s *suite) trace(ctx context.Context, tests []*test) (t trace, err error) {
+	l := launch{binary: s.binary, tests: tests, limits: unhurried}
 	if s.whole.time > 0 {
 		l.limits.time = s.whole.limits().patient().time // Alone, a test may wait for what another would have done.
 	}
-	start := time.Now()
-	o, err := s.launch(ctx, l)
+	t.reached, t.cost.steps, err = s.traced(func(path string) (err error) {
+		start := time.Now()
+		l.trace = path
+		t.outcome, err = s.launch(ctx, l)
+		t.cost.time = time.Since(start)
+		return err
+	})
+	return t, err
+}
+
+// traced gives run a file for the switches to record in, and returns those that were reached and the steps taken.
+func (s *suite) traced(run func(path string) error) (reached map[int]bool, steps int64, err error) {
+	file, err := os.CreateTemp(s.scratch, "trace-")
 	if err != nil {
-		return trace{}, err
+		return nil, 0, err
 	}
-	t := trace{outcome: o, cost: cost{time: time.Since(start)}, reached: map[int]bool{}}
-	text, err := os.ReadFile(file.Name())
+	defer os.Remove(file.Name())
+	defer file.Close()
+	if err := run(file.Name()); err != nil {
+		return nil, 0, err
+	}
+	text, err := io.ReadAll(file)
+	reached = map[int]bool{}
 	for field := range strings.FieldsSeq(string(text)) {
 		if n, _ := strconv.ParseInt(field, 10, 64); n > 0 {
-			t.reached[int(n)] = true
+			reached[int(n)] = true
 		} else {
-			t.cost.steps = max(t.cost.steps, -n)
+			steps = max(steps, -n)
 		}
 	}
-	return t, err
+	return reached, steps, err
 }

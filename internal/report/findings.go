@@ -32,7 +32,7 @@ func Findings(w io.Writer, findings []finding.Finding, ignored finding.Ignored) 
 				fmt.Fprintf(w, "    at      %s\n", position(f.Frames[0]))
 			}
 		}
-		for j, value := range inputLines(f) {
+		for j, value := range f.Values() {
 			fmt.Fprintf(w, "    %-7s %s\n", label("input", j), clip(Line(value), briefInput))
 		}
 	}
@@ -53,7 +53,7 @@ func Finding(w io.Writer, f finding.Finding, ignored finding.Ignored, command st
 	}
 	table.Flush()
 
-	section(w, "Input", strings.Join(inputLines(f), "\n"))
+	section(w, "Input", strings.Join(f.Values(), "\n"))
 	section(w, "Message", f.Message)
 	if len(f.Frames) > 0 {
 		fmt.Fprintln(w, "\nStack")
@@ -99,6 +99,8 @@ func statusText(s finding.Status) string {
 		return "no longer applies"
 	case finding.Unrepeated:
 		return "does not reproduce"
+	case finding.Kills:
+		return "no bug, but a missing test"
 	}
 	return string(s)
 }
@@ -124,21 +126,6 @@ func headline(c crash.Crash) string {
 }
 
 func position(f crash.Frame) string { return fmt.Sprintf("%s:%d", Line(f.File), f.Line) }
-
-// inputLines returns a finding's input as Go literals, which have names if its target is a property.
-func inputLines(f finding.Finding) []string {
-	var lines []string
-	for _, d := range f.Draws {
-		lines = append(lines, d.Name+" = "+d.Value)
-	}
-	if len(lines) > 0 {
-		return lines
-	}
-	for _, v := range f.Input {
-		lines = append(lines, v.String())
-	}
-	return lines
-}
 
 // label returns name for the first of several lines only.
 func label(name string, line int) string {

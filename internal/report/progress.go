@@ -39,15 +39,23 @@ func (l *Log) Found(f finding.Finding) {
 	l.Warn(fmt.Sprintf("found %s  %s (%s)", f.ID, headline(f.Crash), f.Key()))
 }
 
+// due reports whether it is time for a line of progress, and if so books the next. The caller holds l.mu.
+func (l *Log) due() bool {
+	now := time.Since(l.began)
+	if now < l.next {
+		return false
+	}
+	l.next = now + min(lastInterval, max(firstInterval, now/4))
+	return true
+}
+
 // Progress prints a line if one is due.
 func (l *Log) Progress(p campaign.Progress) {
 	l.mu.Lock()
 	defer l.mu.Unlock()
-	now := time.Since(l.began)
-	if now < l.next {
+	if !l.due() {
 		return
 	}
-	l.next = now + min(lastInterval, max(firstInterval, now/4))
 
 	var executions uint64
 	var edges, findings int
