@@ -145,7 +145,11 @@ func (b *Builder) compile(ctx context.Context, pkg string, r Recipe) (string, er
 func (o Overlay) Write(dir string) (flag string, err error) {
 	replace := map[string]string{}
 	for i, path := range slices.Sorted(maps.Keys(o)) {
-		replace[path] = filepath.Join(dir, fmt.Sprintf("%d-%s.overlay", i, filepath.Base(path)))
+		// Cgo needs a copy to keep its name, and the compiler's errors use it. The _ hides it from ./... patterns.
+		replace[path] = filepath.Join(dir, fmt.Sprint("_", i), filepath.Base(path))
+		if err := os.MkdirAll(filepath.Dir(replace[path]), 0o777); err != nil {
+			return "", err
+		}
 		if err := os.WriteFile(replace[path], o[path], 0o666); err != nil {
 			return "", err
 		}
