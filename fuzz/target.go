@@ -50,6 +50,9 @@ func (c *check) runInputs(f *testing.F) {
 	addStarters(f)
 	t := c.newT(f)
 	t.letPanic = true
+	if engine, ok := testing.TB(f).(property.Engine); ok {
+		engine.GnawCanonical(func() []byte { return choice.Encode(t.source.Case().Choices) })
+	}
 	f.Fuzz(func(test *testing.T, data []byte) {
 		t.tb = test
 		t.source.Decode(data)

@@ -26,6 +26,14 @@ const (
 // ErrNotProperty is what ReadReply returns when the target left no reply.
 var ErrNotProperty = errors.New("the target is not a property")
 
+// Engine is what a *testing.F may also implement in a binary that holds gnaw's engine.
+type Engine interface {
+	// GnawCanonical hands over a function that returns the canonical encoding of
+	// the case that ran last. Unlike the input, that holds every value verbatim,
+	// even one that was missing or out of bounds, so comparison feedback finds it.
+	GnawCanonical(last func() []byte)
+}
+
 // Request says what to do with the entry that the test binary runs.
 type Request struct {
 	Version int `json:"version"`
