@@ -84,6 +84,7 @@ nothing was found but something could not run.`,
 		newShow(),
 		newReplay(),
 		newIgnore(),
+		newCover(),
 		newMutate(),
 		newVet(),
 	)

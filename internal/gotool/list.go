@@ -27,6 +27,9 @@ type Package struct {
 	XTestImports []string
 	Deps         []string
 
+	Match   []string // the patterns that name it
+	ForTest string   // the package for whose test it is compiled, under -test
+
 	Export string // the file of its compiled types, under -export
 
 	Error *struct{ Err string }

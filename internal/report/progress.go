@@ -69,3 +69,17 @@ func (l *Log) Progress(p campaign.Progress) {
 	Message(l.w, fmt.Sprintf("%v: %s, %s, %s%s", p.Elapsed.Round(time.Second),
 		plural(executions, "input"), plural(edges, "edge"), plural(findings, "finding"), doing))
 }
+
+// Covering prints how far a measurement of coverage has got, if a line is due.
+func (l *Log) Covering(done, total int) {
+	l.whenDue(func() string { return fmt.Sprintf("measured the coverage of %d of %s", done, plural(total, "target")) })
+}
+
+func (l *Log) whenDue(line func() string) {
+	l.mu.Lock()
+	defer l.mu.Unlock()
+	if now := time.Since(l.began); now >= l.next {
+		l.next = now + min(lastInterval, max(firstInterval, now/4))
+		Message(l.w, line())
+	}
+}

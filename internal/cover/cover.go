@@ -1,0 +1,120 @@
+// Package cover replays the corpora, and works out what they reach and where they are stuck.
+package cover
+
+import (
+	"context"
+	"regexp"
+	"runtime"
+	"slices"
+	"strings"
+	"sync"
+
+	"golang.org/x/sync/errgroup"
+
+	"github.com/gnaw-fuzz/gnaw/internal/build"
+	"github.com/gnaw-fuzz/gnaw/internal/finding"
+	"github.com/gnaw-fuzz/gnaw/internal/target"
+	"github.com/gnaw-fuzz/gnaw/internal/workspace"
+)
+
+// Options say what to measure.
+type Options struct {
+	Patterns []string       // none means ./...
+	Filter   *regexp.Regexp // nil keeps every target
+	Include  []string       // patterns of packages outside the module that count too
+	// Conditions leave zero the limits that the user did not set. How to build is the workspace's business.
+	Conditions finding.Conditions
+	// Findings tell of branches that inputs did take, although no corpus keeps an input that fails.
+	Findings []finding.Finding
+}
+
+// An Observer follows a measurement. Its methods are called concurrently.
+type Observer interface {
+	Warn(string)
+	// Covering is called at the start, and after each target.
+	Covering(done, total int)
+}
+
+// Measure replays each target's seeds and stored corpus. The workspace must be open for building.
+// An error means that nothing could be measured; what goes wrong with one target is in the result.
+func Measure(ctx context.Context, ws *workspace.Workspace, o Options, observer Observer) (Result, error) {
+	listing, err := target.Find(ctx, ws.Tool, o.Patterns, o.Filter)
+	if err != nil {
+		return Result{}, err
+	}
+	s, err := newScope(ctx, ws.Tool, o, listing.Targets)
+	if err != nil {
+		return Result{}, err
+	}
+	m := &measurement{Options: o, ws: ws, observer: observer, scope: s}
+	result := Result{Targets: m.targets(ctx, listing.Targets)}
+	if ctx.Err() != nil {
+		return Result{}, context.Cause(ctx)
+	}
+	for _, b := range listing.Broken {
+		result.Targets = append(result.Targets, Target{Key: target.Key{Package: b.Package}, Error: b.Err.Error()})
+	}
+	slices.SortFunc(result.Targets, func(a, b Target) int { return a.Compare(b.Key) })
+	load(ws.Tool.Root, s.packages, &m.all).describe(&result, o.Findings)
+	return result, nil
+}
+
+type measurement struct {
+	Options
+	ws       *workspace.Workspace
+	observer Observer
+	scope    scope
+	all      union
+}
+
+func (m *measurement) targets(ctx context.Context, targets []target.Target) []Target {
+	results := make([]Target, len(targets))
+	var mu sync.Mutex
+	var done int
+	var workers errgroup.Group
+	workers.SetLimit(runtime.GOMAXPROCS(0))
+	m.observer.Covering(0, len(targets))
+	for i, t := range targets {
+		workers.Go(func() error {
+			results[i] = Target{Key: t.Key, Packages: []Package{}}
+			if err := m.target(ctx, t, &results[i]); err != nil {
+				results[i].Error = err.Error()
+			}
+			mu.Lock()
+			defer mu.Unlock()
+			done++
+			m.observer.Covering(done, len(targets))
+			return nil
+		})
+	}
+	_ = workers.Wait() // None fails.
+	return results
+}
+
+func (m *measurement) target(ctx context.Context, t target.Target, result *Target) error {
+	linked := m.scope.binaries[t.Package]
+	binary, err := m.ws.Builder.Build(ctx, t.Package, build.Recipe{
+		Name:  "cover",
+		Flags: []string{"-coverpkg=" + strings.Join(linked.measured, ",")},
+	})
+	if err != nil {
+		return err
+	}
+	r, err := m.newReplayer(t, binary, result)
+	if err != nil {
+		return err
+	}
+	defer r.mirror.Close()
+	survivors, err := r.replay(ctx)
+	if err != nil {
+		return err
+	}
+	result.Tally, result.Packages = r.reached.tally()
+	m.all.addTarget(t.Key, &r.reached)
+	if linked.hasLibrary {
+		if err := r.survey(ctx, survivors); err != nil && ctx.Err() == nil {
+			m.observer.Warn(t.String() + ": its labels are missing: " + err.Error())
+		}
+	}
+	return nil
+}

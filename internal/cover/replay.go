@@ -1,0 +1,232 @@
+package cover
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/gnaw-fuzz/gnaw/corpus"
+	"github.com/gnaw-fuzz/gnaw/internal/crash"
+	"github.com/gnaw-fuzz/gnaw/internal/mirror"
+	"github.com/gnaw-fuzz/gnaw/internal/proc"
+	"github.com/gnaw-fuzz/gnaw/internal/property"
+	"github.com/gnaw-fuzz/gnaw/internal/store"
+	"github.com/gnaw-fuzz/gnaw/internal/target"
+)
+
+// Package testing calls the values of f.Add seed#0, seed#1 and so on. Files get names that sort as they are numbered.
+const (
+	seedPrefix = "seed#"
+	filePrefix = "gnaw"
+)
+
+// A replayer runs one target's entries. A process writes its coverage only if it ends well, so the entries that share
+// one with a crash or a hang are run again without it.
+type replayer struct {
+	*measurement
+	target  target.Target
+	limits  target.Limits
+	binary  string
+	mirror  *mirror.Mirror
+	result  *Target
+	reached union
+}
+
+// An entry is a corpus file under the name that it has in the mirror.
+type entry struct {
+	corpus.File
+	name string
+}
+
+func (m *measurement) newReplayer(t target.Target, binary string, result *Target) (*replayer, error) {
+	home, err := mirror.New(m.ws.Scratch, t)
+	limits := t.Limits.Or(m.Conditions.Limits).Or(target.DefaultLimits)
+	return &replayer{measurement: m, target: t, limits: limits, binary: binary, mirror: home, result: result}, m.ws.Store.Unusable(err)
+}
+
+// replay runs everything, and returns the files that ran to their end.
+func (r *replayer) replay(ctx context.Context) ([]entry, error) {
+	entries, err := r.entries()
+	if err != nil {
+		return nil, err
+	}
+	if err := r.replaySeeds(ctx); err != nil {
+		return nil, err
+	}
+	var survivors []entry
+	for len(entries) > 0 {
+		var counted []entry
+		if counted, entries, err = r.replayFiles(ctx, entries); err != nil {
+			return nil, err
+		}
+		survivors = append(survivors, counted...)
+	}
+	return survivors, nil
+}
+
+func (r *replayer) entries() ([]entry, error) {
+	var entries []entry
+	seen := map[string]bool{}
+	for _, dir := range []string{r.target.SeedDir(), r.ws.Store.CorpusDir(r.target.Key)} {
+		files, err := store.Entries(dir, r.observer.Warn)
+		if err != nil {
+			return nil, err
+		}
+		for _, f := range files {
+			if id := f.Entry.Name(); !seen[id] {
+				seen[id], entries = true, append(entries, entry{f, fmt.Sprintf("%s%09d", filePrefix, len(entries))})
+			}
+		}
+	}
+	return entries, nil
+}
+
+// replaySeeds runs the values of f.Add: together, or else one by one until there is no next.
+func (r *replayer) replaySeeds(ctx context.Context) error {
+	if p, err := r.run(ctx, seedPrefix); err != nil || p.fatal == "" {
+		return err
+	}
+	for i := 0; ; i++ {
+		p, err := r.run(ctx, fmt.Sprint(seedPrefix, i, "$"))
+		if err != nil || p.started == 0 {
+			return err
+		}
+		if p.fatal != "" {
+			r.lose(p.fatal, p.why)
+		}
+	}
+}
+
+// replayFiles goes through the entries once. Those before a fatal one are returned to be run again.
+func (r *replayer) replayFiles(ctx context.Context, entries []entry) (counted, again []entry, err error) {
+	for _, e := range entries {
+		if err := os.WriteFile(r.path(e), e.Entry.Marshal(), 0o666); err != nil {
+			return nil, nil, r.ws.Store.Unusable(err)
+		}
+	}
+	for len(entries) > 0 {
+		p, err := r.run(ctx, filePrefix)
+		if err != nil {
+			return nil, nil, err
+		}
+		var left []entry
+		for _, e := range entries {
+			switch {
+			case p.misfits[e.name]:
+				r.lose(e.Path, "does not fit the target's arguments")
+			case e.name == p.fatal:
+				r.lose(e.Path, p.why)
+			case len(p.misfits) > 0 || p.fatal != "" && e.name > p.fatal:
+				left = append(left, e)
+				continue
+			case p.fatal != "":
+				again = append(again, e)
+			default:
+				counted = append(counted, e)
+			}
+			if err := os.Remove(r.path(e)); err != nil {
+				return nil, nil, r.ws.Store.Unusable(err)
+			}
+		}
+		if len(left) == len(entries) {
+			return nil, nil, errors.New("it fails on corpus entries that gnaw did not give it")
+		}
+		entries = left
+	}
+	return counted, again, nil
+}
+
+func (r *replayer) path(e entry) string { return filepath.Join(r.mirror.SeedDir, e.name) }
+
+func (r *replayer) lose(name, why string) {
+	r.result.Lost = append(r.result.Lost, Lost{cmp.Or(relative(r.ws.Tool.Root, name), name), why})
+}
+
+// A pass is how one process went. Its coverage counts if no entry was fatal and all fitted.
+type pass struct {
+	started    int
+	fatal, why string // the entry that ended it, and how
+	misfits    map[string]bool
+}
+
+// run runs the entries whose names start with a regular expression.
+func (r *replayer) run(ctx context.Context, start string) (pass, error) {
+	profile := filepath.Join(r.mirror.Scratch, "profile")
+	if err := os.RemoveAll(profile); err != nil {
+		return pass{}, r.ws.Store.Unusable(err)
+	}
+	w := newWatch(r.target.Name)
+	spec := r.process("-test.run=^"+r.target.Name+"$/^"+start, "-test.v", "-test.parallel=1", "-test.coverprofile="+profile)
+	spec.Tee = w
+	process, err := proc.Start(ctx, spec)
+	if err != nil {
+		return pass{}, err
+	}
+	end := w.await(process, r.limits)
+	p := pass{started: w.started, misfits: w.misfits}
+	_, unwritten := os.Stat(profile)
+	switch {
+	case ctx.Err() != nil:
+		return p, context.Cause(ctx)
+	case len(p.misfits) > 0:
+		return p, nil
+	case p.started == 0 && (end.Code != 0 || unwritten != nil || strings.Contains(end.Output, "--- SKIP: "+r.target.Name+" (")):
+		return p, crash.SetupError(end)
+	case !errors.Is(unwritten, fs.ErrNotExist):
+		r.result.Entries += p.started
+		return p, r.reached.addProfile(profile)
+	case w.passed:
+		return p, fmt.Errorf("its process failed after the last entry: %s", r.ws.Namer.Name(r.target, end).Title)
+	}
+	p.fatal, p.why = w.current, "fails: "+r.ws.Namer.Name(r.target, end).Title
+	return p, nil
+}
+
+func (r *replayer) process(args ...string) proc.Spec {
+	// While that timer is pending a deadlock is a hang, as it is under `go test`.
+	spec := r.ws.Builder.Process(r.binary, r.limits, slices.Concat(args, []string{"-test.timeout=100h"}, r.Conditions.Args)...)
+	// A property's random cases are no part of its corpus.
+	spec.Dir, spec.Env = r.mirror.Dir, append(spec.Env, "GNAW_CASES=0")
+	return spec
+}
+
+// survey asks a property for the labels of the entries.
+func (r *replayer) survey(ctx context.Context, entries []entry) error {
+	request := property.Request{Reply: filepath.Join(r.mirror.Scratch, "reply.json")}
+	for _, e := range entries {
+		if data, ok := corpus.As[[]byte](e.Entry[0]); ok && len(e.Entry) == 1 {
+			request.Survey = append(request.Survey, data)
+		}
+	}
+	if len(request.Survey) == 0 {
+		return nil
+	}
+	path := filepath.Join(r.mirror.Scratch, "request.json")
+	if err := request.Save(path); err != nil {
+		return err
+	}
+	// A plain target ignores the request, and with this pattern it runs none of its seeds.
+	spec := r.process("-test.run=^" + r.target.Name + "$/^" + filePrefix)
+	spec.Env = append(spec.Env, property.Env+"="+path)
+	// Each entry has just ended in time, and most take a small part of it.
+	if _, err := proc.Run(ctx, spec, r.limits.SetupTime()+r.limits.Timeout*time.Duration(1+len(entries)/100)); err != nil {
+		return err
+	}
+	reply, err := request.ReadReply()
+	if errors.Is(err, property.ErrNotProperty) {
+		return nil
+	}
+	r.result.Cases = reply.Cases
+	for name, cases := range reply.Labels {
+		r.result.Labels = append(r.result.Labels, Label{name, cases})
+	}
+	slices.SortFunc(r.result.Labels, func(a, b Label) int { return cmp.Or(b.Cases-a.Cases, cmp.Compare(a.Name, b.Name)) })
+	return err
+}
