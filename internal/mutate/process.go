@@ -56,7 +56,14 @@ func (o outcome) failed() bool { return o.kind == asserted || o.kind == crashed 
 func (s *suite) launch(ctx context.Context, l launch) (outcome, error) {
 	args := append([]string{"-test.failfast", "-test.run=" + pattern(l.tests)}, s.Args...)
 	spec := s.ws.Builder.Process(l.binary, target.Limits{Memory: s.Memory}, args...)
-	spec.Dir = s.pkg.Dir
+	if spec.Dir = s.pkg.Dir; s.rooms != nil {
+		room, err := s.rooms.take()
+		if err != nil {
+			return outcome{}, err
+		}
+		defer s.rooms.give(room)
+		spec.Dir = room.Dir
+	}
 	spec.Env = slices.Concat(spec.Env, s.switchEnv(l), []string{
 		"PATH=" + filepath.Join(s.ws.Tool.GOROOT, "bin") + string(os.PathListSeparator) + os.Getenv("PATH"),
 		"TMPDIR=" + s.scratch, // A test that is cut short does not clean up.

@@ -28,6 +28,7 @@ type suite struct {
 	trials  []*trial
 	binary  string // holds every switched mutant
 	workers int
+	rooms   *rooms // nil while the tests run in the package's own directory
 
 	tests []*test // in the order of the source
 	// sensitive tests pass on the user's code but fail on the switches, as one that counts allocations can.
@@ -76,6 +77,7 @@ func (s *suite) prepare(ctx context.Context) (err error) {
 		return err
 	}
 	s.startup, s.whole = startup.cost, whole.cost
+	s.moveOut(ctx, whole)
 	if err := s.checkSharing(ctx); err != nil {
 		return err
 	}
@@ -149,7 +151,7 @@ func (s *suite) baseline(ctx context.Context) (trace, error) {
 	return whole, err
 }
 
-// checkSharing keeps to one worker if the tests fail beside a copy of themselves, as they do over a fixed port or file.
+// checkSharing keeps to one worker if the tests fail beside a copy of themselves, as they do over a fixed port.
 // Every mutant would otherwise seem killed.
 func (s *suite) checkSharing(ctx context.Context) error {
 	if s.workers == 1 {
