@@ -87,7 +87,7 @@ func TestSeed(t *testing.T) {
 }
 
 func TestBadEnvironment(t *testing.T) {
-	for _, name := range []string{"GNAW_CASES", "GNAW_SEED", "GNAW_REPLAY", "GNAW_VERBOSE"} {
+	for _, name := range variables {
 		t.Run(name, func(t *testing.T) {
 			t.Setenv(name, "many")
 			check(func(*fuzz.T) {}).want(t, true, name+` is "many", but must be`)
@@ -184,6 +184,18 @@ func TestFailureComesLastWithTheUsersLine(t *testing.T) {
 	}), below(-2)
 	if r.want(t, true, "afterwards"); !strings.HasSuffix(r.String(), at+"0 is not positive\n") {
 		t.Errorf("the output does not end at %s\n%s", at, r)
+	}
+}
+
+func TestOnlyTheReportedCaseIsLogged(t *testing.T) {
+	r := check(func(t *fuzz.T) {
+		n := fuzz.Int(0, 999).Draw(t, "n")
+		t.Logf("logged %d", n)
+		fmt.Fprintln(t.Output(), "written", n)
+		requirePositive(t, 50-n)
+	})
+	if r.want(t, true, below(-4)+"logged 50\n", below(-3)+"written 50\n"); strings.Count(r.String(), "logged") != 1 {
+		t.Errorf("other cases were logged:\n%s", r)
 	}
 }
 

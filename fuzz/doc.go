@@ -23,8 +23,9 @@
 //
 // # Environment
 //
-//	GNAW_CASES    the number of random cases; 0 runs only examples and saved cases
-//	GNAW_SEED     the seed of the random cases; without it each run has a new one
-//	GNAW_REPLAY   one case to run, as a failure prints it
-//	GNAW_VERBOSE  if 1, a failure lists each case on the way to the simplest
+//	GNAW_CASES        the number of random cases; 0 runs only examples and saved cases
+//	GNAW_SEED         the seed of the random cases; without it each run has a new one
+//	GNAW_REPLAY       one case to run, as a failure prints it
+//	GNAW_SHRINK_TIME  the most time to spend on shrinking a failure, such as 5s
+//	GNAW_VERBOSE      if 1, a failure lists each case on the way to the simplest
 package fuzz

@@ -12,9 +12,11 @@ import (
 	"github.com/gnaw-fuzz/gnaw/fuzz"
 )
 
+var variables = []string{"GNAW_CASES", "GNAW_SEED", "GNAW_REPLAY", "GNAW_SHRINK_TIME", "GNAW_VERBOSE"}
+
 // TestMain keeps the caller's settings from changing what the tests count.
 func TestMain(m *testing.M) {
-	for _, name := range []string{"GNAW_CASES", "GNAW_SEED", "GNAW_REPLAY", "GNAW_VERBOSE"} {
+	for _, name := range variables {
 		os.Unsetenv(name)
 	}
 	m.Run()
