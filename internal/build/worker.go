@@ -34,7 +34,7 @@ var uninstrumented = []string{
 	workerRoot + "...", "internal/fuzz", "testing", "testing/internal/...",
 	"runtime/...", "internal/runtime/...", "internal/abi", "internal/godebug", "internal/race", "internal/reflectlite",
 	"context", "sync/...", "internal/sync", "reflect", "unique", "weak",
-	"syscall", "os", "os/signal", "internal/poll", "internal/syscall/...", "math/rand/...",
+	"syscall", "os", "os/signal", "internal/poll", "internal/syscall/...", "math/rand/...", "fmt", "errors", "log",
 }
 
 // patchFailure matches the compiler's complaints about the packages that the overlay changes.

@@ -19,15 +19,14 @@ type saver struct {
 
 	mu    sync.Mutex
 	last  time.Time
+	saves int
 	saved map[string]bool // by name; true if this run added it
 }
 
 func (s *saver) saveIfDue(f engine.Fuzzer) error {
 	s.mu.Lock()
-	if s.last.IsZero() {
-		s.last = time.Now()
-	}
-	due := time.Since(s.last) >= saveInterval
+	// The first saves come sooner, when there is the most to lose.
+	due := time.Since(s.last) >= min(saveInterval, time.Duration(s.saves)*time.Second)
 	s.mu.Unlock()
 	if !due {
 		return nil
@@ -40,7 +39,7 @@ func (s *saver) saveIfDue(f engine.Fuzzer) error {
 func (s *saver) save(f engine.Fuzzer) error {
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	s.last = time.Now()
+	s.last, s.saves = time.Now(), s.saves+1
 	live := map[string]bool{}
 	for _, e := range f.Corpus() {
 		name := e.Name()

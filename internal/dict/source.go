@@ -102,6 +102,7 @@ func (c *collector) addFile(file *ast.File) {
 			}
 			for _, match := range tagName.FindAllStringSubmatch(n.Tag.Value, -1) {
 				addStrings(match[1])
+				c.addKey(match[1])
 			}
 			return false
 		case *ast.BasicLit:
@@ -142,6 +143,12 @@ func (c *collector) add(v constant.Value) {
 		if x, _ := constant.Float64Val(v); v.Kind() == constant.Float && len(c.Floats) < maxValues {
 			c.Floats = append(c.Floats, x)
 		}
+	}
+}
+
+func (c *collector) addKey(name string) {
+	if !slices.ContainsFunc(c.Keys, func(key []byte) bool { return string(key) == name }) && len(c.Keys) < maxFromFile {
+		c.Keys = append(c.Keys, []byte(name))
 	}
 }
 

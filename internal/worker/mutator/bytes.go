@@ -17,7 +17,7 @@ var operators = weighted([]weightedOperator{
 	{3, (*Mutator).replaceWord},
 	{2, (*Mutator).replaceDigits},
 	{1, (*Mutator).enclose},
-	{1, (*Mutator).insertPair},
+	{2, (*Mutator).insertPair},
 	{4, (*Mutator).insertByte},
 	{3, (*Mutator).setByte},
 	{1, (*Mutator).flipBit},

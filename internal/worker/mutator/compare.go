@@ -32,6 +32,8 @@ type compares struct {
 	swaps  []swap
 	wanted [][]byte // operands that do not occur in the input
 	memory []byte   // holds the bytes of both
+	// numbers are the constants that no input has equalled, the last compared first.
+	numbers []int64
 
 	plan plan
 
@@ -42,7 +44,7 @@ type compares struct {
 }
 
 func (c *compares) reset() {
-	c.swaps, c.wanted, c.memory = c.swaps[:0], c.wanted[:0], c.memory[:0]
+	c.swaps, c.wanted, c.memory, c.numbers = c.swaps[:0], c.wanted[:0], c.memory[:0], c.numbers[:0]
 	c.plan.reset()
 	c.round++
 }
@@ -155,6 +157,9 @@ func (m *Mutator) learnInt(compare trace.IntCompare, solve bool) {
 	if compare.Const && width < 8 && want < utf8.RuneSelf && len(c.swaps) > first {
 		c.wanted = append(c.wanted, c.hold([]byte{byte(want)}))
 	}
+	if compare.Const && width > 1 && *attempts != satisfied {
+		c.numbers = append(c.numbers, signed(want, width))
+	}
 	if solve {
 		m.planSwaps(c.swaps[first:], attempts)
 		if compare.Const && width == 8 {
@@ -166,8 +171,7 @@ func (m *Mutator) learnInt(compare trace.IntCompare, solve bool) {
 // addIntSwaps looks for have in the input, in each of the ways that inputs hold integers.
 func (m *Mutator) addIntSwaps(have, want uint64, width int) {
 	var x, y [24]byte
-	unused := 64 - 8*width
-	signedHave, signedWant := int64(have)<<unused>>unused, int64(want)<<unused>>unused
+	signedHave, signedWant := signed(have, width), signed(want, width)
 
 	// The input's field may be narrower than the variable that it was read into.
 	narrowest := min(width, max(byteLen(signedHave), byteLen(signedWant)))
@@ -196,6 +200,11 @@ func (m *Mutator) addIntSwaps(have, want uint64, width int) {
 			m.addSwap(binary.AppendUvarint(x[:0], have), binary.AppendUvarint(y[:0], want))
 		}
 	}
+}
+
+func signed(x uint64, width int) int64 {
+	unused := 64 - 8*width
+	return int64(x) << unused >> unused
 }
 
 // byteLen returns how many bytes x needs, as an unsigned number unless it is negative.

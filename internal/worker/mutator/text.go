@@ -107,6 +107,9 @@ func isWordByte(c byte) bool {
 
 // numeral appends a number as text.
 func (m *Mutator) numeral(dst []byte) []byte {
+	if numbers := m.compares.numbers; len(numbers) > 0 && m.oneIn(3) {
+		return strconv.AppendInt(dst, numbers[m.intn(len(numbers)>>m.intn(4))], 10)
+	}
 	switch m.intn(8) {
 	case 0:
 		return strconv.AppendFloat(dst, m.anyFloat(), 'g', -1, 64)
@@ -141,13 +144,20 @@ func (m *Mutator) enclose(_ int, b []byte) []byte {
 // A pairStyle is one way to write a key with its value among others.
 type pairStyle struct{ quote, assign, separator string }
 
-var pairStyles = []pairStyle{{`"`, ":", ","}, {`"`, ":", ","}, {"", "=", "\n"}, {"", ": ", "\n"}, {"", "=", "&"}, {"", "=", " "}}
+var pairStyles = []pairStyle{{`"`, ":", ","}, {"", "=", "\n"}, {"", ": ", "\n"}, {"", "=", "&"}, {"", "=", " "}}
 
 // insertPair adds a key and a value, the unit of most configuration and interchange formats.
 func (m *Mutator) insertPair(i int, b []byte) []byte {
 	style := pick(m, pairStyles)
+	if len(b) > 0 && b[0] == '{' && m.oneIn(2) {
+		style = pairStyles[0]
+	}
+	key := m.token()
+	if len(m.Keys) > 0 && m.oneIn(2) {
+		key = pick(m, m.Keys)
+	}
 	pair := append(m.scratch[:0], style.quote...)
-	pair = append(append(append(pair, m.token()...), style.quote...), style.assign...)
+	pair = append(append(append(pair, key...), style.quote...), style.assign...)
 	switch m.intn(5) {
 	case 0, 1:
 		pair = m.numeral(pair)

@@ -29,6 +29,7 @@ type Start struct {
 // A Dictionary holds values that the target is likely to give a meaning.
 type Dictionary struct {
 	Tokens   [][]byte
+	Keys     [][]byte // the tokens that name a field
 	Integers []uint64
 	Floats   []float64
 }
