@@ -1,0 +1,124 @@
+package promote
+
+import (
+	"errors"
+	"fmt"
+	"go/ast"
+	"go/build/constraint"
+	"go/format"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/gnaw-fuzz/gnaw/internal/crash"
+	"github.com/gnaw-fuzz/gnaw/internal/finding"
+	"github.com/gnaw-fuzz/gnaw/internal/property"
+	"github.com/gnaw-fuzz/gnaw/internal/target"
+)
+
+// An example is all that a finding's test is made from.
+type example struct {
+	*source
+	finding finding.Finding
+	target  target.Target
+	limits  target.Limits
+	folder  folder
+	reply   property.Reply // zero unless the target is a property
+}
+
+// A writer writes an example's file in one style.
+type writer struct {
+	*example
+	style
+	imports *imports
+	names   map[*function]string // in the new file
+}
+
+// draft writes the target's function as a test, followed by a copy of each helper that needs a *testing.F.
+func (e *example) draft(s style) (draft, error) {
+	a := &analysis{source: e.source, wholeSetup: s.wholeSetup, functions: map[*ast.FuncDecl]*function{}}
+	test := a.function(e.declaration(e.home.Scope().Lookup(e.target.Name)))
+	if !test.runsInput {
+		return draft{}, errors.New("the target does not call f.Fuzz itself, nor through a function of its own package")
+	}
+	w := &writer{
+		example: e, style: s,
+		imports: &imports{source: e.source, specs: map[importSpec]bool{}, declared: map[string]bool{}},
+		names:   map[*function]string{test: testName(e.finding, e.folder.mentions)},
+	}
+	functions := test.withHelpers(nil)
+	for _, fn := range functions[1:] {
+		w.names[fn] = fresh(fn.decl.Name.Name+"ForTest", e.folder.mentions)
+	}
+	// The names in copied code are settled first, and new code works around them.
+	var copies []*rewrite
+	var files []*ast.File
+	for _, fn := range functions {
+		copies, files = append(copies, w.newRewrite(fn)), append(files, e.fileOf(fn.decl))
+	}
+	if s.isolated {
+		copies[0].isolate()
+	}
+	code := w.comment(w.names[test]) + copies[0].finish()
+	for _, c := range copies[1:] {
+		code += fmt.Sprintf("\n\n// %s is %s, as %s needs it.\n%s", w.names[c.function], c.decl.Name, w.names[test], c.finish())
+	}
+	source, err := format.Source(fmt.Appendf(nil, "%spackage %s\n\n%s\n\n%s\n", buildLine(files), e.home.Name(), w.imports, code))
+	if err != nil {
+		return draft{}, fmt.Errorf("the target's code does not parse as a test: %w", err)
+	}
+	return draft{name: w.names[test], path: testPath(e.finding, e.target.File), source: source}, nil
+}
+
+// comment returns a test's doc comment. The ID in it is how the test is found again.
+func (w *writer) comment(name string) string {
+	f := w.finding
+	lines := []string{
+		fmt.Sprintf("%s keeps an input that broke %s (gnaw finding %s):", name, f.Target, f.ID),
+		"",
+		"\t" + printable(f.Title),
+	}
+	if flags := Flags(f); len(flags) > 0 {
+		lines = append(lines, "", "It needs go test "+printable(strings.Join(flags, " "))+".")
+	}
+	return "// " + strings.Join(lines, "\n// ") + "\n"
+}
+
+// Flags returns what `go test` needs, after the package, to fail as the finding did.
+func Flags(f finding.Finding) []string {
+	var flags []string
+	if f.Kind == crash.Race {
+		flags = append(flags, "-race")
+	}
+	if f.Build.Tags != "" {
+		flags = append(flags, "-tags="+f.Build.Tags)
+	}
+	if len(f.Args) > 0 {
+		flags = append(append(flags, "-args"), f.Args...)
+	}
+	return flags
+}
+
+// printable returns a text as it is, or quoted if it could leave a comment or be read as a directive in one.
+func printable(text string) string {
+	quoted := strconv.Quote(text)
+	if strings.ContainsFunc(text, func(r rune) bool { return !strconv.IsPrint(r) || r == '\ufffd' }) || strings.Contains(text, "+build") {
+		return strings.ReplaceAll(quoted, "+build", `\x2bbuild`)
+	}
+	return text
+}
+
+// buildLine returns the //go:build line that holds where all the files are built, or "".
+func buildLine(files []*ast.File) string {
+	var all []string
+	for _, file := range files {
+		if needs := target.Constraint(file); needs != "" && !slices.Contains(all, needs) {
+			all = append(all, needs)
+		}
+	}
+	expr, err := constraint.Parse("//go:build (" + strings.Join(all, ") && (") + ")")
+	if err != nil {
+		return "" // There is none.
+	}
+	return "//go:build " + expr.String() + "\n\n"
+}

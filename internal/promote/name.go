@@ -1,0 +1,90 @@
+package promote
+
+import (
+	"cmp"
+	"go/build"
+	"io"
+	"path/filepath"
+	"regexp"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/gnaw-fuzz/gnaw/internal/finding"
+)
+
+// These keep a name to about half a line, and a file's name far below any system's limit.
+const (
+	maxSubjectWords = 4
+	maxSymptomWords = 6
+	maxWordLength   = 16
+)
+
+var (
+	// values matches the parts of a message that tell of one input rather than of the bug.
+	values = regexp.MustCompile(`"(\\.|[^"\\])*("|$)|\B'(\\.|[^'\\])*'|\([^)]*(\)|$)|\[[^\]]*(\]|$)|\b\d\w*|'|\S*…`)
+	word   = regexp.MustCompile(`[A-Za-z][A-Za-z0-9]*`)
+)
+
+// words names a bug by where it strikes and what happens, as in Parse, index, out, of, range.
+func words(f finding.Finding) []string {
+	subject, symptom := strings.TrimPrefix(f.Target, "Fuzz"), f.Title
+	if len(f.Frames) > 0 {
+		symptom = strings.TrimSuffix(symptom, " in "+f.Frames[0].Func)
+		if !inTest(f.Frames[0].File) {
+			_, subject, _ = strings.Cut(f.Frames[0].Func, ".")
+		}
+	}
+	where := word.FindAllString(subject, maxSubjectWords)
+	what := slices.DeleteFunc(word.FindAllString(values.ReplaceAllString(symptom, ""), maxSymptomWords), func(w string) bool {
+		return len(w) > maxWordLength || slices.ContainsFunc(where, func(s string) bool { return strings.EqualFold(s, w) })
+	})
+	if len(what) == 0 {
+		what = []string{cmp.Or(string(f.Kind), "failure")}
+	}
+	return append(where, what...)
+}
+
+func inTest(file string) bool { return strings.HasSuffix(file, "_test.go") }
+
+func testName(f finding.Finding, taken func(string) bool) string {
+	var name strings.Builder
+	for _, w := range words(f) {
+		name.WriteString(strings.ToUpper(w[:1]) + w[1:])
+	}
+	return fresh("Test"+name.String(), func(s string) bool { return s == "TestMain" || taken(s) })
+}
+
+// fresh returns name, with a number if that is taken.
+func fresh(name string, taken func(string) bool) string {
+	candidate := name
+	for n := 2; taken(candidate); n++ {
+		candidate = name + strconv.Itoa(n)
+	}
+	return candidate
+}
+
+func entryName(f finding.Finding) string {
+	return strings.ToLower(strings.Join(append(words(f), f.ID), "-"))
+}
+
+// testPath returns the path of a finding's test, beside the target's file and for the same platforms.
+// The ID also keeps a last word such as "windows" from being taken for a platform.
+func testPath(f finding.Finding, targetFile string) string {
+	stem, _, _ := strings.Cut(filepath.Base(targetFile), ".")
+	parts := strings.Split(strings.TrimSuffix(stem, "_test"), "_")
+	suffix := "_test.go"
+	for i := len(parts) - 1; i > 0 && isPlatform(parts[i]); i-- {
+		suffix = "_" + parts[i] + suffix
+	}
+	return filepath.Join(filepath.Dir(targetFile), strings.ReplaceAll(entryName(f), "-", "_")+suffix)
+}
+
+// isPlatform reports whether a word at the end of a file's name limits it to a system or an architecture.
+func isPlatform(word string) bool {
+	nowhere := build.Context{OpenFile: func(string) (io.ReadCloser, error) {
+		return io.NopCloser(strings.NewReader("package p")), nil
+	}}
+	matches, _ := nowhere.MatchFile("", "p_"+word+".go") // That text can be read.
+	return !matches
+}

@@ -1,0 +1,150 @@
+package promote
+
+import (
+	"bytes"
+	"fmt"
+	"go/ast"
+	"go/token"
+	"go/types"
+	"slices"
+	"strings"
+
+	"github.com/gnaw-fuzz/gnaw/corpus"
+)
+
+// fuzzFunction returns the argument of a call of f.Fuzz.
+func fuzzFunction(stmt *ast.ExprStmt) ast.Expr { return ast.Unparen(stmt.X.(*ast.CallExpr).Args[0]) }
+
+// pinInput replaces a call of f.Fuzz by the input's variables, and the fuzz function's body or a call of it.
+func (r *rewrite) pinInput(stmt *ast.ExprStmt) {
+	fun := fuzzFunction(stmt)
+	kept := spanOf(fun)
+	var before, after string
+	if lit, ok := fun.(*ast.FuncLit); ok {
+		kept = r.inside(lit.Body)
+		before = r.parameters(r.signature(lit))
+	} else {
+		before, after = r.arguments(r.signature(fun))
+	}
+	before = r.guard(true) + before
+	if r.needsSubtest(stmt) {
+		before = r.imports.qualify(fmt.Sprintf("%s.Run(\"input\", func(%[1]s *testing.T) {\n", r.t), "testing") + before
+		after += "\n})"
+	}
+	r.replace(span{stmt.Pos(), kept.pos}, r.paragraph(stmt)+before)
+	r.replace(span{kept.end, stmt.End()}, after)
+}
+
+// inside returns a block without its braces and the space within them.
+func (r *rewrite) inside(block *ast.BlockStmt) span {
+	text := r.text[r.file][block.Lbrace+1-r.file.FileStart : block.Rbrace-r.file.FileStart]
+	pos := block.Rbrace - token.Pos(len(bytes.TrimLeft(text, " \t\n")))
+	return span{pos, pos + token.Pos(len(bytes.TrimSpace(text)))}
+}
+
+// paragraph returns what sets new code apart from the set-up before stmt.
+func (r *rewrite) paragraph(stmt ast.Stmt) string {
+	if slices.ContainsFunc(r.decl.Body.List, func(s ast.Stmt) bool { return s.End() < stmt.Pos() && !r.isDead(s) }) {
+		return "\n"
+	}
+	return ""
+}
+
+// parameters declares those parameters of a function literal that its body uses.
+func (r *rewrite) parameters(sig *types.Signature) string {
+	var code strings.Builder
+	for i, value := range r.finding.Input {
+		if param := sig.Params().At(i + 1); r.uses(param) {
+			code.WriteString(r.declare(param.Name(), value, param.Type().String()))
+			if r.clips(value) {
+				code.WriteString(param.Name() + " = " + clip(param.Name()) + " // The failure needs a slice with no spare capacity.\n")
+			}
+		}
+	}
+	if code.Len() > 0 {
+		code.WriteString("\n")
+	}
+	return code.String()
+}
+
+// arguments declares a variable for each value, and returns what calls a function with them. Sig is nil if the
+// function is held in an interface.
+func (r *rewrite) arguments(sig *types.Signature) (declarations, call string) {
+	args := []string{r.t}
+	for i, value := range r.finding.Input {
+		name, typ := "input", value.Type()
+		if sig != nil {
+			param := sig.Params().At(i + 1)
+			if typ = param.Type().String(); strings.Trim(param.Name(), "_") != "" {
+				name = param.Name()
+			}
+		}
+		name = r.variable(name)
+		declarations += r.declare(name, value, typ)
+		if r.clips(value) {
+			name = clip(name)
+		}
+		args = append(args, name)
+	}
+	if sig == nil {
+		call = r.imports.qualify(".(func(*testing.T, "+strings.Join(r.finding.Input.Types(), ", ")+"))", "testing")
+	}
+	return declarations, call + "(" + strings.Join(args, ", ") + ")"
+}
+
+// variable returns a name for a new variable that hides nothing.
+func (r *rewrite) variable(name string) string {
+	name = fresh(name, func(name string) bool {
+		return name == r.t || r.imports.pathOf(name) != "" || types.Universe.Lookup(name) != nil ||
+			slices.ContainsFunc(r.kept, func(id *ast.Ident) bool { return id.Name == name })
+	})
+	r.kept, r.imports.declared[name] = append(r.kept, ast.NewIdent(name)), true
+	return name
+}
+
+func (r *rewrite) declare(name string, value corpus.Value, typ string) string {
+	return name + " := " + r.imports.qualify(expression(value, typ), "math", "strings") + "\n"
+}
+
+func (r *rewrite) clips(value corpus.Value) bool { return r.clipped && value.Type() == "[]byte" }
+
+func clip(name string) string { return fmt.Sprintf("%s[:len(%[1]s):len(%[1]s)]", name) }
+
+// needsSubtest reports whether the fuzz function cannot simply go on where the set-up ends: code follows it, or both
+// declare one name.
+func (r *rewrite) needsSubtest(stmt *ast.ExprStmt) bool {
+	body := r.decl.Body.List
+	i := slices.Index(body, ast.Stmt(stmt))
+	if i < 0 || slices.ContainsFunc(body[i+1:], func(s ast.Stmt) bool { return !r.isDead(s) }) {
+		return true
+	}
+	lit, ok := fuzzFunction(stmt).(*ast.FuncLit)
+	if !ok {
+		return false
+	}
+	inner := r.home.Scope().Innermost(lit.Body.Lbrace)
+	return slices.ContainsFunc(r.kept, func(id *ast.Ident) bool {
+		obj := r.info.ObjectOf(id)
+		return obj != nil && obj.Parent() == inner.Parent() && inner.Lookup(id.Name) != nil && !r.becomesT(obj) && !r.onlyFedSeeds(obj)
+	})
+}
+
+// pinCase adds the options to a call of fuzz.Check that make it run the finding's case, and no random one.
+func (r *rewrite) pinCase(stmt *ast.ExprStmt) {
+	options := r.reply.Options
+	if r.encoded {
+		options = r.reply.Fallback
+	}
+	list := r.imports.qualify(",\n"+strings.Join(options, ",\n")+",\n", r.reply.Imports...)
+	call := stmt.X.(*ast.CallExpr)
+	last := call.Args[len(call.Args)-1]
+	// A property reports a panic by itself.
+	if guard := r.guard(false); guard != "" {
+		r.edits = append(r.edits, insert(stmt.Pos(), r.paragraph(stmt)+guard))
+	}
+	if call.Ellipsis.IsValid() {
+		r.edits = append(r.edits, insert(last.Pos(), "append("), insert(last.End(), list+")"))
+	} else {
+		r.replace(span{last.End(), call.Rparen}, list)
+	}
+}

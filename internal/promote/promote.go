@@ -1,0 +1,160 @@
+// Package promote keeps a finding in the user's tree, as an example test and an entry of the seed corpus.
+//
+// A test is drafted from the target's own source, then built and run through an overlay. It is written only once it
+// has compiled and done what the target does with the same input.
+package promote
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"path/filepath"
+	"strings"
+
+	"github.com/gnaw-fuzz/gnaw/internal/crash"
+	"github.com/gnaw-fuzz/gnaw/internal/finding"
+	"github.com/gnaw-fuzz/gnaw/internal/target"
+	"github.com/gnaw-fuzz/gnaw/internal/workspace"
+)
+
+// A Result says what became of one finding. Its paths have slashes, and start at the module's root.
+type Result struct {
+	Finding finding.Finding `json:"finding"`
+
+	Test    string  `json:"test,omitempty"` // the function's name
+	File    string  `json:"file,omitempty"` // that holds it
+	Outcome Outcome `json:"outcome,omitempty"`
+	Entry   string  `json:"entry,omitempty"`
+	// Earlier is whether all of that was there already.
+	Earlier bool `json:"earlier,omitempty"`
+
+	NoTest  string `json:"no_test,omitempty"`  // why none could be written
+	LeftOut string `json:"left_out,omitempty"` // why promoting was not tried
+	Error   string `json:"error,omitempty"`
+}
+
+// An Outcome is what a test does now.
+type Outcome string
+
+// The outcomes.
+const (
+	Fails  Outcome = "fails"
+	Passes Outcome = "passes"
+	Skips  Outcome = "skips"
+	// dies is a failure that ends the test binary.
+	dies Outcome = "dies"
+)
+
+// Unfit returns why a finding is promoted only when asked for by its ID, or "".
+func Unfit(f finding.Finding, ignored finding.Ignored) string {
+	switch {
+	case ignored.Has(f):
+		return "it is ignored: " + ignored[f.ID]
+	case !f.Reproduces:
+		return "it does not reproduce"
+	case f.Status == finding.Stale:
+		return "it no longer applies"
+	}
+	return ""
+}
+
+// A promotion is the work on one finding.
+type promotion struct {
+	ws      *workspace.Workspace // with the finding's build options
+	finding finding.Finding
+	target  target.Target
+	limits  target.Limits
+	folder  folder
+	// now is how the target fails on the input today, or nil if it does not.
+	now *crash.Crash
+}
+
+// Promote writes a finding's test and corpus entry, unless they are there. It never changes a file that exists.
+func Promote(ctx context.Context, ws *workspace.Workspace, f finding.Finding) Result {
+	r := Result{Finding: f}
+	p, err := start(ctx, ws, f)
+	if err == nil {
+		err = p.promote(ctx, &r)
+	}
+	if err != nil {
+		r.Error = err.Error()
+	}
+	return r
+}
+
+func start(ctx context.Context, ws *workspace.Workspace, f finding.Finding) (*promotion, error) {
+	f.Conditions = finding.Conditions{Build: ws.Builder.Options}.Or(f.Conditions)
+	t, err := finding.Locate(ctx, ws, f)
+	if err != nil {
+		return nil, err
+	}
+	if strings.HasPrefix(t.Dir, ws.Tool.ModCache+string(filepath.Separator)) {
+		return nil, errors.New("its target lies in the module cache: promote it in a checkout of that module")
+	}
+	p := &promotion{ws: ws.With(f.Build), finding: f, target: t, limits: t.Limits.Or(f.Limits).Or(target.DefaultLimits)}
+	p.folder, err = readFolder(t.Dir)
+	return p, err
+}
+
+func (p *promotion) promote(ctx context.Context, r *Result) error {
+	entry := p.earlierEntry()
+	if path, name, ok := p.folder.testOf(p.finding.ID); ok {
+		r.Test, r.File, r.Entry, r.Earlier = name, p.relative(path), p.relative(entry), true
+		return p.rerun(ctx, r)
+	}
+	if err := p.replay(ctx); err != nil {
+		return err
+	}
+	test, why := p.choose(ctx)
+	if ctx.Err() != nil {
+		return context.Cause(ctx)
+	}
+	if why != nil && p.endsProcess() {
+		return fmt.Errorf("a corpus entry would stop the whole suite, and no test can be written: %w", why)
+	}
+	// The test comes last, because it is what marks the work as done.
+	r.Earlier = entry != "" && why != nil
+	if entry == "" && !p.endsProcess() {
+		entry = filepath.Join(p.target.SeedDir(), entryName(p.finding))
+		if err := create(entry, p.finding.Input.Marshal()); err != nil {
+			return err
+		}
+	}
+	r.Entry = p.relative(entry)
+	if why != nil {
+		r.NoTest = why.Error()
+		return nil
+	}
+	if err := create(test.path, test.source); err != nil {
+		return err
+	}
+	r.Test, r.File, r.Outcome = test.name, p.relative(test.path), test.outcome
+	return nil
+}
+
+// replay learns what the target does with the input today.
+func (p *promotion) replay(ctx context.Context) error {
+	switch v := finding.Check(ctx, p.ws, p.target, p.finding, finding.Conditions{}); {
+	case v.Error != "":
+		return errors.New(v.Error)
+	case v.Finding.Status == finding.Stale:
+		return errors.New(v.Detail)
+	case v.Now != nil:
+		p.now = v.Now
+	case v.Finding.Status == finding.Failing:
+		p.now = &v.Finding.Crash
+	}
+	return nil
+}
+
+// endsProcess reports whether the input has been seen to do what no test survives.
+func (p *promotion) endsProcess() bool {
+	return p.finding.Kind.EndsProcess() || p.now != nil && p.now.Kind.EndsProcess()
+}
+
+func (p *promotion) relative(path string) string {
+	if rel, err := filepath.Rel(p.ws.Tool.Root, path); err == nil {
+		path = rel
+	}
+	return filepath.ToSlash(path)
+}

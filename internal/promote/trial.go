@@ -1,0 +1,190 @@
+package promote
+
+import (
+	"cmp"
+	"context"
+	"crypto/sha256"
+	"errors"
+	"fmt"
+	"path"
+	"slices"
+	"strings"
+
+	"github.com/gnaw-fuzz/gnaw/internal/build"
+	"github.com/gnaw-fuzz/gnaw/internal/crash"
+	"github.com/gnaw-fuzz/gnaw/internal/finding"
+	"github.com/gnaw-fuzz/gnaw/internal/mirror"
+	"github.com/gnaw-fuzz/gnaw/internal/proc"
+	"github.com/gnaw-fuzz/gnaw/internal/property"
+)
+
+// flakyRuns is how often a test that should fail may pass first; map order and scheduling vary.
+const flakyRuns = 3
+
+// A draft is a test's file that has not been written yet.
+type draft struct {
+	name, path string
+	source     []byte
+
+	outcome Outcome
+	output  string
+}
+
+// A style is one way to write a test. The zero style reads best, and each field gives up some of that.
+type style struct {
+	isolated   bool // it runs in a child process
+	clipped    bool // each []byte has no spare capacity
+	encoded    bool // a property's draws are given as choices, not literals
+	wholeSetup bool // what seems only to feed f.Add stays
+}
+
+// choose returns the most readable test that does what the target does, or says why there is none.
+func (p *promotion) choose(ctx context.Context) (draft, error) {
+	e, err := p.example(ctx)
+	if err != nil {
+		return draft{}, err
+	}
+	var second *draft // it fails, though perhaps for another reason
+	var why error
+	seen := map[string]bool{}
+	for styles := p.styles(); len(styles) > 0; {
+		s := styles[0]
+		styles = styles[1:]
+		d, err := e.draft(s)
+		if err == nil && seen[string(d.source)] {
+			continue
+		}
+		if seen[string(d.source)] = true; err == nil {
+			err = p.try(ctx, &d)
+		}
+		switch {
+		case err != nil:
+			why = cmp.Or(why, err)
+		case d.outcome == dies && !s.isolated:
+			// No recover catches a panic in another goroutine.
+			s.isolated = true
+			styles = slices.Insert(styles, 0, s)
+		case d.outcome == dies || (d.outcome == Fails) != (p.now != nil):
+			why = cmp.Or(why, fmt.Errorf("as a test, the target's code %s on this input, unlike the target", d.outcome))
+		case p.now == nil || resembles(d.output, *p.now):
+			return d, nil
+		case second == nil:
+			second = &d
+		}
+	}
+	if second != nil {
+		return *second, nil
+	}
+	return draft{}, why
+}
+
+// styles returns the styles to try, in order.
+func (p *promotion) styles() []style {
+	f := p.finding
+	// A panic that has been fixed cannot show whether it would end the process, but its stack can.
+	elsewhere := p.now == nil && f.Kind == crash.Panic &&
+		!slices.ContainsFunc(f.Frames, func(frame crash.Frame) bool { return inTest(frame.File) })
+	plain := style{isolated: p.endsProcess() || elsewhere, clipped: f.Clipped}
+	// The compiler may give a literal more capacity than the same bytes have when Go reads them from a file.
+	exact := style{isolated: plain.isolated, clipped: true, encoded: true}
+	styles := []style{plain, exact}
+	plain.wholeSetup, exact.wholeSetup = true, true
+	return append(styles, plain, exact)
+}
+
+// resembles reports whether a failing test's output shows the given failure, as far as that can be told.
+func resembles(output string, c crash.Crash) bool {
+	switch {
+	case c.Kind == crash.Panic && len(c.Frames) > 0 && !inTest(c.Frames[0].File):
+		return strings.Contains(output, fmt.Sprintf("%s:%d", path.Base(c.Frames[0].File), c.Frames[0].Line))
+	case c.Kind == crash.Panic || c.Kind == crash.Assertion:
+		return strings.Contains(output, word.FindString(c.Message))
+	}
+	return true
+}
+
+// example gathers what the finding's test is made from.
+func (p *promotion) example(ctx context.Context) (*example, error) {
+	src, err := load(ctx, p.ws.Tool, p.target)
+	if err != nil {
+		return nil, err
+	}
+	e := &example{source: src, finding: p.finding, target: p.target, limits: p.limits, folder: p.folder}
+	runner, err := p.finding.Runner(ctx, p.ws, p.target)
+	if err != nil {
+		return nil, err
+	}
+	defer runner.Close()
+	if src.usesLibrary() {
+		if e.reply, err = finding.Ask(ctx, runner, p.finding.Input, 0); errors.Is(err, property.ErrNotProperty) {
+			err = nil
+		}
+	}
+	return e, err
+}
+
+// try builds and runs a draft without writing it, and records its outcome.
+func (p *promotion) try(ctx context.Context, d *draft) error {
+	binary, err := p.build(ctx, build.Overlay{d.path: d.source})
+	if err != nil {
+		return fmt.Errorf("the target's code does not compile as a test:\n%w", err)
+	}
+	for range flakyRuns {
+		if d.outcome, d.output, err = p.run(ctx, binary, d.name); err != nil || d.outcome != Passes || p.now == nil {
+			break
+		}
+	}
+	return err
+}
+
+// rerun runs a test that was promoted earlier.
+func (p *promotion) rerun(ctx context.Context, r *Result) error {
+	if r.Test == "" {
+		return nil
+	}
+	binary, err := p.build(ctx, nil)
+	if err != nil {
+		return err
+	}
+	if r.Outcome, _, err = p.run(ctx, binary, r.Test); r.Outcome == dies {
+		r.Outcome = Fails
+	}
+	return err
+}
+
+func (p *promotion) build(ctx context.Context, overlay build.Overlay) (string, error) {
+	return p.ws.Builder.Build(ctx, p.target.Package, build.Recipe{
+		Name:    fmt.Sprintf("promoted-%s-%.8x", p.finding.ID, sha256.Sum256(fmt.Appendf(nil, "%s", overlay))),
+		Overlay: func() (build.Overlay, error) { return overlay, nil },
+	})
+}
+
+// run runs one test, in a mirror of its package's directory.
+func (p *promotion) run(ctx context.Context, binary, test string) (Outcome, string, error) {
+	m, err := mirror.New(p.ws.Scratch, p.target)
+	if err != nil {
+		return "", "", p.ws.Store.Unusable(err)
+	}
+	defer m.Close()
+	// The test has to keep its limits by itself, so these looser ones are only a net.
+	net := p.limits
+	net.Memory, net.Timeout = 4*net.Memory, net.SetupTime()+2*net.Timeout
+	spec := p.ws.Builder.Process(binary, net, append([]string{"-test.run=^" + test + "$", "-test.v"}, p.finding.Args...)...)
+	// As under `go test`, a race fails its test and does not end the process.
+	spec.Dir, spec.Env = m.Dir, append(spec.Env, "PWD="+m.Dir, "GORACE=atexit_sleep_ms=0")
+	result, err := proc.Run(ctx, spec, net.Timeout)
+	says := func(verdict string) bool { return strings.Contains(result.Output, "--- "+verdict+": "+test+" (") }
+	switch {
+	case err != nil:
+		return "", "", err
+	case says("FAIL") && result.Code == 1:
+		return Fails, result.Output, nil
+	case says("PASS") && result.Code == 0:
+		return Passes, result.Output, nil
+	case says("SKIP") && result.Code == 0:
+		return Skips, result.Output, nil
+	case strings.Contains(result.Output, "testing: warning: no tests to run"):
+		return "", "", fmt.Errorf("the build leaves out %s: give its build tags with --tags", test)
+	}
+	return dies, result.Output, nil
+}

@@ -1,0 +1,51 @@
+package report
+
+import (
+	"fmt"
+	"io"
+	"path"
+	"slices"
+
+	"github.com/kballard/go-shellquote"
+
+	"github.com/gnaw-fuzz/gnaw/internal/promote"
+)
+
+// Promotion prints what became of one finding.
+func Promotion(w io.Writer, r promote.Result) {
+	f := r.Finding
+	state := "promoted"
+	switch {
+	case r.LeftOut != "":
+		state = "left out"
+	case r.Earlier:
+		state = "already promoted"
+	case r.Error != "":
+		state = "not promoted"
+	}
+	fmt.Fprintf(w, "%s  %s: %s\n", f.ID, state, headline(f.Crash))
+	row := func(name, text string) {
+		if text != "" {
+			const indent = "            "
+			fmt.Fprintf(w, "    %-7s %s", name, Block(indent, text)[len(indent):])
+		}
+	}
+	row("why", r.LeftOut)
+	if r.NoTest != "" {
+		row("test", "none: "+r.NoTest)
+	}
+	row("test", r.File)
+	row("entry", r.Entry)
+	if r.Entry == "" && r.File != "" && f.Kind.EndsProcess() {
+		row("entry", "none: it would stop the whole suite")
+	}
+	if r.Outcome != "" {
+		row("result", fmt.Sprintf("%s %s now", r.Test, r.Outcome))
+		command := slices.Concat([]string{"go", "test", "./" + path.Dir(r.File), "-run", r.Test}, promote.Flags(f))
+		if command[2] == "./." {
+			command[2] = "."
+		}
+		row("run", shellquote.Join(command...))
+	}
+	row("error", r.Error)
+}
