@@ -1,0 +1,16 @@
+// Package price quotes a booking from the rate of each of its hours.
+package price
+
+// Rates knows what one hour on a court costs, in céntimos.
+type Rates interface {
+	Hourly(court string, hour int) int
+}
+
+// Quote returns the price of so many hours on a court.
+func Quote(rates Rates, court string, start, hours int) int {
+	total := 0
+	for i := range hours {
+		total += rates.Hourly(court, start+i)
+	}
+	return total
+}

@@ -1,0 +1,20 @@
+package weak
+
+import (
+	"reflect"
+	"testing"
+)
+
+func TestDue(t *testing.T) {
+	for _, voucher := range []int{2000, 12000} {
+		if got := Due(9000, voucher); reflect.TypeOf(got).Kind() != reflect.Int {
+			t.Errorf("Due returned a %T", got)
+		}
+	}
+}
+
+func TestDueAfter(t *testing.T) {
+	if got := DueAfter(9000, []int{2000, 500}); reflect.TypeOf(got).Kind() != reflect.Int {
+		t.Errorf("DueAfter returned a %T", got)
+	}
+}
