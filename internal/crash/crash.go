@@ -102,7 +102,7 @@ func (n *Namer) Name(t target.Target, r proc.Result) Crash {
 		Message: strings.ToValidUTF8(d.message[:min(len(d.message), maxMessage)], "\ufffd"),
 		Frames:  []Frame{},
 		Output:  lastLines(d.output),
-		Bug:     strings.Join([]string{string(d.kind), d.class, d.place}, "|"),
+		Bug:     strings.ToValidUTF8(strings.Join([]string{string(d.kind), d.class, d.place}, "|"), "\ufffd"),
 	}
 	for _, s := range d.sites {
 		f := s.Frame

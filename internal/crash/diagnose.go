@@ -2,7 +2,6 @@ package crash
 
 import (
 	"fmt"
-	"path/filepath"
 	"regexp"
 	"slices"
 	"strconv"
@@ -13,35 +12,42 @@ import (
 )
 
 var (
-	// lastWords matches the line with which the runtime starts a traceback. A panic that follows another is indented.
-	lastWords = regexp.MustCompile(`(?m)(?:^|[^\t\n])(panic|fatal error|SIGQUIT|^SIG[A-Z]+): (.*)$`)
+	// lastWords matches the line with which the runtime starts a traceback, perhaps after the target's unfinished one.
+	// A tab indents the further lines of a panic's message, and a panic that follows another.
+	lastWords = regexp.MustCompile(`(?m)^(?:[^\t\n].*?)??(panic|fatal error|SIGQUIT|^SIG[A-Z]+): (.*)$`)
 	recovered = regexp.MustCompile(`(?s) \[recovered[^\]]*\].*|\n\[signal .*|\s*\n\s*(goroutine \d+ .*|runtime stack:.*)`)
 	// runtimeError matches the constant words that start the message of one of Go's own panics.
 	runtimeError = regexp.MustCompile(`^(?:runtime error: ([a-z:]+(?: [a-z:]+)*)|(assignment to entry in nil map|interface conversion|close of \w+ channel|send on closed channel))`)
 	outOfMemory  = regexp.MustCompile(`out of memory|cannot allocate memory|ThreadSanitizer failed to allocate`)
-	// report matches an entry of a test's log, with the lines that continue it.
-	report = regexp.MustCompile(`(?m)^( +)(\S[^\n]*?\.go):(\d+): ?(.*)$`)
 	// logLine matches what package log prints.
 	logLine = regexp.MustCompile(`(?m)^.*\d\d:\d\d:\d\d(?:\.\d+)? (.*)\s*\z`)
 )
 
 const raceBanner = "==================\nWARNING: DATA RACE"
 
+// The statuses with which Go's runtime and its race detector end a process.
+const (
+	runtimeExit = 2
+	raceExit    = 66
+)
+
 func (n *Namer) diagnose(t target.Target, r proc.Result) diagnosis {
-	if at := strings.Index(r.Output, raceBanner); at >= 0 {
+	if at := strings.LastIndex(r.Output, raceBanner); at >= 0 && r.Code == raceExit {
 		return n.race(t, r.Output, at)
 	}
 	// Only words that a traceback follows are the runtime's, and not an echo of the input.
+	end := len(r.Output)
 	for _, m := range slices.Backward(lastWords.FindAllStringSubmatchIndex(r.Output, -1)) {
 		start, cause := m[2], r.Output[m[2]:m[3]]
-		goroutines := parseTraceback(r.Output[start:])
+		goroutines := slices.DeleteFunc(parseTraceback(r.Output[start:end]), n.isForeign)
 		if len(goroutines) == 0 {
+			end = start // No text is parsed twice, however often a target prints such words.
 			continue
 		}
 		message := recovered.ReplaceAllString(r.Output[m[4]:], "")
 		var d diagnosis
 		switch {
-		case cause == "SIGQUIT":
+		case cause == "SIGQUIT" && r.TimedOut:
 			d = n.hang(t, goroutines)
 		case cause != "panic":
 			d = n.fatal(t, cause, message, goroutines)
@@ -66,7 +72,7 @@ func (n *Namer) withoutTraceback(t target.Target, r proc.Result) diagnosis {
 		d = diagnosis{kind: Fatal, message: "ended by a signal: " + r.Signal, class: r.Signal}
 	case strings.Contains(r.Output, "--- FAIL: "):
 		d = n.assertion(t, r.Output)
-	case outOfMemory.MatchString(r.Output) && r.Code != 1:
+	case outOfMemory.MatchString(r.Output) && (r.Code == runtimeExit || r.Code == raceExit):
 		d = diagnosis{kind: Memory, message: "out of memory"}
 	default:
 		d = exit(r, "", r.Output)
@@ -142,47 +148,6 @@ func (n *Namer) race(t target.Target, output string, at int) diagnosis {
 		d.blame(slices.MinFunc(accesses, func(a, b []site) int { return strings.Compare(a[0].place(), b[0].place()) }))
 	}
 	return d
-}
-
-// assertion blames the last entry of the test's log that does more than log.
-func (n *Namer) assertion(t target.Target, output string) diagnosis {
-	d := diagnosis{kind: Assertion, message: "the test failed"}
-	matches := report.FindAllStringSubmatchIndex(output, -1)
-	for i, m := range slices.Backward(matches) {
-		indent, file := output[m[2]:m[3]], output[m[4]:m[5]]
-		line, _ := strconv.Atoi(output[m[6]:m[7]])
-		if !filepath.IsAbs(file) {
-			file = filepath.Join(t.Dir, file) // Before Go 1.21 a log has base names only.
-		}
-		s, found := n.sources.site(file, line)
-		// A message can quote a position, on a line that is indented further than its entry.
-		continues := i > 0 && isContinuation(output[matches[i-1][0]:m[0]], indent)
-		if !found || s.logs || continues || n.isStandard(file) {
-			continue
-		}
-		d.message = entryText(output[m[8]:], indent)
-		d.blame([]site{s})
-		break
-	}
-	return d
-}
-
-// isContinuation reports whether a line with the given indent belongs to the entry that starts before.
-func isContinuation(before, indent string) bool {
-	return !strings.HasPrefix(before, indent) && !strings.Contains(before, "--- FAIL") && !strings.Contains(before, "\n=== ")
-}
-
-func entryText(text, indent string) string {
-	lines := strings.Split(text, "\n")
-	for i := 1; i < len(lines); i++ {
-		rest, continues := strings.CutPrefix(lines[i], indent+"    ")
-		if !continues {
-			lines = lines[:i]
-			break
-		}
-		lines[i] = rest
-	}
-	return strings.TrimSpace(strings.Join(lines, "\n"))
 }
 
 func exit(r proc.Result, message, output string) diagnosis {

@@ -3,6 +3,7 @@ package crash
 import (
 	"bytes"
 	"io"
+	"os"
 	"slices"
 	"strings"
 
@@ -55,6 +56,18 @@ func (g goroutine) sincePanic() goroutine {
 // runsInput reports whether package testing started the goroutine for an input or for one of its subtests.
 func (g goroutine) runsInput() bool {
 	return slices.ContainsFunc(g.calls, func(c call) bool { return c.pkg == "testing" && c.name == "tRunner" })
+}
+
+// isForeign reports whether none of the goroutine's code is on this machine, so that it is only text that the target
+// printed.
+func (n *Namer) isForeign(g goroutine) bool {
+	return !slices.ContainsFunc(g.calls, func(c call) bool {
+		if n.isStandard(c.file) {
+			return true
+		}
+		_, err := os.Stat(c.file)
+		return err == nil
+	})
 }
 
 // userSites returns the frames of a test that are neither Go's nor gnaw's.

@@ -40,7 +40,8 @@ func (f *failures) catch(value any) *panicked {
 	p := new(panicked)
 	runtime.Callers(3, p.place.stack[:])
 	if _, known := f.index[p.place]; !known {
-		p.text = fmt.Sprintf("panic: %v\n\n%s", value, debug.Stack())
+		// Indented as the runtime does it, no line of the message can pass for the traceback's.
+		p.text = fmt.Sprintf("panic: %s\n\n%s", strings.ReplaceAll(fmt.Sprint(value), "\n", "\n\t"), debug.Stack())
 	}
 	return p
 }

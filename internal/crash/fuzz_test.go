@@ -1,0 +1,30 @@
+package crash_test
+
+import (
+	"encoding/json"
+	"strings"
+	"testing"
+	"unicode/utf8"
+
+	"github.com/gnaw-fuzz/gnaw/internal/crash"
+	"github.com/gnaw-fuzz/gnaw/internal/proc"
+	"github.com/gnaw-fuzz/gnaw/internal/target"
+)
+
+// Whatever a process prints, its failure gets a name that is bounded and that survives being stored.
+func FuzzName(f *testing.F) {
+	namer := crash.NewNamer("/module", "/goroot")
+	f.Fuzz(func(t *testing.T, output string, code int8, timedOut bool) {
+		c := namer.Name(target.Target{Dir: "/module"}, proc.Result{Output: output, Code: int(code), TimedOut: timedOut})
+		if c.Title == "" || !strings.HasPrefix(c.Bug, string(c.Kind)+"|") || !utf8.ValidString(c.Output) {
+			t.Errorf("named it %+v", c)
+		}
+		if c.Kind == crash.Hang && !timedOut {
+			t.Errorf("a process that ended in time is a hang: %+v", c)
+		}
+		var stored crash.Crash
+		if data, err := json.Marshal(c); err != nil || json.Unmarshal(data, &stored) != nil || stored.Bug != c.Bug {
+			t.Errorf("the bug %q is stored as %q (error %v)", c.Bug, stored.Bug, err)
+		}
+	})
+}
