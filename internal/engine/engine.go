@@ -113,9 +113,3 @@ type Stats struct {
 	Edges      int    `json:"edges"`  // taken by some input; 0 if the engine does not tell
 	Corpus     int    `json:"corpus"` // entries worth keeping
 }
-
-// fromOutside reports whether a signal that no bug raises ended a process.
-func fromOutside(r proc.Result) bool {
-	quit := r.Code == 2 && strings.Contains(r.Output, "SIGQUIT: quit\n")
-	return !r.TimedOut && (quit || slices.Contains([]string{"killed", "terminated", "interrupt", "hangup"}, r.Signal))
-}

@@ -79,7 +79,7 @@ func (f *gnawFuzzer) Fuzz(ctx context.Context, turn Turn) (report Report, err er
 		if w == nil {
 			var restart time.Duration
 			w, restart, err = f.acquire(ctx)
-			if failure, ok := errors.AsType[setupFailure](err); ok && fromOutside(failure.Result) && kills < maxKills {
+			if failure, ok := errors.AsType[setupFailure](err); ok && failure.FromOutside() && kills < maxKills {
 				kills++
 				continue
 			} else if err != nil {
@@ -114,12 +114,12 @@ func (f *gnawFuzzer) acquire(ctx context.Context) (w *worker, restart time.Durat
 		MaxStack:   f.maxStack,
 		Dictionary: f.dictionary,
 	}
-	replaces, attempts := f.deaths > 0, f.attempts
+	job, replaces, attempts := f.Job, f.deaths > 0, f.attempts
 	f.deaths = max(0, f.deaths-1)
 	f.mu.Unlock()
 
 	began := time.Now()
-	w, hello, err := startWorker(ctx, f.Job, f.binary, start, attempts)
+	w, hello, err := startWorker(ctx, job, f.binary, start, attempts)
 	if err != nil {
 		return nil, 0, err
 	}
@@ -162,7 +162,7 @@ func (f *gnawFuzzer) round(ctx context.Context, w *worker, length time.Duration,
 		return r
 	}
 	f.deaths, f.attempts = f.deaths+1, r.attempts
-	if ctx.Err() != nil || fromOutside(*r.death) || r.lastInput == nil {
+	if ctx.Err() != nil || r.death.FromOutside() || r.lastInput == nil {
 		return r
 	}
 	failure := Failure{Input: r.lastInput, Count: 1, Result: r.death}

@@ -73,7 +73,7 @@ func (f *goFuzzer) Fuzz(ctx context.Context, turn Turn) (Report, error) {
 	switch {
 	case err != nil:
 		return report, err
-	case input != nil && strings.Contains(result.Output, "unexpectedly: signal: killed"), fromOutside(result):
+	case input != nil && strings.Contains(result.Output, "unexpectedly: signal: killed"), result.FromOutside():
 		return report, nil
 	case input != nil:
 		f.count(1 - min(executions, 1))

@@ -6,6 +6,8 @@ import (
 	"io"
 	"os"
 	"os/exec"
+	"slices"
+	"strings"
 	"time"
 )
 
@@ -31,6 +33,12 @@ type Result struct {
 	Code     int    // -1 when a signal ended it
 	Signal   string // that signal's name, such as "killed"
 	TimedOut bool   // it was ended by [Process.Quit]
+}
+
+// FromOutside reports whether a signal that no bug raises ended the process.
+func (r Result) FromOutside() bool {
+	quit := r.Code == 2 && strings.Contains(r.Output, "SIGQUIT: quit\nPC=")
+	return !r.TimedOut && (quit || slices.Contains([]string{"killed", "terminated", "interrupt", "hangup"}, r.Signal))
 }
 
 // A Process is a started child, in a process group of its own so that Ctrl-C reaches gnaw alone.

@@ -23,8 +23,15 @@ import (
 // ErrMismatch means that an input does not have the types that its target now takes.
 var ErrMismatch = errors.New("the target's arguments have changed")
 
-// entryName is the name under which an input lies in the mirror's seed corpus.
-const entryName = "gnaw"
+// errKilled says nothing about the input, so it must not pass for a failure or for a fix.
+var errKilled = errors.New("the test binary keeps being killed from outside: see whether the machine is short of memory")
+
+const (
+	// entryName is the name under which an input lies in the mirror's seed corpus.
+	entryName = "gnaw"
+	// maxKills is how often a process is started that is killed from outside. More is no accident.
+	maxKills = 3
+)
 
 // A Runner replays inputs of one target, one at a time. Its exported fields may be changed between runs.
 type Runner struct {
@@ -82,7 +89,16 @@ func (r *Runner) Run(ctx context.Context, input corpus.Entry) (Outcome, error) {
 
 var mismatch = regexp.MustCompile(`(mismatched types|wrong number of values) in corpus entry.*`)
 
-func (r *Runner) run(ctx context.Context, name string) (Outcome, error) {
+func (r *Runner) run(ctx context.Context, name string) (outcome Outcome, err error) {
+	for range maxKills {
+		if outcome, err = r.runOnce(ctx, name); !errors.Is(err, errKilled) {
+			break
+		}
+	}
+	return outcome, err
+}
+
+func (r *Runner) runOnce(ctx context.Context, name string) (Outcome, error) {
 	test := r.target.Name + "/" + name
 	started := newWatch("=== RUN   " + test + "\n")
 	spec := r.ws.Builder.Process(r.Binary, r.Limits, slices.Concat([]string{
@@ -105,6 +121,9 @@ func (r *Runner) run(ctx context.Context, name string) (Outcome, error) {
 	result := p.WaitFor(r.Limits.Timeout)
 	if ctx.Err() != nil {
 		return Outcome{}, context.Cause(ctx)
+	}
+	if result.FromOutside() {
+		return Outcome{}, errKilled
 	}
 	if !started.found {
 		if m := mismatch.FindString(result.Output); m != "" {
