@@ -23,8 +23,9 @@ type run struct {
 	triage *finding.Triage
 	saver  saver
 
-	opening sync.Once
-	settled []finding.Verdict
+	opening    sync.Once
+	settled    []finding.Verdict
+	unreplayed error // makes the run incomplete, but is no reason not to fuzz
 
 	// Guarded by c.mu.
 	Status
@@ -109,8 +110,8 @@ func (r *run) open(ctx, fuzzing context.Context) error {
 		return err
 	}
 	verdicts, err := r.triage.Resume(ctx, r.c.stored)
-	if err != nil {
-		return err
+	if ctx.Err() == nil {
+		r.unreplayed = err
 	}
 	for _, v := range verdicts {
 		switch f := v.Finding; {
@@ -175,7 +176,7 @@ func (r *run) close(interrupted bool) []finding.Finding {
 	if r.fuzzer != nil {
 		err = cmp.Or(err, r.saver.save(r.fuzzer), r.fuzzer.Close())
 	}
-	switch {
+	switch err = cmp.Or(err, r.unreplayed); {
 	case err != nil:
 	case r.Executions == 0 && interrupted:
 		err = errors.New("interrupted before its first input")

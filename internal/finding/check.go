@@ -66,17 +66,23 @@ func Check(ctx context.Context, ws *workspace.Workspace, t target.Target, f Find
 }
 
 func rerun(ctx context.Context, ws *workspace.Workspace, t target.Target, f Finding, given Conditions) (replay.Outcome, error) {
-	runner, err := given.Or(f.Conditions).Runner(ctx, ws, t)
+	runner, err := f.runner(ctx, ws, t, given)
 	if err != nil {
 		return replay.Outcome{}, err
 	}
 	defer runner.Close()
-	if f.Clipped {
+	return runner.Run(ctx, f.Input)
+}
+
+// runner returns a runner that gives the finding's input what it needs to fail.
+func (f Finding) runner(ctx context.Context, ws *workspace.Workspace, t target.Target, given Conditions) (*replay.Runner, error) {
+	runner, err := given.Or(f.Conditions).Runner(ctx, ws, t)
+	if err == nil && f.Clipped {
 		if err := runner.Clip(ctx); err != nil {
-			return replay.Outcome{}, err
+			return nil, errors.Join(err, runner.Close())
 		}
 	}
-	return runner.Run(ctx, f.Input)
+	return runner, err
 }
 
 // isStill reports whether the same input fails by the same bug as before, whose line may have been edited since.

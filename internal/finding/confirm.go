@@ -51,11 +51,15 @@ func (c *confirmation) confirm(ctx context.Context, described bool) (err error) 
 			f.Clipped = failure != nil
 		}
 	}
-	if failure == nil {
+	if err != nil {
 		return err
+	} else if failure == nil {
+		f.Status = Unrepeated
+		return nil
 	}
 	f.Status, f.Reproduces = Failing, true
-	if described && f.Same(*failure) {
+	// An identity with a place beats one without, which is all that a thread too busy to show its stack gives.
+	if described && f.Same(*failure) && len(f.Frames) > 0 {
 		*failure = refresh(f.Crash, *failure)
 	}
 	f.Crash = *failure
@@ -85,7 +89,10 @@ func (c *confirmation) minimize(ctx context.Context) {
 
 	if !slices.Equal(simplest, f.Input) {
 		if failure := c.failsAlike(ctx, simplest); failure != nil {
-			f.FirstInput, f.Input, f.Crash = f.Input, simplest, refresh(f.Crash, *failure)
+			if f.FirstInput == nil {
+				f.FirstInput = f.Input
+			}
+			f.Input, f.Crash = simplest, refresh(f.Crash, *failure)
 		}
 	}
 	if reply, err := Ask(ctx, &hasty, f.Input, 0); err == nil {
@@ -98,6 +105,7 @@ func (c *confirmation) minimize(ctx context.Context) {
 		v := Check(ctx, c.Workspace, c.Target, plain, Conditions{})
 		f.Clipped = v.Error != "" || v.Now != nil || v.Finding.Status != Failing
 	}
+	f.Minimized = ctx.Err() == nil
 }
 
 func (c *confirmation) simplest(ctx context.Context) corpus.Entry {
@@ -114,7 +122,7 @@ func (c *confirmation) simplest(ctx context.Context) corpus.Entry {
 	}
 	ctx, cancel := context.WithTimeout(ctx, MinimizeTime)
 	defer cancel()
-	return Minimize(f.Input, func(input corpus.Entry) bool { return c.failsAlike(ctx, input) != nil })
+	return Minimize(ctx, f.Input, func(input corpus.Entry) bool { return c.failsAlike(ctx, input) != nil })
 }
 
 // failsAlike returns the input's failure if that is the finding's bug.

@@ -39,6 +39,8 @@ type Finding struct {
 	Clipped bool `json:"clipped,omitempty"`
 	// Mutant is set when Input passes the user's code, and fails only this mutant of it.
 	Mutant string `json:"mutant,omitempty"`
+	// Minimized is whether minimizing has had its time. If it was interrupted, the next run takes it up.
+	Minimized bool `json:"minimized"`
 
 	Count   int       `json:"count"`   // of the inputs that ran into it
 	Seconds float64   `json:"seconds"` // of fuzzing the target until the first did
@@ -59,11 +61,12 @@ type Status string
 
 // The statuses.
 const (
-	Failing    Status = "failing"
-	Fixed      Status = "fixed"
-	Stale      Status = "stale"      // the target is gone, or its arguments have changed
-	Unrepeated Status = "unrepeated" // it failed while fuzzing, but never alone
-	Kills      Status = "kills"      // it is no bug, but a missing test: it fails only a mutant
+	Failing     Status = "failing"
+	Fixed       Status = "fixed"
+	Stale       Status = "stale"       // the target is gone, or its arguments have changed
+	Unrepeated  Status = "unrepeated"  // it failed while fuzzing, but never alone
+	Kills       Status = "kills"       // it is no bug, but a missing test: it fails only a mutant
+	Unconfirmed Status = "unconfirmed" // it failed while fuzzing, and could not be run alone yet
 )
 
 // idLength is in hexadecimal digits.

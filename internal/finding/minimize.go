@@ -1,6 +1,8 @@
 package finding
 
 import (
+	"context"
+	"crypto/sha256"
 	"math"
 	"slices"
 
@@ -10,25 +12,30 @@ import (
 )
 
 // Minimize returns the simplest input that it can find for which fails holds, as it does for input.
-// It asks about no input twice. To stop it early, return false from then on.
-func Minimize(input corpus.Entry, fails func(corpus.Entry) bool) corpus.Entry {
-	verdicts := map[string]bool{string(input.Raw()): true}
+// It asks about no input twice, and returns the best so far once ctx is done.
+func Minimize(ctx context.Context, input corpus.Entry, fails func(corpus.Entry) bool) corpus.Entry {
+	// Every candidate is simpler than the last that failed, so only those that passed can come up again.
+	passed := map[[sha256.Size]byte]bool{}
+	take := func(candidate corpus.Entry) bool {
+		key := sha256.Sum256(candidate.Raw())
+		if passed[key] || !slices.Equal(candidate, input) && !fails(candidate) {
+			passed[key] = true
+			return false
+		}
+		input = candidate
+		return true
+	}
 	// Simplifying one argument can free another, so the passes go on until none changes anything.
 	for before := corpus.Entry(nil); !slices.Equal(before, input); {
 		before = input
 		for i, v := range before {
 			kind, _ := arg.KindNamed(v.Type())
-			simplify(kind, corpus.Entry{v}.Raw(), func(data []byte) bool {
+			simplify(ctx, kind, corpus.Entry{v}.Raw(), func(data []byte) bool {
+				if ctx.Err() != nil {
+					return true // This ends a search in a few steps, where refusing has it copy the data for each byte.
+				}
 				value, _ := corpus.FromRaw(data, v.Type())
-				candidate := slices.Concat(input[:i], value, input[i+1:])
-				key := string(candidate.Raw())
-				if _, asked := verdicts[key]; !asked {
-					verdicts[key] = fails(candidate)
-				}
-				if verdicts[key] {
-					input = candidate
-				}
-				return verdicts[key]
+				return take(slices.Concat(input[:i], value, input[i+1:]))
 			})
 		}
 	}
@@ -36,7 +43,7 @@ func Minimize(input corpus.Entry, fails func(corpus.Entry) bool) corpus.Entry {
 }
 
 // simplify offers ever simpler values of one argument to accept.
-func simplify(kind arg.Kind, data []byte, accept func([]byte) bool) {
+func simplify(ctx context.Context, kind arg.Kind, data []byte, accept func([]byte) bool) {
 	acceptBits := func(bits uint64) bool {
 		b := make([]byte, kind.Width())
 		arg.PutBits(b, bits)
@@ -44,7 +51,7 @@ func simplify(kind arg.Kind, data []byte, accept func([]byte) bool) {
 	}
 	switch {
 	case kind.Width() == 0:
-		makePlain(shrink.Slice(data, accept), accept)
+		makePlain(ctx, shrink.Slice(data, accept), accept)
 	case kind.Float():
 		shrink.Float(arg.FloatOf(data), func(x float64) bool {
 			b := make([]byte, kind.Width())
@@ -63,10 +70,12 @@ func simplify(kind arg.Kind, data []byte, accept func([]byte) bool) {
 
 // makePlain turns the bytes that do not matter into a's and 0's, so that those that do stand out, and makes printable
 // what it can of the rest.
-func makePlain(data []byte, accept func([]byte) bool) {
+func makePlain(ctx context.Context, data []byte, accept func([]byte) bool) {
 	for i, c := range data {
 		candidates := "a0"
 		switch {
+		case ctx.Err() != nil:
+			return
 		case c == 'a' || c == '0':
 			continue
 		case '1' <= c && c <= '9':

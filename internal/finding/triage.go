@@ -3,7 +3,6 @@ package finding
 import (
 	"cmp"
 	"context"
-	"errors"
 	"fmt"
 	"slices"
 	"sync"
@@ -75,37 +74,50 @@ const (
 )
 
 // Resume replays the target's stored findings, and records what they do now.
-func (t *Triage) Resume(ctx context.Context, stored []Finding) ([]Verdict, error) {
-	var verdicts []Verdict
+// One that cannot be replayed is an error, but does not keep the others from it.
+func (t *Triage) Resume(ctx context.Context, stored []Finding) (verdicts []Verdict, err error) {
+	defer t.Busy(Idle)
 	for _, f := range stored {
 		if f.Key() != t.Target.Key || f.Mutant != "" {
 			continue
 		}
 		t.Busy(Replaying)
 		v := Check(ctx, t.Workspace, t.Target, f, t.Conditions)
-		t.Busy(Idle)
 		if v.Error != "" {
-			return verdicts, errors.New(v.Error)
+			err = cmp.Or(err, fmt.Errorf("cannot replay %s: %s", f.ID, v.Error))
+			continue
 		}
 		if v.Now != nil {
 			v.Finding.Status = Fixed // Another bug lay behind it, which is a finding of its own.
 		}
 		if v.Finding.Status == Failing {
+			t.finish(ctx, &v.Finding)
 			t.remember(new(v.Finding), f.Bug)
 		}
-		if err := Save(t.Workspace.Store, v.Finding); err != nil {
-			return verdicts, err
-		}
-		verdicts = append(verdicts, v)
+		verdicts, err = append(verdicts, v), cmp.Or(err, Save(t.Workspace.Store, v.Finding))
 	}
 	for _, v := range verdicts {
 		if v.Now != nil {
-			if _, err := t.Add(ctx, Sighting{Input: v.Finding.Input, Count: 1, Doubtful: true}); err != nil {
-				return verdicts, err
-			}
+			_, addErr := t.Add(ctx, Sighting{Input: v.Finding.Input, Count: 1, Doubtful: true})
+			err = cmp.Or(err, addErr)
 		}
 	}
-	return verdicts, nil
+	return verdicts, err
+}
+
+// finish minimizes a stored finding that an earlier run left before it could.
+func (t *Triage) finish(ctx context.Context, f *Finding) {
+	if f.Minimized || t.Ignored.Has(*f) {
+		return
+	}
+	runner, err := f.runner(ctx, t.Workspace, t.Target, t.Conditions)
+	if err != nil {
+		return // The next run tries again.
+	}
+	c := confirmation{Triage: t, finding: f, runner: runner}
+	defer c.close()
+	t.Busy(Minimizing)
+	c.minimize(ctx)
 }
 
 // Add takes in a failure, and returns the ID of the finding that it belongs to, or "" if it was dropped.
@@ -173,7 +185,7 @@ func (t *Triage) newFinding(c crash.Crash, s Sighting) *Finding {
 	conditions := t.Conditions
 	conditions.Limits = t.Target.Limits.Or(conditions.Limits).Or(target.DefaultLimits)
 	return &Finding{
-		Package: t.Target.Package, Target: t.Target.Name, Crash: c, Input: s.Input, Status: Unrepeated,
+		Package: t.Target.Package, Target: t.Target.Name, Crash: c, Input: s.Input, Status: Unconfirmed,
 		Count: s.Count, Seconds: s.Seconds, Found: time.Now().UTC().Truncate(time.Second), Conditions: conditions,
 	}
 }

@@ -101,6 +101,8 @@ func statusText(s finding.Status) string {
 		return "does not reproduce"
 	case finding.Kills:
 		return "no bug, but a missing test"
+	case finding.Unconfirmed:
+		return "not confirmed yet"
 	}
 	return string(s)
 }
