@@ -61,7 +61,7 @@ func New(tool *gotool.Tool, dir string) (*Builder, error) {
 	if err != nil {
 		return nil, err
 	}
-	return &Builder{Tool: tool, Options: Options{Tags: tool.Tags}, shared: &shared{
+	return &Builder{Tool: tool, Options: Options{Tags: tool.Tags, Race: tool.Race}, shared: &shared{
 		dir:      dir,
 		binaries: map[binaryKey]func() (string, error){},
 		warmups:  map[binaryKey]*sync.Once{},
@@ -83,7 +83,7 @@ func outsideModCache(tool *gotool.Tool, dir string) (*gotool.Tool, error) {
 // With returns a builder with other options, which shares b's binaries.
 func (b *Builder) With(o Options) *Builder {
 	tool := *b.Tool
-	tool.Tags = o.Tags
+	tool.Tags, tool.Race = o.Tags, o.Race
 	return &Builder{Tool: &tool, Options: o, variant: b.variant, shared: b.shared}
 }
 
@@ -138,6 +138,9 @@ func (b *Builder) compile(ctx context.Context, pkg string, r Recipe) (string, er
 		args = append(args, flag)
 	}
 	_, err = b.Tool.Output(ctx, slices.Concat(args, b.Tool.TagFlags(r.Tags...), r.Flags, []string{pkg})...)
+	if err != nil && ctx.Err() == nil {
+		err = fmt.Errorf("the package does not build:\n%w", err)
+	}
 	return binary, err
 }
 

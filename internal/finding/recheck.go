@@ -20,7 +20,7 @@ var ErrGone = errors.New("the target is gone")
 // Locate returns a finding's target, looking with the workspace's build tags or else with those that it was found under.
 func Locate(ctx context.Context, ws *workspace.Workspace, f Finding) (target.Target, error) {
 	tool := *ws.Tool
-	tool.Tags = cmp.Or(tool.Tags, f.Build.Tags)
+	tool.Tags, tool.Race = cmp.Or(tool.Tags, f.Build.Tags), tool.Race || f.Build.Race
 	l, err := target.Search(ctx, &tool, []string{f.Package})
 	if err != nil {
 		return target.Target{}, err

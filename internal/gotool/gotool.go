@@ -25,6 +25,7 @@ type Tool struct {
 	Dir  string   // where it runs, and what relative patterns start from
 	Env  []string // added to the environment of every command
 	Tags string   // build tags, separated by commas
+	Race bool     // whether packages are listed as the race detector builds them
 
 	Root     string // the directory of go.mod, or of go.work outside any module
 	Version  string // such as "go1.26.8"

@@ -46,6 +46,9 @@ type Module struct {
 // List describes the packages that args name; flags of `go list` may come first.
 // A package that cannot be loaded is returned with its Error set.
 func (t *Tool) List(ctx context.Context, args ...string) ([]Package, error) {
+	if t.Race {
+		args = append([]string{"-race"}, args...)
+	}
 	out, err := t.Output(ctx, slices.Concat([]string{"list", "-e", "-json"}, t.TagFlags(), args)...)
 	if err != nil {
 		return nil, err

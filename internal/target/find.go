@@ -19,16 +19,6 @@ type Listing struct {
 	Broken  []Broken
 }
 
-// A Hidden target is in a file that the build leaves out.
-type Hidden struct {
-	Key
-	Needs string // the file's build constraint
-}
-
-func (h Hidden) String() string {
-	return fmt.Sprintf("a build tag hides %s: its file needs %q; pass --tags to include it", h.Key, h.Needs)
-}
-
 // A Broken package is one whose targets could not be read.
 type Broken struct {
 	Package string
@@ -77,6 +67,15 @@ func Search(ctx context.Context, tool *gotool.Tool, patterns []string) (Listing,
 			l.Broken = append(l.Broken, Broken{Package: p.ImportPath, Err: err, Missing: p.Name == ""})
 		}
 	}
+	if dirs := passedOver(tool.Dir, patterns, packages); len(dirs) > 0 {
+		excluded, err := tool.List(ctx, append([]string{"-find", "--"}, dirs...)...)
+		if err != nil {
+			return Listing{}, err
+		}
+		for _, p := range excluded {
+			l.addHidden(p)
+		}
+	}
 	slices.SortFunc(l.Targets, func(a, b Target) int { return a.Compare(b.Key) })
 	return l, nil
 }
@@ -110,18 +109,6 @@ func (l *Listing) add(p gotool.Package) error {
 		t.Package, t.Dir, t.ModuleDir = p.ImportPath, p.Dir, p.Module.Dir
 		l.Targets = append(l.Targets, t)
 	}
-	for _, name := range p.IgnoredGoFiles {
-		if !strings.HasSuffix(name, "_test.go") {
-			continue
-		}
-		// A file that is no part of the build need not be well formed.
-		targets, needs, _ := scan(filepath.Join(p.Dir, name))
-		for _, t := range targets {
-			shown := slices.ContainsFunc(found, func(f Target) bool { return f.Name == t.Name })
-			if needs != "" && !shown {
-				l.Hidden = append(l.Hidden, Hidden{Key: Key{p.ImportPath, t.Name}, Needs: needs})
-			}
-		}
-	}
+	l.addHidden(p)
 	return nil
 }

@@ -52,7 +52,7 @@ func Open(ctx context.Context, o Options) (*Workspace, error) {
 	if err != nil {
 		return nil, err
 	}
-	tool.Tags = o.Build.Tags
+	tool.Tags, tool.Race = o.Build.Tags, o.Build.Race
 	w := &Workspace{Tool: tool}
 	if w.Store, err = store.Open(cmp.Or(o.Store, filepath.Join(tool.Root, store.DefaultName))); err != nil {
 		return nil, err
@@ -81,7 +81,7 @@ func (w *Workspace) acquire(o Options) error {
 		if err != nil {
 			return err
 		}
-		w.Builder, w.Tool = builder.With(o.Build), builder.Tool
+		w.Builder, w.Tool = builder, builder.Tool
 		w.Namer = crash.NewNamer(w.Tool.Root, w.Tool.GOROOT)
 	}
 	return nil
