@@ -1,7 +1,6 @@
 package main
 
 import (
-	"errors"
 	"fmt"
 	"math/rand/v2"
 	"os"
@@ -90,7 +89,7 @@ func runFlags(cmd *cobra.Command) *campaign.Options {
 
 func checkRunFlags(cmd *cobra.Command, o *campaign.Options) error {
 	if o.Workers < 1 || o.Workers > maxWorkers {
-		return errors.New("--workers must be from 1 to 1024")
+		return fmt.Errorf("--workers must be from 1 to %d", maxWorkers)
 	}
 	for _, name := range o.Engine.Refuses {
 		if cmd.Flags().Changed(name) {

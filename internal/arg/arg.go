@@ -8,7 +8,6 @@ import (
 	"math"
 	"reflect"
 	"slices"
-	"strings"
 )
 
 // A Kind is one of the 15 types that a fuzz function can take.
@@ -67,7 +66,14 @@ func KindOf(t reflect.Type) (Kind, bool) {
 
 // KindNamed returns the kind that Go source spells as name.
 func KindNamed(name string) (Kind, bool) {
-	name = strings.NewReplacer("byte", "uint8", "rune", "int32").Replace(name)
+	switch name {
+	case "[]byte":
+		return Bytes, true
+	case "byte":
+		return Uint8, true
+	case "rune":
+		return Int32, true
+	}
 	i := slices.IndexFunc(types[:], func(t reflect.Type) bool { return t.String() == name })
 	return Kind(i), i >= 0
 }

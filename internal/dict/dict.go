@@ -4,6 +4,7 @@ package dict
 import (
 	"errors"
 	"fmt"
+	"io"
 	"io/fs"
 	"os"
 	"strconv"
@@ -17,12 +18,17 @@ const MaxFileSize = 4 << 20
 
 // ReadFile reads a dictionary in the format of AFL and libFuzzer. Its errors name the file and the line.
 func ReadFile(path string) ([][]byte, error) {
-	if info, err := os.Stat(path); err == nil && info.Size() > MaxFileSize {
-		return nil, fmt.Errorf("%s: larger than the limit of %d MiB", path, MaxFileSize>>20)
-	}
-	data, err := os.ReadFile(path)
+	file, err := os.Open(path)
 	if err != nil {
 		return nil, err
+	}
+	defer file.Close()
+	// A pipe, as from a shell's <(command), does not tell its size.
+	data, err := io.ReadAll(io.LimitReader(file, MaxFileSize+1))
+	if err != nil {
+		return nil, err
+	} else if len(data) > MaxFileSize {
+		return nil, fmt.Errorf("%s: larger than the limit of %d MiB", path, MaxFileSize>>20)
 	}
 	tokens, err := Parse(data)
 	if err != nil {
