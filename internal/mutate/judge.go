@@ -122,6 +122,14 @@ func (s *suite) batches(tests []*test) (batches [][]*test) {
 	// The first batch is worth several starts of the binary, and more than the clock's noise on a busy machine.
 	// Each later one is twice as long, so a survivor needs few.
 	budget := max(30*time.Millisecond, 4*s.startup.time)
+	// Times taken one by one add up the noise of a busy machine, and miss that parallel tests overlap.
+	var sum time.Duration
+	for _, t := range s.tests {
+		sum += s.ownTime(t)
+	}
+	if sum > s.whole.time {
+		budget = time.Duration(float64(budget) * float64(sum) / float64(s.whole.time))
+	}
 	for len(tests) > 0 {
 		n := 1
 		for spent := s.ownTime(tests[0]); n < len(tests) && spent+s.ownTime(tests[n]) <= budget; n++ {

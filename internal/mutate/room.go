@@ -76,5 +76,7 @@ func (s *suite) moveOut(ctx context.Context, home trace) {
 	}
 	if !same {
 		s.rooms = nil
+		return
 	}
+	s.whole.time = min(s.whole.time, away.cost.time) // The first run of a binary is often slow.
 }
