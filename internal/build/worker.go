@@ -35,6 +35,7 @@ var uninstrumented = []string{
 	"runtime/...", "internal/runtime/...", "internal/abi", "internal/godebug", "internal/race", "internal/reflectlite",
 	"context", "sync/...", "internal/sync", "reflect", "unique", "weak",
 	"syscall", "os", "os/signal", "internal/poll", "internal/syscall/...", "math/rand/...", "fmt", "errors", "log",
+	ownPrefix + "internal/choice",
 }
 
 // patchFailure matches the compiler's complaints about the packages that the overlay changes.

@@ -31,6 +31,8 @@ type Target struct {
 	Run func(body func(*testing.T)) (passed bool, output string)
 	// Spent is set by each method of T that leaves a mark on it.
 	Spent *atomic.Bool
+	// Canonical returns the last input in the form that holds all its values verbatim. Only a property has one.
+	Canonical func() []byte
 }
 
 // ballast makes the collector run as seldom as it would in a program with this much more live heap.
@@ -84,6 +86,7 @@ func Serve(target Target, counters []byte) {
 	w.search = search.New(hello.Signature, start, w.edges, w.board.Attempts[:], func(e wire.Entry) {
 		w.edges.Aside(func() { w.send(wire.Event{Found: &e}) })
 	})
+	w.search.Canonical = target.Canonical
 	for w.startTurn() {
 		for !w.turnIsOver() {
 			w.runOneT()

@@ -49,6 +49,9 @@ func (h *havoc) saw(passed bool) {
 		steps := baseSteps + h.log.Steps + len(e.Input)
 		h.runs = max(minRuns, visitSteps/steps)
 		h.pool.charge(h.index, h.runs*steps)
+		if h.Canonical != nil {
+			h.edges.Aside(func() { h.mutator.Focus(h.Canonical()) })
+		}
 		h.mutator.Learn(h.log, !e.solved)
 		e.solved = true
 	case passed && len(h.input) < len(e.Input) && h.edges.HasAll(e.Features):

@@ -25,6 +25,9 @@ type stage interface {
 
 // A Search produces inputs. For each, call Next, then Arm, then the target, then Saw.
 type Search struct {
+	// Canonical, if set, returns an input that means the same as the last one, and is better to mutate.
+	Canonical func() []byte
+
 	signature arg.Signature
 	rand      *rand.Rand
 	edges     *edges.Map
