@@ -51,7 +51,10 @@ func Open(dir string) (*Store, error) {
 // checkUnused refuses a directory of the user's own, all of which the store would hide from git.
 func (s *Store) checkUnused() error {
 	entries, _ := os.ReadDir(s.Dir) // Create reports a directory that cannot be used.
-	inUse := slices.ContainsFunc(entries, func(e fs.DirEntry) bool { return e.Name() != "corpus" && e.Name()[0] != '.' })
+	// A corpus may have been restored alone, and Create may have been killed after its first file.
+	inUse := slices.ContainsFunc(entries, func(e fs.DirEntry) bool {
+		return e.Name() != "corpus" && (e.IsDir() || e.Name()[0] != '.')
+	})
 	if inUse && filepath.Base(s.Dir) != DefaultName {
 		return fmt.Errorf("%s holds other files and no gnaw store: give --dir a new or empty directory", s.Dir)
 	}
