@@ -1,12 +1,8 @@
 package main
 
 import (
-	"errors"
-	"os"
 	"os/exec"
 	"path/filepath"
-	"regexp"
-	"strconv"
 	"strings"
 	"testing"
 
@@ -22,12 +18,8 @@ func TestScript(t *testing.T) {
 	runScripts(t, "testdata/script")
 }
 
-// runScripts runs the scripts in dir. They share the user's build and module caches, and $REPO is this repository.
-// Besides testscript's own commands, they have:
-//
-//	exits CODE PROGRAM ARGS...   like exec, for a program that must end with exactly that code
-//	copy FROM TO                 copy a directory tree
-//	capture NAME REGEXP          set $NAME to the first group that REGEXP matches in the last stdout
+// runScripts runs the scripts in dir, with [commands]. They share the user's build and module caches.
+// $REPO is this repository, and $GNAW_DIR holds the command and nothing else.
 func runScripts(t *testing.T, dir string) {
 	repo, err := filepath.Abs("../..")
 	if err != nil {
@@ -46,43 +38,10 @@ func runScripts(t *testing.T, dir string) {
 				env.Setenv(inherited[i], value)
 			}
 			env.Setenv("REPO", repo)
+			env.Setenv("GNAW_DIR", filepath.SplitList(env.Getenv("PATH"))[0])
 			env.Setenv("HOME", filepath.Join(env.WorkDir, ".tmp"))
 			return nil
 		},
-		Cmds: map[string]func(*testscript.TestScript, bool, []string){"exits": exits, "copy": copyTree, "capture": capture},
+		Cmds: commands,
 	})
-}
-
-func exits(ts *testscript.TestScript, negated bool, args []string) {
-	if negated || len(args) < 2 {
-		ts.Fatalf("usage: exits code program [args...]")
-	}
-	code := 0
-	err := ts.Exec(args[1], args[2:]...)
-	if exit, ok := errors.AsType[*exec.ExitError](err); ok {
-		code = exit.ExitCode()
-	} else {
-		ts.Check(err)
-	}
-	if strconv.Itoa(code) != args[0] {
-		ts.Fatalf("exit code %d, want %s", code, args[0])
-	}
-}
-
-func copyTree(ts *testscript.TestScript, negated bool, args []string) {
-	if negated || len(args) != 2 {
-		ts.Fatalf("usage: copy from to")
-	}
-	ts.Check(os.CopyFS(ts.MkAbs(args[1]), os.DirFS(ts.MkAbs(args[0]))))
-}
-
-func capture(ts *testscript.TestScript, negated bool, args []string) {
-	if negated || len(args) != 2 {
-		ts.Fatalf("usage: capture name regexp")
-	}
-	match := regexp.MustCompile("(?m)" + args[1]).FindStringSubmatch(ts.ReadFile("stdout"))
-	if len(match) < 2 {
-		ts.Fatalf("no group of %#q matches stdout", args[1])
-	}
-	ts.Setenv(args[0], match[1])
 }
