@@ -37,7 +37,7 @@ type Finding struct {
 	Reproduces bool `json:"reproduces"`
 	// Clipped is whether it fails only when a []byte has no spare capacity.
 	Clipped bool `json:"clipped,omitempty"`
-	// Mutant is set when Input passes the user's code, and fails only this mutant of it.
+	// Mutant names a file when Input passes the user's code, and fails only once that file is mutated.
 	Mutant string `json:"mutant,omitempty"`
 	// Minimized is whether minimizing has had its time. If it was interrupted, the next run takes it up.
 	Minimized bool `json:"minimized"`

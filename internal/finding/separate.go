@@ -15,7 +15,7 @@ type Separator struct {
 	Original, Mutated *workspace.Workspace
 	Target            target.Target
 	Conditions        Conditions // with no limit left zero
-	Mutant            string     // its place and name
+	File              string     // the mutant's
 	Warn              func(string)
 }
 
@@ -25,7 +25,7 @@ func (s Separator) Keep(ctx context.Context, input corpus.Entry) (*Finding, erro
 		return nil, err
 	}
 	f := &Finding{
-		Package: s.Target.Package, Target: s.Target.Name, Input: input, Mutant: s.Mutant,
+		Package: s.Target.Package, Target: s.Target.Name, Input: input, Mutant: s.File,
 		Count: 1, Found: time.Now().UTC().Truncate(time.Second), Conditions: s.Conditions,
 	}
 	c := confirmation{Triage: NewTriage(TriageConfig{Workspace: s.Mutated, Target: s.Target, Warn: s.Warn}), finding: f}
@@ -42,7 +42,7 @@ func (s Separator) Keep(ctx context.Context, input corpus.Entry) (*Finding, erro
 	}
 	// One input often kills several mutants, and is one test.
 	f.Bug = "mutant|" + f.Input.Name()
-	f.ID, f.Status, f.Title = idOf(s.Target.Key, f.Bug), Kills, "mutant "+s.Mutant
+	f.ID, f.Status, f.Title = idOf(s.Target.Key, f.Bug), Kills, "only in a mutant of "+s.File
 	return f, Save(s.Original.Store, *f)
 }
 

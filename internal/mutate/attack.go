@@ -102,7 +102,7 @@ func (s *suite) attack(ctx context.Context, t *trial, mutated build.Variant, wea
 			Original: s.ws, Mutated: s.ws.Varied(mutated), Target: w.job.Target,
 			Conditions: finding.Conditions{Limits: w.job.Limits, Build: s.ws.Builder.Options, Args: s.Args},
 			Warn:       s.observer.Warn,
-			Mutant:     fmt.Sprintf("%s:%d %s", s.relative(t.File.Path), t.Line, t.Name),
+			File:       s.relative(t.File.Path),
 		}
 		share := s.Fuzz / time.Duration(len(weapons))
 		executions, _, err := s.fuzz(ctx, w.job, mutated, share, func(input corpus.Entry) (bool, error) {

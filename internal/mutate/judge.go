@@ -91,6 +91,12 @@ func (s *suite) trySwitched(ctx context.Context, t *trial, tests []*test) (outco
 		batches = [][]*test{tests}
 	}
 	o, err := s.tryBatches(ctx, t, batches, limits.usual)
+	// Go starts each loop over a map at a random place. A mutant that fails in only half the orders then survives this
+	// many more runs once in five hundred times.
+	const reruns = 8
+	for i := 0; t.Unordered && i < reruns && err == nil && o.kind == passed; i++ {
+		o, err = s.tryBatches(ctx, t, batches, limits.usual)
+	}
 	if err != nil || o.kind != overran {
 		return o, err
 	}

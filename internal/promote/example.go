@@ -73,8 +73,12 @@ func (e *example) draft(s style) (draft, error) {
 // comment returns a test's doc comment. The ID in it is how the test is found again.
 func (w *writer) comment(name string) string {
 	f := w.finding
+	did := "that broke " + f.Target
+	if f.Mutant != "" {
+		did = "with which " + f.Target + " notices a change"
+	}
 	lines := []string{
-		fmt.Sprintf("%s keeps an input that broke %s (gnaw finding %s):", name, f.Target, f.ID),
+		fmt.Sprintf("%s keeps an input %s (gnaw finding %s):", name, did, f.ID),
 		"",
 		"\t" + printable(f.Title),
 	}

@@ -29,7 +29,9 @@ var (
 // words names a bug by where it strikes and what happens, as in Parse, index, out, of, range.
 func words(f finding.Finding) []string {
 	subject, symptom := strings.TrimPrefix(f.Target, "Fuzz"), f.Title
-	if len(f.Frames) > 0 {
+	if f.Mutant != "" {
+		symptom = "kills mutant"
+	} else if len(f.Frames) > 0 {
 		symptom = strings.TrimSuffix(symptom, " in "+f.Frames[0].Func)
 		if !inTest(f.Frames[0].File) {
 			_, subject, _ = strings.Cut(f.Frames[0].Func, ".")

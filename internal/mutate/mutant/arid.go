@@ -89,10 +89,8 @@ func (f *finder) aridArgument(call *ast.CallExpr) ast.Expr {
 		if fn.Name() == "panic" {
 			return call.Args[0]
 		}
-		if t := f.typeOf(call); fn.Name() == "make" && t != nil {
-			if _, isMap := t.Underlying().(*types.Map); len(call.Args) == 3 || isMap {
-				return call.Args[len(call.Args)-1]
-			}
+		if fn.Name() == "make" && (len(call.Args) == 3 || isMap(f.typeOf(call))) {
+			return call.Args[len(call.Args)-1]
 		}
 	case *types.Func:
 		switch name := fn.FullName(); name {

@@ -227,8 +227,7 @@ func (p *Package) isRigid(path []ast.Node) bool {
 		if pointer, ok := t.Underlying().(*types.Pointer); ok { // An element of []*T may leave out its &T.
 			t = pointer.Elem()
 		}
-		_, isMap := t.Underlying().(*types.Map)
-		return parent.Key == path[len(path)-1] && !isMap
+		return parent.Key == path[len(path)-1] && !isMap(t)
 	}
 	return false
 }

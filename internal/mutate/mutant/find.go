@@ -79,12 +79,18 @@ func (f *finder) parent() ast.Node { return f.path[len(f.path)-2] }
 // build of its own.
 func (f *finder) add(op Operator, at token.Pos, edit Edit, patches ...patch) {
 	m := &Mutant{Edit: edit, File: f.file, Line: f.file.Line(at), Operator: op, Arid: f.isArid(at)}
+	m.Unordered = slices.ContainsFunc(f.path, f.rangesOverMap)
 	if !slices.ContainsFunc(patches, func(p patch) bool { return p.file == nil }) {
 		m.patches = patches
 	}
 	if f.want(m.Line) {
 		f.found = append(f.found, m)
 	}
+}
+
+func (f *finder) rangesOverMap(n ast.Node) bool {
+	loop, ok := n.(*ast.RangeStmt)
+	return ok && isMap(f.typeOf(loop.X))
 }
 
 // A scope answers questions about types and names within one file.
@@ -136,4 +142,12 @@ func is(t types.Type, info types.BasicInfo) bool {
 	}
 	basic, ok := t.Underlying().(*types.Basic)
 	return ok && basic.Info()&info != 0
+}
+
+func isMap(t types.Type) bool {
+	if t == nil {
+		return false
+	}
+	_, ok := t.Underlying().(*types.Map)
+	return ok
 }

@@ -41,12 +41,13 @@ var preference = []Operator{
 // A Mutant is one small change to a file.
 type Mutant struct {
 	Edit
-	File     *File
-	Line     int // in the file as it is on disk, whatever its //line directives say
-	Operator Operator
-	Name     string // unique on its line: the operator, with a suffix such as :2 where the line has several
-	Ignored  string // the reason that a //gnaw:ignore comment gives
-	Arid     bool   // it is in code that tests seldom should pin down, such as logging
+	File      *File
+	Line      int // in the file as it is on disk, whatever its //line directives say
+	Operator  Operator
+	Name      string // unique on its line: the operator, with a suffix such as :2 where the line has several
+	Ignored   string // the reason that a //gnaw:ignore comment gives
+	Arid      bool   // it is in code that tests seldom should pin down, such as logging
+	Unordered bool   // it is in a loop over a map, so what it does may differ from run to run
 
 	patches []patch
 }
