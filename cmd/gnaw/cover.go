@@ -44,8 +44,9 @@ It ends with the frontier: the branches that inputs reach and never take, those 
 		}
 		defer k.Close()
 		o.Findings = k.findings
-		result, err := cover.Measure(cmd.Context(), k.Workspace, o, report.NewLog(os.Stderr))
-		if err != nil {
+		progress := newDisplay()
+		result, err := cover.Measure(cmd.Context(), k.Workspace, o, progress)
+		if progress.Close(); err != nil {
 			return err
 		}
 		if *asJSON {

@@ -86,6 +86,7 @@ nothing was found but something could not run.`,
 		newPromote(),
 		newIgnore(),
 		newCover(),
+		newReport(),
 		newMutate(),
 		newVet(),
 	)

@@ -12,6 +12,7 @@ import (
 	"github.com/gnaw-fuzz/gnaw/internal/campaign"
 	"github.com/gnaw-fuzz/gnaw/internal/dict"
 	"github.com/gnaw-fuzz/gnaw/internal/engine"
+	"github.com/gnaw-fuzz/gnaw/internal/history"
 	"github.com/gnaw-fuzz/gnaw/internal/report"
 	"github.com/gnaw-fuzz/gnaw/internal/workspace"
 )
@@ -44,13 +45,16 @@ A comment such as //gnaw:timeout=30s, //gnaw:memory=4GiB or //gnaw:max-len=4096 
 			return err
 		}
 		defer ws.Close()
-		result, err := campaign.Run(cmd.Context(), ws, *o, report.NewLog(os.Stderr))
-		if err != nil {
+		progress := newDisplay()
+		recorder := history.NewRecorder(ws.Store, o.Conditions, progress)
+		result, err := campaign.Run(cmd.Context(), ws, *o, recorder)
+		if progress.Close(); err != nil {
 			return err
 		}
+		records := recorder.Finish(result)
 		report.RunErrors(os.Stderr, result)
 		if !*asJSON {
-			report.Run(os.Stdout, result)
+			report.Run(os.Stdout, result, records)
 		} else if err := report.JSON(os.Stdout, result); err != nil {
 			return err
 		}

@@ -148,8 +148,8 @@ func (u *union) tally() (all Tally, packages []Package) {
 	for name, blocks := range u.files {
 		t := byPath[path.Dir(name)]
 		for _, b := range blocks {
-			t.add(b)
-			all.add(b)
+			t.Add(b)
+			all.Add(b)
 		}
 		byPath[path.Dir(name)] = t
 	}

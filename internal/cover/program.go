@@ -135,7 +135,7 @@ func (p *program) declare(pkg string, file *source, decl *ast.FuncDecl) {
 		f.Name = file.syntax.Name.Name + "." + receiver + "." + decl.Name.Name
 	}
 	for _, b := range file.Blocks[file.before(span.Start):file.before(span.End)] {
-		f.add(b)
+		f.Add(b)
 	}
 	p.functions = append(p.functions, f)
 	if f.object, _ = p.info.Defs[decl.Name].(*types.Func); f.object != nil {

@@ -32,7 +32,8 @@ type Tally struct {
 	Total   int `json:"total"`
 }
 
-func (t *Tally) add(b Block) {
+// Add counts a block's statements.
+func (t *Tally) Add(b Block) {
 	t.Total += b.Statements
 	if b.Covered {
 		t.Covered += b.Statements

@@ -61,12 +61,17 @@ func Finding(w io.Writer, f finding.Finding, ignored finding.Ignored, command st
 	for _, frame := range f.Frames {
 		fmt.Fprintf(w, "    %s  %s\n%s", Line(frame.Func), position(frame), Block("        ", frame.Source))
 	}
-	lines := strings.Split(f.Output, "\n")
-	if f.Kind != crash.Race {
+	section(w, "Output", shownOutputOf(f.Crash))
+	section(w, "Reproduce", command)
+}
+
+// shownOutputOf returns the end of what a target printed, or all of a race's report.
+func shownOutputOf(c crash.Crash) string {
+	lines := strings.Split(c.Output, "\n")
+	if c.Kind != crash.Race {
 		lines = lines[max(0, len(lines)-shownOutput):]
 	}
-	section(w, "Output", strings.Join(lines, "\n"))
-	section(w, "Reproduce", command)
+	return strings.Join(lines, "\n")
 }
 
 // Verdict prints what an input does now. Name is its finding's ID, or its file.

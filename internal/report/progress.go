@@ -35,9 +35,7 @@ func (l *Log) Warn(text string) {
 }
 
 // Found announces a finding.
-func (l *Log) Found(f finding.Finding) {
-	l.Warn(fmt.Sprintf("found %s  %s (%s)", f.ID, headline(f.Crash), f.Key()))
-}
+func (l *Log) Found(f finding.Finding) { l.Warn(foundText(f)) }
 
 // due reports whether it is time for a line of progress, and if so books the next. The caller holds l.mu.
 func (l *Log) due() bool {
@@ -56,30 +54,45 @@ func (l *Log) Progress(p campaign.Progress) {
 	if !l.due() {
 		return
 	}
-
-	var executions uint64
-	var edges, findings int
 	var doing string
 	for _, t := range p.Targets {
-		executions, edges, findings = executions+t.Executions, edges+t.Edges, findings+t.Findings
-		if t.Phase != campaign.Fuzzing && t.Phase != campaign.Waiting && t.Phase != campaign.Done && t.Phase != campaign.Failed {
+		if isPreparing(t.Phase) {
 			doing = fmt.Sprintf("; %s %s", t.Phase, t.Key)
 		}
 	}
+	inputs, edges, findings := totals(p)
 	Message(l.w, fmt.Sprintf("%v: %s, %s, %s%s", p.Elapsed.Round(time.Second),
-		plural(executions, "input"), plural(edges, "edge"), plural(findings, "finding"), doing))
+		plural(inputs, "input"), plural(edges, "edge"), plural(findings, "finding"), doing))
 }
 
 // Covering prints how far a measurement of coverage has got, if a line is due.
 func (l *Log) Covering(done, total int) {
-	l.whenDue(func() string { return fmt.Sprintf("measured the coverage of %d of %s", done, plural(total, "target")) })
-}
-
-func (l *Log) whenDue(line func() string) {
 	l.mu.Lock()
 	defer l.mu.Unlock()
-	if now := time.Since(l.began); now >= l.next {
-		l.next = now + min(lastInterval, max(firstInterval, now/4))
-		Message(l.w, line())
+	if l.due() {
+		Message(l.w, coveringText(done, total))
 	}
+}
+
+// Close does nothing: the lines stay.
+func (l *Log) Close() {}
+
+func foundText(f finding.Finding) string {
+	return fmt.Sprintf("found %s  %s (%s)", f.ID, headline(f.Crash), f.Key())
+}
+
+func coveringText(done, total int) string {
+	return fmt.Sprintf("measured the coverage of %d of %s", done, plural(total, "target"))
+}
+
+func totals(p campaign.Progress) (inputs uint64, edges, findings int) {
+	for _, t := range p.Targets {
+		inputs, edges, findings = inputs+t.Executions, edges+t.Edges, findings+t.Findings
+	}
+	return inputs, edges, findings
+}
+
+// isPreparing reports whether a phase is work other than fuzzing, such as building or minimizing.
+func isPreparing(p campaign.Phase) bool {
+	return p != campaign.Fuzzing && p != campaign.Waiting && p != campaign.Done && p != campaign.Failed
 }

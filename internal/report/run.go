@@ -7,12 +7,15 @@ import (
 
 	"github.com/gnaw-fuzz/gnaw/internal/campaign"
 	"github.com/gnaw-fuzz/gnaw/internal/finding"
+	"github.com/gnaw-fuzz/gnaw/internal/history"
+	"github.com/gnaw-fuzz/gnaw/internal/target"
 )
 
-// Run prints the result of a campaign.
-func Run(w io.Writer, r campaign.Result) {
+// Run prints the result of a campaign, and what the records of its targets say about fuzzing on.
+func Run(w io.Writer, r campaign.Result, records []history.Record) {
 	var executions uint64
 	var ran int
+	short := shortNames(r.Targets, func(s campaign.Status) target.Key { return s.Key })
 	table := tabwriter.NewWriter(w, 0, 0, 2, ' ', 0)
 	for _, t := range r.Targets {
 		if t.Executions == 0 && t.Note == "" {
@@ -22,7 +25,7 @@ func Run(w io.Writer, r campaign.Result) {
 			fmt.Fprintln(table, "TARGET\tINPUTS\tPER SEC\tEDGES\tCORPUS\tFINDINGS")
 		}
 		executions += t.Executions
-		fmt.Fprintf(table, "%s\t%s\t%s\t%d\t%d\t%d", Line(t.String()), compact(float64(t.Executions)),
+		fmt.Fprintf(table, "%s\t%s\t%s\t%d\t%d\t%d", short(t.Key), compact(float64(t.Executions)),
 			compact(float64(t.Executions)/max(t.Seconds, 1e-3)), t.Edges, t.Corpus, t.Findings)
 		if t.Note != "" {
 			fmt.Fprintf(table, "\t%s", t.Note)
@@ -30,6 +33,7 @@ func Run(w io.Writer, r campaign.Result) {
 		fmt.Fprintln(table)
 	}
 	table.Flush()
+	outlook(w, records)
 
 	if len(r.Findings) > 0 {
 		fmt.Fprintln(w)

@@ -1,0 +1,198 @@
+package report
+
+import (
+	"bufio"
+	"cmp"
+	"crypto/sha256"
+	_ "embed"
+	"encoding/base64"
+	"fmt"
+	"html/template"
+	"io"
+	"strings"
+
+	"github.com/gnaw-fuzz/gnaw/internal/cover"
+	"github.com/gnaw-fuzz/gnaw/internal/crash"
+	"github.com/gnaw-fuzz/gnaw/internal/mutate"
+	"github.com/gnaw-fuzz/gnaw/internal/overview"
+)
+
+var (
+	//go:embed page/page.html
+	pageHTML string
+	//go:embed page/page.css
+	pageCSS string
+	//go:embed page/page.js
+	pageJS string
+)
+
+// A browser lays out nothing that is folded, so a page of any size opens at once if only this much is not.
+const (
+	unfoldedFindings = 3
+	unfoldedItems    = 12
+)
+
+// A page is what page.html shows.
+type page struct {
+	digest
+	*overview.Overview
+
+	Style      template.CSS
+	Script     template.JS
+	ScriptHash string
+
+	OpenCards, ClosedCards []card
+	Branches               folded[linked[cover.Branch]]
+	Unreached              folded[linked[cover.Function]]
+	Plots                  folded[targetPlot]
+	Labelled               folded[targetRow]
+	Survivors              folded[linked[mutate.Mutant]]
+	Score                  string
+	Listings               []*listing
+
+	files listings
+}
+
+// A card is a finding on the page.
+type card struct {
+	overview.Finding
+	Headline, State, TargetName string
+	Literals, Log               string
+	Stack                       []linked[crash.Frame]
+	Excerpt                     []sourceLine
+	Unfolded                    bool
+}
+
+type targetPlot struct {
+	targetRow
+	Plot *plot
+}
+
+// A linked value has the address of its source line, if that is on the page.
+type linked[T any] struct {
+	It   T
+	Href string
+}
+
+// A folded list shows its first items, and the rest on request.
+type folded[T any] struct{ First, Rest []T }
+
+func (f *folded[T]) add(item T) {
+	if len(f.First) < unfoldedItems {
+		f.First = append(f.First, item)
+	} else {
+		f.Rest = append(f.Rest, item)
+	}
+}
+
+// HTML writes one page that needs no other file and no network.
+func HTML(w io.Writer, o *overview.Overview) error {
+	p := newPage(o)
+	t, err := template.New("page").Funcs(template.FuncMap{
+		"line":     Line,
+		"text":     func(text string) string { return strings.TrimSuffix(Block("", text), "\n") },
+		"percent":  percent[int],
+		"plural":   plural[int],
+		"compact":  func(n uint64) string { return compact(float64(n)) },
+		"duration": duration,
+		"short":    p.short,
+		"mutant":   mutantHeadline,
+		"href":     p.href,
+	}).Parse(pageHTML)
+	if err != nil {
+		return err
+	}
+	out := bufio.NewWriter(w)
+	return cmp.Or(t.Execute(out, p), out.Flush())
+}
+
+func newPage(o *overview.Overview) *page {
+	hash := sha256.Sum256([]byte(pageJS))
+	p := &page{
+		digest: newDigest(o), Overview: o,
+		Style: template.CSS(pageCSS), Script: template.JS(pageJS), ScriptHash: base64.StdEncoding.EncodeToString(hash[:]),
+		files: listings{byPath: map[string]*listing{}},
+	}
+	for _, f := range o.Sources {
+		p.files.add(f)
+	}
+	for _, f := range o.Findings {
+		if c := p.card(f); f.Open() {
+			c.Unfolded = len(p.OpenCards) == 0 && len(o.Findings) <= unfoldedItems || len(o.Findings) <= unfoldedFindings
+			p.OpenCards = append(p.OpenCards, c)
+		} else {
+			p.ClosedCards = append(p.ClosedCards, c)
+		}
+	}
+	for i, b := range o.Coverage.Frontier {
+		n := note{Kind: "frontier", Text: fmt.Sprintf("Frontier #%d: %s", i+1, branchText(b))}
+		p.Branches.add(linked[cover.Branch]{b, p.files.byPath[b.File].link(b.Line, n)})
+	}
+	for _, f := range o.Coverage.Unreached {
+		p.Unreached.add(linked[cover.Function]{f, p.files.byPath[f.File].link(f.Line)})
+	}
+	for _, row := range p.Rows {
+		if plot := newPlot(row.Target.Timeline()); plot != nil {
+			p.Plots.add(targetPlot{row, plot})
+		}
+		if len(row.Target.Coverage.Labels) > 0 {
+			p.Labelled.add(row)
+		}
+	}
+	p.addSurvivors(o.Mutation)
+	p.Listings = p.files.shown()
+	return p
+}
+
+// href returns the address of a place, if its file is on the page for another reason.
+func (p *page) href(at cover.Place) string {
+	if l := p.files.byPath[at.File]; l != nil && (l.wanted || l.Covered > 0) {
+		return l.link(at.Line)
+	}
+	return ""
+}
+
+func (p *page) card(f overview.Finding) card {
+	c := card{
+		Finding: f, Headline: headline(f.Crash), State: findingState(f), TargetName: p.short(f.Key()),
+		Literals: reportedInput(f.Finding), Log: shownOutputOf(f.Crash),
+	}
+	for i, frame := range f.Frames {
+		l, href := p.files.byPath[frame.File], ""
+		// A line that has been edited since is no longer the one that failed.
+		if line := l.line(frame.Line); line != nil && strings.TrimSpace(line.Text) == frame.Source {
+			href = l.link(frame.Line)
+		}
+		if i == 0 && href != "" {
+			if c.Excerpt = l.excerpt(frame.Line); f.Open() {
+				l.link(frame.Line, note{Kind: "finding", Text: "Finding " + f.ID + ": " + c.Headline, Href: "#finding-" + f.ID})
+			}
+		}
+		c.Stack = append(c.Stack, linked[crash.Frame]{frame, href})
+	}
+	return c
+}
+
+// addSurvivors puts the mutants that no test caught into their source, as it was when they were made.
+func (p *page) addSurvivors(r mutate.Result) {
+	if score, ok := mutate.Count(r.Mutants).Score(); ok {
+		p.Score = fmt.Sprintf("%.1f%%", score)
+	}
+	mutated := map[string]*listing{}
+	for _, m := range r.Mutants {
+		if !m.Undetected() {
+			continue
+		}
+		source := r.Sources[m.File]
+		l := cmp.Or(mutated[m.File], p.files.byPath[m.File])
+		switch {
+		case l == nil:
+			l = p.files.add(cover.File{Path: m.File, Source: source})
+		case l.source != source:
+			l = p.files.add(cover.File{Path: m.File + " (when it was mutated)", Source: source})
+		}
+		mutated[m.File] = l
+		n := note{Kind: "mutant", Text: "Mutant: " + mutantHeadline(m), Detail: mutantDetail(m, source)}
+		p.Survivors.add(linked[mutate.Mutant]{m, l.link(m.Line, n)})
+	}
+}

@@ -1,0 +1,85 @@
+package report
+
+import (
+	"io"
+	"net/url"
+	"strings"
+
+	"github.com/owenrumney/go-sarif/v3/pkg/report/v210/sarif"
+
+	"github.com/gnaw-fuzz/gnaw/internal/crash"
+	"github.com/gnaw-fuzz/gnaw/internal/finding"
+	"github.com/gnaw-fuzz/gnaw/internal/overview"
+)
+
+// sarifRules describe the kinds of finding, each of which is a rule.
+var sarifRules = map[crash.Kind]string{
+	crash.Panic:     "An input makes the code panic",
+	crash.Assertion: "An input fails a fuzz target's check",
+	crash.Fatal:     "An input causes a fatal error of the Go runtime",
+	crash.Exit:      "An input ends the process",
+	crash.Hang:      "An input runs past the time limit",
+	crash.Memory:    "An input takes more than the memory limit",
+	crash.Race:      "An input causes a data race",
+}
+
+const sarifHelp = "`gnaw show ID` explains a finding, `gnaw replay ID` runs it again, and `gnaw promote ID` turns it into a test."
+
+// SARIF writes the open findings as SARIF 2.1.0. One that is fixed or ignored is left out, which closes its alert.
+func SARIF(w io.Writer, o *overview.Overview) error {
+	run := sarif.NewRunWithInformationURI("gnaw", "https://github.com/gnaw-fuzz/gnaw")
+	for _, f := range o.Open() {
+		rule := Line(string(f.Kind))
+		if run.GetRuleIndex(rule) < 0 {
+			description := sarif.NewMultiformatMessageString().WithText(sarifRules[f.Kind])
+			run.AddRule(rule).WithShortDescription(description).WithFullDescription(description).
+				WithHelp(sarif.NewMultiformatMessageString().WithText(sarifHelp))
+		}
+		run.AddResult(sarifResult(o, f).WithRuleID(rule).WithRuleIndex(run.GetRuleIndex(rule)))
+	}
+	invocation := sarif.NewInvocation().WithExecutionSuccessful(true)
+	for _, t := range o.Targets {
+		if t.Error != "" {
+			invocation.WithExecutionSuccessful(false).AddToolExecutionNotification(
+				sarif.NewNotification().WithLevel(sarif.LevelError).WithMessage(sarifMessage(Block("", t.String()+": "+t.Error))))
+		}
+	}
+	return sarif.NewReport().AddRun(run.AddInvocation(invocation)).PrettyWrite(w)
+}
+
+func sarifResult(o *overview.Overview, f overview.Finding) *sarif.Result {
+	title := headline(f.Crash) + remark(f.Finding, nil) + ", found by " + Line(f.Key().String())
+	r := sarif.NewResult().WithLevel(sarif.LevelError).WithMessage(sarifMessage(title + ".\n\n" + story(f.Finding))).
+		AddLocation(sarifLocation(f.Blame.File, f.Blame.Line))
+	if f.Status == finding.Unrepeated {
+		r.Level = sarif.LevelWarning
+	}
+	r.Fingerprints = map[string]string{"gnawFindingId/v1": f.ID}
+	// This is the only fingerprint that GitHub reads.
+	r.PartialFingerprints = map[string]string{"primaryLocationLineHash": f.ID}
+
+	stack := sarif.NewStack()
+	for _, frame := range f.Frames {
+		if file, own := o.InRepository(frame.File); own {
+			stack.AddFrame(sarif.NewStackFrame().WithLocation(sarifLocation(file, frame.Line).WithMessage(sarifMessage(Line(frame.Func)))))
+		}
+	}
+	if len(stack.Frames) > 0 {
+		r.AddStack(stack)
+	}
+	return r
+}
+
+func sarifLocation(file string, line int) *sarif.Location {
+	uri := url.URL{Path: file}
+	return sarif.NewLocationWithPhysicalLocation(sarif.NewPhysicalLocation().
+		WithArtifactLocation(sarif.NewSimpleArtifactLocation(uri.String())).
+		WithRegion(sarif.NewRegion().WithStartLine(max(line, 1))))
+}
+
+// Even in SARIF's plain text, {0} is a placeholder and [a](b) is a link.
+var sarifEscapes = strings.NewReplacer("{", "{{", "}", "}}", "](", `]\x28`)
+
+func sarifMessage(text string) *sarif.Message {
+	return sarif.NewTextMessage(sarifEscapes.Replace(text))
+}
