@@ -33,11 +33,11 @@ const (
 )
 
 const (
-	// A window narrower than wideTable goes without the counts of inputs and corpus entries.
-	wideTable = 70
+	// A window of fewer columns goes without the bar, and without the clocks of builds.
+	narrow = 70
 	// frameLines are the headline, the heading, the line about hidden targets, and one that keeps the window from scrolling.
 	frameLines = 4
-	stateWidth = len("minimizing 1m30s")
+	stateWidth = len("minimizing 59m59s")
 	barWidth   = 20
 )
 
@@ -124,8 +124,11 @@ func (l *Live) table(p campaign.Progress, width, height int) []string {
 	}
 	row := func(name, state, rate, inputs, edges, corpus, found string) string {
 		cells := fmt.Sprintf("  %-*s %7s %6s %6s %6s %5s", stateWidth, state, rate, inputs, edges, corpus, found)
-		if width < wideTable {
+		switch {
+		case width < narrow:
 			cells = fmt.Sprintf(" %-10.10s %7s %6s %5s", state, rate, edges, found)
+		case nameWidth+len(cells) > width: // A whole name says more than the counts of inputs and entries.
+			cells = fmt.Sprintf("  %-*s %7s %6s %5s", stateWidth, state, rate, edges, found)
 		}
 		n := max(min(nameWidth, width-len(cells)), len("TARGET"))
 		return clip(fmt.Sprintf("%-*s%s", n, clipStart(name, n), cells), width)
@@ -166,7 +169,7 @@ func headlineOf(p campaign.Progress, width int) string {
 	default:
 		return fmt.Sprintf("%v so far, %s; Ctrl-C ends the run", p.Elapsed.Round(time.Second), text)
 	}
-	if width < wideTable {
+	if width < narrow {
 		return text
 	}
 	return bar(done) + " " + text

@@ -56,7 +56,7 @@ func TestLiveShowsWhatMatters(t *testing.T) {
 		live := NewLive(&out, func() (int, int) { return 80, 24 }, colour)
 		live.Progress(crowd())
 		for _, want := range []string{
-			`45s left, 18M inputs, 2 findings`, `Fuzz150 +waiting +45k +90k +321 +0 +2`,
+			`45s left, 18M inputs, 2 findings`, `Fuzz150 +waiting +45k +321 +2`,
 			`Fuzz180 +fuzzing`, `Fuzz199 +minimizing \d+s`, `and 180 more: waiting 180`,
 		} {
 			if !regexp.MustCompile(want).MatchString(out.String()) {
