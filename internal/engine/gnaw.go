@@ -109,6 +109,7 @@ func (f *gnawFuzzer) acquire(ctx context.Context) (w *worker, restart time.Durat
 	start := wire.Start{
 		// Each worker needs inputs of its own, and so does a run with the next seed.
 		Seed:       f.Seed ^ f.started<<40,
+		GOROOT:     f.Workspace.Tool.GOROOT,
 		MaxLen:     f.Limits.MaxLen,
 		Memory:     f.Limits.Memory,
 		MaxStack:   f.maxStack,

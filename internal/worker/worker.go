@@ -37,7 +37,7 @@ type Target struct {
 
 // ballast makes the collector run as seldom as it would in a program with this much more live heap.
 // Its pages are never touched, so they take no real memory.
-const ballast = 16 << 20
+const ballast = 32 << 20
 
 type worker struct {
 	target   Target

@@ -14,7 +14,7 @@ var operators = weighted([]weightedOperator{
 	{6, (*Mutator).swapOperand},
 	{6, (*Mutator).insertToken},
 	{2, (*Mutator).overwriteToken},
-	{3, (*Mutator).replaceWord},
+	{4, (*Mutator).replaceWord},
 	{2, (*Mutator).replaceDigits},
 	{1, (*Mutator).enclose},
 	{2, (*Mutator).insertPair},
@@ -22,10 +22,10 @@ var operators = weighted([]weightedOperator{
 	{3, (*Mutator).setByte},
 	{1, (*Mutator).flipBit},
 	{2, (*Mutator).changeField},
-	{3, (*Mutator).deleteRange},
+	{2, (*Mutator).deleteRange},
 	{3, (*Mutator).copyRange},
 	{1, (*Mutator).repeatRange},
-	{5, (*Mutator).spliceRange},
+	{7, (*Mutator).spliceRange},
 	{3, (*Mutator).crossOver},
 })
 

@@ -48,6 +48,9 @@ func (h *havoc) saw(passed bool) {
 		h.traced = true
 		steps := baseSteps + h.log.Steps + len(e.Input)
 		h.runs = max(minRuns, visitSteps/steps)
+		if !e.solved && e.worth == edgeWorth && h.ground.isNew(h.log) {
+			e.worth = groundWorth
+		}
 		h.pool.charge(h.index, h.runs*steps)
 		if h.Canonical != nil {
 			h.edges.Aside(func() { h.mutator.Focus(h.Canonical()) })

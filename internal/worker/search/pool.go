@@ -23,8 +23,11 @@ type pool struct {
 	taking []*entry
 }
 
-// edgeWorth is how much more work goes to an entry that took a new edge than to one that only changed a count.
-const edgeWorth = 8
+// An entry that only changed how often an edge is taken is worth 1.
+const (
+	edgeWorth   = 8  // it took a new edge
+	groundWorth = 48 // it got to a new comparison in the user's code
+)
 
 func (p *pool) add(found wire.Entry, newEdges int) *entry {
 	e := &entry{Entry: found, worth: 1}

@@ -33,6 +33,7 @@ type Search struct {
 	edges     *edges.Map
 	mutator   *mutator.Mutator
 	pool      pool
+	ground    ground
 	publish   func(wire.Entry)
 
 	// The stages, the most urgent first.
@@ -61,6 +62,7 @@ func New(signature arg.Signature, start wire.Start, m *edges.Map, attempts []uin
 		Donor:      func() []byte { return s.pool.donor(s.rand) },
 	})
 	s.pool.byKey = map[uint64]*entry{}
+	s.ground = ground{goroot: start.GOROOT + "/src/", reached: map[uintptr]bool{}}
 	s.havoc.Search = s
 	return s
 }

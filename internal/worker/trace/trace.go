@@ -13,19 +13,25 @@ const (
 	MaxText = 64
 )
 
+// A Place is where a comparison is made.
+type Place struct {
+	PC   uintptr
+	Site uint // from the compiler; unlike PC, the same in every process
+}
+
 // An IntCompare is one comparison of integers.
 type IntCompare struct {
-	A, B  uint64
-	Site  uint32 // identifies the place in the source
-	Width uint8  // of the operands, in bytes
-	Const bool   // A is a constant
+	A, B uint64
+	Place
+	Width uint8 // of the operands, in bytes
+	Const bool  // A is a constant
 }
 
 // A TextCompare is one comparison of strings.
 type TextCompare struct {
 	a, b       [MaxText]byte
 	aLen, bLen uint8
-	Site       uint32
+	Place
 }
 
 // Operands returns the start of each string.
@@ -62,10 +68,10 @@ func Stop() Log {
 // Int records a comparison of integers. It calls nothing, so that it needs no stack frame.
 //
 //go:norace
-func Int(a, b uint64, site uint, width uint8, isConst bool) {
+func Int(a, b uint64, at Place, width uint8, isConst bool) {
 	if on {
 		c := &ints[nInts%maxInts]
-		c.A, c.B, c.Site, c.Width, c.Const = a, b, uint32(site), width, isConst
+		c.A, c.B, c.Place, c.Width, c.Const = a, b, at, width, isConst
 		nInts++
 	}
 }
@@ -73,10 +79,10 @@ func Int(a, b uint64, site uint, width uint8, isConst bool) {
 // Text records a comparison of strings. It copies them, because they may lie on the caller's stack.
 //
 //go:norace
-func Text(a, b string, site uint) {
+func Text(a, b string, at Place) {
 	if on {
 		c := &texts[nTexts%maxTexts]
-		c.aLen, c.bLen, c.Site = keep(&c.a, a), keep(&c.b, b), uint32(site)
+		c.aLen, c.bLen, c.Place = keep(&c.a, a), keep(&c.b, b), at
 		nTexts++
 	}
 }

@@ -20,6 +20,7 @@ const (
 // Start sets up a worker's search.
 type Start struct {
 	Seed     uint64
+	GOROOT   string
 	MaxLen   int   // of the strings and slices of an input together
 	Memory   int64 // the limit that the collector should stay below; 0 means none
 	MaxStack int   // 0 leaves Go's own limit

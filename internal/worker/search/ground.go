@@ -1,0 +1,44 @@
+package search
+
+import (
+	"runtime"
+	"strings"
+
+	"github.com/gnaw-fuzz/gnaw/internal/worker/trace"
+)
+
+// ground tells when an input gets further in the user's code, rather than only in the standard library. A target that
+// decodes JSON has a thousand ways through the decoder for each one through the code that it is meant to test.
+// The counters do not say whose code they are in, but a comparison's return address does.
+type ground struct {
+	goroot  string
+	reached map[uintptr]bool
+}
+
+// isNew reports whether the log holds a comparison in the user's code that no earlier log did.
+func (g *ground) isNew(log trace.Log) bool {
+	isNew := false
+	reach := func(pc uintptr) {
+		if !g.reached[pc] {
+			g.reached[pc] = true
+			isNew = isNew || g.isUsers(pc)
+		}
+	}
+	for i := range log.Ints {
+		reach(log.Ints[i].PC)
+	}
+	for i := range log.Texts {
+		reach(log.Texts[i].PC)
+	}
+	return isNew
+}
+
+func (g *ground) isUsers(pc uintptr) bool {
+	fn := runtime.FuncForPC(pc)
+	if fn == nil {
+		return false
+	}
+	// At its entry is the function itself, and not one that was inlined into it.
+	file, _ := fn.FileLine(fn.Entry())
+	return !strings.HasPrefix(file, g.goroot)
+}
