@@ -1,0 +1,129 @@
+package search
+
+import (
+	"bytes"
+	"slices"
+	"testing"
+
+	"github.com/gnaw-fuzz/gnaw/internal/arg"
+	"github.com/gnaw-fuzz/gnaw/internal/worker/edges"
+	"github.com/gnaw-fuzz/gnaw/internal/worker/trace"
+	"github.com/gnaw-fuzz/gnaw/internal/worker/wire"
+)
+
+// A rig runs a search against a target that is instrumented by hand.
+type rig struct {
+	*Search
+	counters  []byte
+	published map[uint64]wire.Entry
+	ran       []string
+}
+
+func newRig(seed uint64) *rig {
+	r := &rig{counters: make([]byte, 4096), published: map[uint64]wire.Entry{}}
+	r.Search = New(arg.Signature{arg.Bytes}, wire.Start{Seed: seed, MaxLen: 1000}, edges.New(r.counters), make([]uint8, 256),
+		func(e wire.Entry) { r.published[e.Key()] = e })
+	return r
+}
+
+func (r *rig) run(n int, target func(counters, input []byte) (passed bool)) {
+	for range n {
+		input := r.Next()
+		r.ran = append(r.ran, string(input))
+		r.Arm()
+		r.Saw(target(r.counters, input))
+	}
+}
+
+func (r *rig) corpus() []string {
+	var inputs []string
+	for _, e := range r.published {
+		inputs = append(inputs, string(e.Input))
+	}
+	slices.Sort(inputs)
+	return inputs
+}
+
+// spells takes an edge, each in a block of its own, for every letter of "gnaw" that the input starts with.
+func spells(counters, input []byte) bool {
+	counters[0]++
+	for i, want := range []byte("gnaw") {
+		if i == len(input) {
+			break
+		}
+		if trace.Int(uint64(want), uint64(input[i]), trace.Place{Site: uint(i)}, 1, true); input[i] != want {
+			break
+		}
+		counters[100*(i+1)]++
+	}
+	return true
+}
+
+func TestTheCorpusEndsAsTheShortestInputForEachEdge(t *testing.T) {
+	r := newRig(1)
+	r.run(20_000, spells)
+	if got, want := r.corpus(), []string{"", "g", "gn", "gna", "gnaw"}; !slices.Equal(got, want) {
+		t.Errorf("the corpus is %q, want %q", got, want)
+	}
+}
+
+func TestOneSeedGivesOneSequenceOfInputs(t *testing.T) {
+	a, b, c := newRig(1), newRig(1), newRig(2)
+	for _, r := range []*rig{a, b, c} {
+		r.run(5000, spells)
+	}
+	if !slices.Equal(a.ran, b.ran) || slices.Equal(a.ran, c.ran) {
+		t.Error("want the same inputs from the same seed, and others from another")
+	}
+}
+
+func TestAColdEdgeIsCreditedToTheInputThatTookIt(t *testing.T) {
+	// After so many quiet runs the cold counters are swept as seldom as they ever are.
+	for offset := range 5 {
+		r := newRig(1)
+		r.run(2*maxUnswept*runsPerUnswept+offset, spells)
+		var chosen []byte
+		r.run(200, func(counters, input []byte) bool {
+			if chosen == nil && len(input) > 4 {
+				chosen = slices.Clone(input)
+			}
+			if chosen != nil && bytes.Equal(input, chosen) {
+				counters[3000]++
+			}
+			return spells(counters, input)
+		})
+		if got := r.published[wire.Entry{Features: []edges.Feature{8 * 3000}}.Key()]; !bytes.Equal(got.Input, chosen) {
+			t.Errorf("the edge of %q went to %q", chosen, got.Input)
+		}
+	}
+}
+
+func TestAFailingInputIsNeverKept(t *testing.T) {
+	r := newRig(1)
+	r.run(20_000, func(counters, input []byte) bool { return spells(counters, input) && string(input) != "gn" })
+	if got := r.corpus(); slices.Contains(got, "gn") || !slices.Contains(got, "gnaw") {
+		t.Errorf("the corpus is %q: want it to get past the failing input, without holding it", got)
+	}
+}
+
+func TestGivenInputsRunFirstAndStayWhole(t *testing.T) {
+	r := newRig(1)
+	var begun uint32
+	r.Try([][]byte{[]byte("gn, and more"), []byte("no new edge")}, &begun)
+	r.run(3, spells) // The first runs twice, since it is first to touch its counters.
+	if got := r.corpus(); begun != 2 || !slices.Equal(got, []string{"gn, and more"}) {
+		t.Errorf("after %q, %d are begun and the corpus is %q", r.ran, begun, got)
+	}
+}
+
+func TestAdoptedEntriesAreNotFoundAgain(t *testing.T) {
+	first, second := newRig(1), newRig(2)
+	first.run(20_000, spells)
+	for _, e := range first.published {
+		second.Adopt([]wire.Entry{e})
+	}
+	second.run(5000, spells)
+	if got := second.corpus(); got != nil || !slices.Contains(second.ran, "gnaw") {
+		t.Errorf("the second search found %q anew, or never visited the entries", got)
+	}
+}
