@@ -82,8 +82,11 @@ func (w *writer) comment(name string) string {
 		"",
 		"\t" + printable(f.Title),
 	}
-	if flags := Flags(f); len(flags) > 0 {
-		lines = append(lines, "", "It needs go test "+printable(strings.Join(flags, " "))+".")
+	if f.Kind == crash.Race {
+		lines = append(lines, "", "It needs -race.")
+	}
+	if f.Build.Tags != "" || len(f.Args) > 0 {
+		lines = append(lines, "", "It was found with go test "+printable(strings.Join(Flags(f), " "))+".")
 	}
 	return "// " + strings.Join(lines, "\n// ") + "\n"
 }

@@ -1,7 +1,6 @@
 package promote
 
 import (
-	"cmp"
 	"go/build"
 	"io"
 	"path/filepath"
@@ -42,19 +41,25 @@ func words(f finding.Finding) []string {
 		return len(w) > maxWordLength || slices.ContainsFunc(where, func(s string) bool { return strings.EqualFold(s, w) })
 	})
 	if len(what) == 0 {
-		what = []string{cmp.Or(string(f.Kind), "failure")}
+		what = []string{string(f.Kind)}
 	}
 	return append(where, what...)
 }
 
 func inTest(file string) bool { return strings.HasSuffix(file, "_test.go") }
 
+// testName returns a name for a finding's test that is not taken.
 func testName(f finding.Finding, taken func(string) bool) string {
-	var name strings.Builder
-	for _, w := range words(f) {
-		name.WriteString(strings.ToUpper(w[:1]) + w[1:])
+	parts := words(f)
+	for i, w := range parts {
+		parts[i] = strings.ToUpper(w[:1]) + w[1:]
 	}
-	return fresh("Test"+name.String(), func(s string) bool { return s == "TestMain" || taken(s) })
+	name := "Test" + strings.Join(parts, "")
+	// Most often another target has run into the same bug.
+	if name == "TestMain" || taken(name) {
+		name += "Via" + f.Target
+	}
+	return fresh(name, taken)
 }
 
 // fresh returns name, with a number if that is taken.

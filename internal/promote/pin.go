@@ -96,7 +96,7 @@ func (r *rewrite) arguments(sig *types.Signature) (declarations, call string) {
 func (r *rewrite) variable(name string) string {
 	name = fresh(name, func(name string) bool {
 		return name == r.t || r.imports.pathOf(name) != "" || types.Universe.Lookup(name) != nil ||
-			slices.ContainsFunc(r.kept, func(id *ast.Ident) bool { return id.Name == name })
+			slices.ContainsFunc(r.kept, func(id *ast.Ident) bool { return id.Name == name && !r.isInnerParameter(r.info.ObjectOf(id)) })
 	})
 	r.kept, r.imports.declared[name] = append(r.kept, ast.NewIdent(name)), true
 	return name

@@ -134,7 +134,13 @@ func (p *promotion) promote(ctx context.Context, r *Result) error {
 
 // replay learns what the target does with the input today.
 func (p *promotion) replay(ctx context.Context) error {
-	switch v := finding.Check(ctx, p.ws, p.target, p.finding, finding.Conditions{}); {
+	var v finding.Verdict
+	for range flakyRuns {
+		if v = finding.Check(ctx, p.ws, p.target, p.finding, finding.Conditions{}); v.Finding.Status != finding.Fixed {
+			break
+		}
+	}
+	switch {
 	case v.Error != "":
 		return errors.New(v.Error)
 	case v.Finding.Status == finding.Stale:

@@ -18,7 +18,7 @@ func (a *analysis) prune(fn *function) {
 			steps.keep(s)
 		}
 	}
-	fn.onlySeeds = !a.wholeSetup && !slices.ContainsFunc(steps, func(s *step) bool { return s.live })
+	fn.onlySeeds = len(feeding) > 0 && !slices.ContainsFunc(steps, func(s *step) bool { return s.live })
 	for _, s := range steps {
 		reached := s.parent == nil || s.parent.live
 		if reached && !a.isActive(s) && steps.canRun(s) {

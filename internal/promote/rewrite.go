@@ -126,16 +126,21 @@ func (r *rewrite) becomesT(obj types.Object) bool {
 func (r *rewrite) hidesT(name string) bool {
 	return slices.ContainsFunc(r.kept, func(id *ast.Ident) bool {
 		obj := r.info.ObjectOf(id)
-		if id.Name != name || obj != nil && r.becomesT(obj) {
+		if v, ok := obj.(*types.Var); id.Name != name || ok && v.IsField() || r.becomesT(obj) {
 			return false
 		}
 		// An inner function may have a t of its own, as long as it does not need ours.
-		v, ok := obj.(*types.Var)
-		return !ok || v.Kind() != types.ParamVar || !spanOf(r.decl.Body).holds(v.Pos()) ||
-			slices.ContainsFunc(r.kept, func(use *ast.Ident) bool {
-				return v.Parent().Contains(use.Pos()) && r.becomesT(r.info.ObjectOf(use))
-			})
+		return !r.isInnerParameter(obj) || slices.ContainsFunc(r.kept, func(use *ast.Ident) bool {
+			return obj.Parent().Contains(use.Pos()) && r.becomesT(r.info.ObjectOf(use))
+		})
 	})
+}
+
+// isInnerParameter reports whether obj is a parameter of a function literal that stays one.
+func (r *rewrite) isInnerParameter(obj types.Object) bool {
+	v, ok := obj.(*types.Var)
+	return ok && v.Kind() == types.ParamVar && v.Parent() != nil && spanOf(r.decl.Body).holds(v.Pos()) &&
+		!slices.ContainsFunc(r.fuzzCalls, func(stmt *ast.ExprStmt) bool { return fuzzFunction(stmt).End() == v.Parent().End() })
 }
 
 // onlyFedSeeds reports whether obj is a local variable that nothing uses any more.

@@ -18,7 +18,7 @@ import (
 	"github.com/gnaw-fuzz/gnaw/internal/property"
 )
 
-// flakyRuns is how often a test that should fail may pass first; map order and scheduling vary.
+// flakyRuns is how often an input that should fail may pass first; map order and scheduling vary.
 const flakyRuns = 3
 
 // A draft is a test's file that has not been written yet.
@@ -110,15 +110,16 @@ func (p *promotion) example(ctx context.Context) (*example, error) {
 		return nil, err
 	}
 	e := &example{source: src, finding: p.finding, target: p.target, limits: p.limits, folder: p.folder}
+	if !src.usesLibrary() {
+		return e, nil
+	}
 	runner, err := p.finding.Runner(ctx, p.ws, p.target)
 	if err != nil {
 		return nil, err
 	}
 	defer runner.Close()
-	if src.usesLibrary() {
-		if e.reply, err = finding.Ask(ctx, runner, p.finding.Input, 0); errors.Is(err, property.ErrNotProperty) {
-			err = nil
-		}
+	if e.reply, err = finding.Ask(ctx, runner, p.finding.Input, 0); errors.Is(err, property.ErrNotProperty) {
+		return e, nil
 	}
 	return e, err
 }

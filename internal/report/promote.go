@@ -3,7 +3,6 @@ package report
 import (
 	"fmt"
 	"io"
-	"path"
 	"slices"
 
 	"github.com/kballard/go-shellquote"
@@ -41,10 +40,7 @@ func Promotion(w io.Writer, r promote.Result) {
 	}
 	if r.Outcome != "" {
 		row("result", fmt.Sprintf("%s %s now", r.Test, r.Outcome))
-		command := slices.Concat([]string{"go", "test", "./" + path.Dir(r.File), "-run", r.Test}, promote.Flags(f))
-		if command[2] == "./." {
-			command[2] = "."
-		}
+		command := slices.Concat([]string{"go", "test", f.Package, "-run", "^" + r.Test + "$"}, promote.Flags(f))
 		row("run", shellquote.Join(command...))
 	}
 	row("error", r.Error)
