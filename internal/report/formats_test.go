@@ -110,7 +110,7 @@ func sameMarkup(t *testing.T, page func(*overview.Overview) string) {
 }
 
 func TestHTMLMarkup(t *testing.T) {
-	sameMarkup(t, func(o *overview.Overview) string { return render(t, "html", o) })
+	sameMarkup(t, func(o *overview.Overview) string { return strings.ReplaceAll(render(t, "html", o), "<wbr>", "") })
 }
 
 func TestMarkdownMarkup(t *testing.T) {

@@ -9,6 +9,7 @@ import (
 	"fmt"
 	"html/template"
 	"io"
+	"regexp"
 	"strings"
 
 	"github.com/gnaw-fuzz/gnaw/internal/cover"
@@ -31,6 +32,9 @@ const (
 	unfoldedFindings = 3
 	unfoldedItems    = 12
 )
+
+// segment matches a part of a long name, after which a narrow screen may break it.
+var segment = regexp.MustCompile(`[^./]*[./]?`)
 
 // A page is what page.html shows.
 type page struct {
@@ -95,6 +99,7 @@ func HTML(w io.Writer, o *overview.Overview) error {
 		"plural":   plural[int],
 		"compact":  func(n uint64) string { return compact(float64(n)) },
 		"duration": duration,
+		"segments": func(name string) []string { return segment.FindAllString(name, -1) },
 		"short":    p.short,
 		"mutant":   mutantHeadline,
 		"href":     p.href,
