@@ -17,10 +17,16 @@ func (n *Namer) assertion(t target.Target, output string) diagnosis {
 		if !filepath.IsAbs(e.file) {
 			e.file = filepath.Join(t.Dir, e.file) // Before Go 1.21 a log has base names only.
 		}
-		if s, found := n.sources.site(e.file, e.line); found && !s.logs && !n.isStandard(e.file) {
-			d.message = strings.TrimSpace(strings.Join(e.text, "\n"))
+		s, found := n.sources.site(e.file, e.line)
+		switch message := strings.TrimSpace(strings.Join(e.text, "\n")); {
+		case !found || n.isStandard(e.file):
+		case !s.logs:
+			d.message = message
 			d.blame([]site{s})
-			break
+			return d
+		case d.sites == nil:
+			// A bare t.Fail tells no place. What was logged last describes it, but is too loose to identify it.
+			d.message, d.sites = message, []site{s}
 		}
 	}
 	return d

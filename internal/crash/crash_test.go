@@ -51,6 +51,7 @@ func TestName(t *testing.T) {
 		{"fatal in subtest", []string{"a", "b"}, crash.Assertion, "in a subtest in bugs.FuzzBug", "in a subtest"},
 		{"error in cleanup", []string{""}, crash.Assertion, "in a cleanup in bugs.FuzzBug", "in a cleanup"},
 		{"fail", []string{""}, crash.Assertion, "the test failed", ""},
+		{"log and fail", []string{"a", "b"}, crash.Assertion, "gave up on a in bugs.FuzzBug", "gave up"},
 		{"recurse", []string{"", "a"}, crash.Fatal, "stack overflow in bugs.even", "odd(n+1)"},
 		{"unlock", []string{""}, crash.Fatal, "sync: unlock of unlocked mutex in bugs.Unlock", "mu.Unlock()"},
 		{"quit", []string{"zero"}, crash.Exit, "exit status 0 in bugs.Quit", "os.Exit(0)"},

@@ -59,6 +59,9 @@ func FuzzBug(f *testing.F) {
 			t.Cleanup(func() { t.Error("in a cleanup") })
 		case "fail":
 			t.Fail()
+		case "log and fail":
+			t.Log("gave up on", s)
+			t.FailNow()
 		case "recurse":
 			Recurse(s)
 		case "unlock":
