@@ -181,7 +181,8 @@ func (f *gnawFuzzer) round(ctx context.Context, w *worker, length time.Duration,
 
 // patience returns how long an input may run.
 func (f *gnawFuzzer) patience() time.Duration {
-	if !f.Hangs || f.busy == 0 {
+	// While every worker has died on its first input, nothing says how long a sound one takes.
+	if !f.Hangs || f.busy == 0 && f.stats.Executions < f.started {
 		return f.Limits.Timeout
 	}
 	mean := f.busy / time.Duration(max(1, f.stats.Executions))
