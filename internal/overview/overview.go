@@ -147,8 +147,8 @@ func (o *Overview) measure(ctx context.Context, ws *workspace.Workspace, options
 	return nil
 }
 
-// listTargets makes a row for each target of the module, and for any other that has an open finding.
-// The history of a target that is gone gets none.
+// listTargets makes a row for each target of the module, and for any other that has an open finding or was in the
+// last run. The history of a target that is long gone gets none.
 func (o *Overview) listTargets(listing target.Listing) {
 	rows := map[target.Key]*Target{}
 	row := func(key target.Key) *Target {
@@ -170,7 +170,8 @@ func (o *Overview) listTargets(listing target.Listing) {
 		row(t.Key).Coverage = t
 	}
 	for _, r := range o.records {
-		if rows[r.Key] != nil || slices.ContainsFunc(listing.Hidden, func(h target.Hidden) bool { return h.Key == r.Key }) {
+		hidden := slices.ContainsFunc(listing.Hidden, func(h target.Hidden) bool { return h.Key == r.Key })
+		if rows[r.Key] != nil || hidden || r.Last().Started.Equal(o.LastRun) {
 			row(r.Key).Record, row(r.Key).Error = r, r.Last().Error
 		}
 	}

@@ -27,10 +27,11 @@ var (
 	pageJS string
 )
 
-// A browser lays out nothing that is folded, so a page of any size opens at once if only this much is not.
 const (
-	unfoldedFindings = 3
-	unfoldedItems    = 12
+	// A browser lays out nothing that is folded, so a long list costs only its first items' time.
+	unfoldedItems = 12
+	// Far down the frontier lie thousands of lone error returns, whose notes would bury the source.
+	pageBranches = 200
 )
 
 // segment matches a part of a long name, after which a narrow screen may break it.
@@ -45,14 +46,15 @@ type page struct {
 	Script     template.JS
 	ScriptHash string
 
-	OpenCards, ClosedCards []card
-	Branches               folded[linked[cover.Branch]]
-	Unreached              folded[linked[cover.Function]]
-	Plots                  folded[targetPlot]
-	Labelled               folded[targetRow]
-	Survivors              folded[linked[mutate.Mutant]]
-	Score                  string
-	Listings               []*listing
+	OpenCards   folded[card]
+	ClosedCards []card
+	Branches    folded[linked[cover.Branch]]
+	Unreached   folded[linked[cover.Function]]
+	Plots       folded[targetPlot]
+	Labelled    folded[targetRow]
+	Survivors   folded[linked[mutate.Mutant]]
+	Score       string
+	Listings    []*listing
 
 	files listings
 }
@@ -123,13 +125,13 @@ func newPage(o *overview.Overview) *page {
 	}
 	for _, f := range o.Findings {
 		if c := p.card(f); f.Open() {
-			c.Unfolded = len(p.OpenCards) == 0 && len(o.Findings) <= unfoldedItems || len(o.Findings) <= unfoldedFindings
-			p.OpenCards = append(p.OpenCards, c)
+			c.Unfolded = len(p.OpenCards.First) == 0
+			p.OpenCards.add(c)
 		} else {
 			p.ClosedCards = append(p.ClosedCards, c)
 		}
 	}
-	for i, b := range o.Coverage.Frontier {
+	for i, b := range head(o.Coverage.Frontier, pageBranches) {
 		n := note{Kind: "frontier", Text: fmt.Sprintf("Frontier #%d: %s", i+1, branchText(b))}
 		p.Branches.add(linked[cover.Branch]{b, p.files.byPath[b.File].link(b.Line, n)})
 	}

@@ -27,7 +27,8 @@ const (
 )
 
 const (
-	eraseBelow = "\r\x1b[J"
+	// It starts in the second column, since tmux saves a screen that is erased from its corner into the scrollback.
+	eraseBelow = "\r \x1b[J\r"
 	wrapOff    = "\x1b[?7l"
 	wrapOn     = "\x1b[?7h"
 )
@@ -126,7 +127,8 @@ func (l *Live) table(p campaign.Progress, width, height int) []string {
 		cells := fmt.Sprintf("  %-*s %7s %6s %6s %6s %5s", stateWidth, state, rate, inputs, edges, corpus, found)
 		switch {
 		case width < narrow:
-			cells = fmt.Sprintf(" %-10.10s %7s %6s %5s", state, rate, edges, found)
+			state, _, _ = strings.Cut(state, " ")
+			cells = fmt.Sprintf(" %-10s %7s %6s %5s", state, rate, edges, found)
 		case nameWidth+len(cells) > width: // A whole name says more than the counts of inputs and entries.
 			cells = fmt.Sprintf("  %-*s %7s %6s %5s", stateWidth, state, rate, edges, found)
 		}

@@ -38,7 +38,7 @@ func TestLiveFitsItsWindow(t *testing.T) {
 		width, height = size[0], size[1]
 		out.Reset()
 		live.Progress(crowd())
-		lines := strings.Split(escapes.ReplaceAllString(out.String(), ""), "\n")
+		lines := strings.Split(escapes.ReplaceAllString(strings.TrimPrefix(out.String(), eraseBelow), ""), "\n")
 		if len(lines) > height || len(lines) > 1 && !strings.HasSuffix(out.String(), fmt.Sprintf("\x1b[%dA", len(lines)-1)) {
 			t.Errorf("%v: %d lines, or the cursor does not return to the first", size, len(lines))
 		}
