@@ -57,7 +57,7 @@ type binaryKey struct {
 
 // New returns a builder that keeps its files in dir.
 func New(tool *gotool.Tool, dir string) (*Builder, error) {
-	tool, err := outsideModCache(tool, dir)
+	tool, err := overlayable(tool, dir)
 	if err != nil {
 		return nil, err
 	}
@@ -66,18 +66,6 @@ func New(tool *gotool.Tool, dir string) (*Builder, error) {
 		binaries: map[binaryKey]func() (string, error){},
 		warmups:  map[binaryKey]*sync.Once{},
 	}}, nil
-}
-
-// outsideModCache reaches a downloaded toolchain through a link, because no overlay may touch the module cache.
-func outsideModCache(tool *gotool.Tool, dir string) (*gotool.Tool, error) {
-	if runtime.GOOS == "windows" || !strings.HasPrefix(tool.GOROOT, tool.ModCache+string(filepath.Separator)) {
-		return tool, nil
-	}
-	linked := *tool
-	linked.GOROOT = filepath.Join(dir, "goroot")
-	linked.Path = filepath.Join(linked.GOROOT, "bin", "go")
-	linked.Env = append(slices.Clip(tool.Env), "GOROOT="+linked.GOROOT, "GOTOOLCHAIN=local")
-	return &linked, os.Symlink(tool.GOROOT, linked.GOROOT)
 }
 
 // With returns a builder with other options, which shares b's binaries.

@@ -27,6 +27,8 @@ const (
 	ownPrefix = "github.com/gnaw-fuzz/gnaw/"
 	// workerRoot is where the worker's packages lie in the standard library.
 	workerRoot = "internal/gnaw/"
+	// oldestForWorker is the oldest release that the worker and its glue are written for.
+	oldestForWorker = "go1.25"
 )
 
 // uninstrumented are the packages whose coverage would only be noise, cost time, or be the engine's own.
@@ -64,7 +66,7 @@ func Instrument() []string {
 
 func (b *Builder) workerOverlay() (Overlay, error) {
 	switch {
-	case !b.Tool.AtLeast("go1.25"):
+	case !b.Tool.AtLeast(oldestForWorker):
 		return nil, fmt.Errorf("%w: it needs Go 1.25 or later, not %s", ErrNoPatch, b.Tool.Version)
 	case !wire.CanShare || runtime.GOARCH != "amd64" && runtime.GOARCH != "arm64":
 		return nil, fmt.Errorf("%w: it does not run on %s/%s", ErrNoPatch, runtime.GOOS, runtime.GOARCH)
