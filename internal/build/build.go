@@ -77,6 +77,9 @@ func (b *Builder) With(o Options) *Builder {
 
 // Plain returns the test binary that `go test` would run, with nothing patched or instrumented.
 func (b *Builder) Plain(ctx context.Context, t target.Target) (string, error) {
+	if t.GoFuzz {
+		return b.adapted(ctx, t)
+	}
 	return b.Build(ctx, t.Package, Recipe{Name: "plain"})
 }
 

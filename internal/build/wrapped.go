@@ -18,6 +18,9 @@ const ArgumentsEnv = "GNAW_ARGUMENTS"
 // Wrapped returns a plain test binary in which the fuzz functions are called through a wrapper. It copies each []byte
 // to a slice with no spare capacity, and can write down the arguments. The standard library is not patched, so it builds on any toolchain.
 func (b *Builder) Wrapped(ctx context.Context, t target.Target) (string, error) {
+	if t.GoFuzz {
+		return b.adapted(ctx, t)
+	}
 	return b.Build(ctx, t.Package, Recipe{Name: "wrapped", Overlay: func() (Overlay, error) { return wrapOverlay(t.Dir) }})
 }
 

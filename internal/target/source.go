@@ -15,6 +15,10 @@ import (
 
 // scan returns the targets that a test file declares, with Name, File, Line and Limits set, and its build constraint.
 func scan(path string) (targets []Target, needs string, err error) {
+	return scanFor(path, IsTarget)
+}
+
+func scanFor(path string, wanted func(*ast.FuncDecl) bool) (targets []Target, needs string, err error) {
 	src, err := os.ReadFile(path)
 	if err != nil || !bytes.Contains(src, []byte("Fuzz")) {
 		return nil, "", err
@@ -26,7 +30,7 @@ func scan(path string) (targets []Target, needs string, err error) {
 	}
 	for _, decl := range file.Decls {
 		fn, ok := decl.(*ast.FuncDecl)
-		if !ok || !IsTarget(fn) {
+		if !ok || !wanted(fn) {
 			continue
 		}
 		t := Target{Key: Key{Name: fn.Name.Name}, File: path, Line: fset.PositionFor(fn.Pos(), false).Line}
@@ -44,11 +48,7 @@ func scan(path string) (targets []Target, needs string, err error) {
 
 // IsTarget reports whether `go test` takes fn, declared in a test file, for a fuzz target.
 func IsTarget(fn *ast.FuncDecl) bool {
-	rest, ok := strings.CutPrefix(fn.Name.Name, "Fuzz")
-	if first, _ := utf8.DecodeRuneInString(rest); !ok || unicode.IsLower(first) {
-		return false
-	}
-	if fn.Recv != nil || fn.Type.Params.NumFields() != 1 {
+	if !hasFuzzName(fn) || fn.Type.Params.NumFields() != 1 {
 		return false
 	}
 	pointer, ok := fn.Type.Params.List[0].Type.(*ast.StarExpr)
@@ -63,6 +63,12 @@ func IsTarget(fn *ast.FuncDecl) bool {
 		return typ.Name == "F"
 	}
 	return false
+}
+
+func hasFuzzName(fn *ast.FuncDecl) bool {
+	rest, ok := strings.CutPrefix(fn.Name.Name, "Fuzz")
+	first, _ := utf8.DecodeRuneInString(rest)
+	return ok && !unicode.IsLower(first) && fn.Recv == nil
 }
 
 // Constraint returns the expression of a file's //go:build line, or "" when it has none.

@@ -44,6 +44,8 @@ type Target struct {
 	File      string // absolute
 	Line      int
 	Limits    Limits // from its //gnaw: comments; zero where it has none
+	// GoFuzz marks a func Fuzz([]byte) int of go-fuzz's, which stands in as a target of one []byte.
+	GoFuzz bool
 }
 
 // SeedDir returns the directory of the target's seed corpus.

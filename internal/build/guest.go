@@ -1,0 +1,70 @@
+package build
+
+import (
+	"bytes"
+	"context"
+	"errors"
+	"fmt"
+	"os"
+	"path/filepath"
+	"runtime"
+	"strconv"
+	"strings"
+
+	"github.com/gnaw-fuzz/gnaw/internal/target"
+)
+
+// blankStamp lies once in the data of a [Guest]. It has room for a name and for the longest path that Linux takes.
+var blankStamp = "gnaw's blank stamp" + strings.Repeat("\x00", 5<<10)
+
+// A Guest is the path of a binary that another tool drives. It holds all the targets of a package, and runs none
+// until it is stamped. That spares a link for each target.
+type Guest string
+
+// Stamp writes a copy of the binary that runs the named target in dir. A relative dir starts at the copy's own
+// directory, so the two can be moved together.
+func (g Guest) Stamp(path, name, dir string) error {
+	binary, err := os.ReadFile(string(g))
+	if err != nil {
+		return err
+	}
+	stamp := name + "\x00" + dir + "\x00"
+	at := bytes.Index(binary, []byte(blankStamp))
+	if at < 0 || len(stamp) > len(blankStamp) {
+		return fmt.Errorf("%s has no room for the name and directory of %s", g, name)
+	}
+	copy(binary[at:], stamp)
+	// A file that is there already may be running, or may not be executable.
+	if err := os.Remove(path); err != nil && !errors.Is(err, os.ErrNotExist) {
+		return err
+	}
+	return os.WriteFile(path, binary, 0o777)
+}
+
+// Coverage returns a binary that runs the raw inputs in $FUZZ_CORPUS_DIR, and counts the statements of the given module.
+func (b *Builder) Coverage(ctx context.Context, t target.Target, module string) (Guest, error) {
+	binary, err := b.Build(ctx, t.Package, Recipe{
+		Name:    "oss-coverage",
+		Flags:   []string{"-covermode=atomic", "-coverpkg=" + module + "/..."},
+		Overlay: func() (Overlay, error) { return b.guestOverlay("coverage") },
+	})
+	return Guest(binary), err
+}
+
+// guestOverlay patches package testing as for a worker, and lets the named glue take the target from there.
+func (b *Builder) guestOverlay(glue string) (Overlay, error) {
+	if runtime.GOOS != "linux" {
+		return nil, errors.New("binaries for libFuzzer can be built only on Linux")
+	}
+	overlay, err := b.workerOverlay()
+	if err != nil {
+		// No other engine can stand in, so this is no ErrNoPatch.
+		return nil, errors.New("cannot build for libFuzzer: " + strings.TrimPrefix(err.Error(), ErrNoPatch.Error()+": "))
+	}
+	src := filepath.Join(b.Tool.GOROOT, "src")
+	delete(overlay, filepath.Join(src, "internal", "fuzz", "trace.go"))
+	overlay[filepath.Join(src, "testing", "internal", "testdeps", "gnaw.go")] = glueFile(glue)
+	overlay[filepath.Join(src, workerRoot, "worker", "home", "home.go")] =
+		bytes.Replace(glueFile("home"), []byte(`"BLANK"`), []byte(strconv.Quote(blankStamp)), 1)
+	return overlay, nil
+}

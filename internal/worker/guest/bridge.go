@@ -1,0 +1,113 @@
+package guest
+
+import (
+	"encoding/gob"
+	"errors"
+	"fmt"
+	"os"
+	"sync/atomic"
+	"time"
+
+	"github.com/gnaw-fuzz/gnaw/internal/worker"
+)
+
+const (
+	// DescribeEnv names a file to which a libFuzzer binary writes its target's [wire.Hello], as a gob.
+	DescribeEnv = "GNAW_DESCRIBE"
+	// SkipsStat starts the line that says, at a clean exit, how many inputs the target skipped.
+	SkipsStat = "stat::number_of_skipped_units: "
+
+	// teardownTime is how long the target's cleanups and its TestMain get once libFuzzer is done.
+	teardownTime = 3 * time.Second
+)
+
+// A Bridge carries inputs from libFuzzer's thread to the test's goroutine. The target cannot run on that thread,
+// because t.SkipNow and t.FailNow end the goroutine that calls them.
+type Bridge struct {
+	ready, exited chan struct{}
+	inputs        chan []byte
+	verdicts      chan worker.Verdict
+
+	serving, closed atomic.Bool
+	skips           uint64
+}
+
+// NewBridge returns a bridge that waits for a target.
+func NewBridge() *Bridge {
+	return &Bridge{
+		ready: make(chan struct{}), exited: make(chan struct{}),
+		inputs: make(chan []byte), verdicts: make(chan worker.Verdict, 1),
+	}
+}
+
+// Serve is the test's end. It returns after Close.
+func (b *Bridge) Serve(target worker.Target) {
+	if err := describe(target); err != nil {
+		fmt.Fprintln(os.Stderr, "gnaw:", err)
+		return
+	}
+	b.serving.Store(true)
+	close(b.ready)
+	next := func() ([]byte, bool) {
+		input, ok := <-b.inputs
+		return input, ok
+	}
+	worker.Feed(target, next, func(v worker.Verdict) { b.verdicts <- v })
+}
+
+func describe(target worker.Target) error {
+	path := os.Getenv(DescribeEnv)
+	if path == "" {
+		return nil
+	}
+	file, err := os.Create(path)
+	if err != nil {
+		return err
+	}
+	return errors.Join(gob.NewEncoder(file).Encode(worker.Describe(target)), file.Close())
+}
+
+// Await waits for the target's set-up, and reports whether it got as far as f.Fuzz.
+func (b *Bridge) Await() bool {
+	select {
+	case <-b.ready:
+		return true
+	case <-b.exited:
+		return false
+	}
+}
+
+// Run runs one input, and reports whether it passed. If not, it has printed why.
+func (b *Bridge) Run(input []byte) bool {
+	b.inputs <- input
+	v := <-b.verdicts
+	if v.Skipped {
+		b.skips++
+	}
+	if v.Failure != "" {
+		fmt.Fprint(os.Stderr, "\n", v.Failure, "\n")
+	}
+	return v.Failure == ""
+}
+
+// Close lets the test finish, as it would at the end of `go test`.
+func (b *Bridge) Close() {
+	fmt.Fprint(os.Stderr, SkipsStat, b.skips, "\n")
+	b.closed.Store(true)
+	close(b.inputs)
+	select {
+	case <-b.exited:
+	case <-time.After(teardownTime):
+	}
+}
+
+// Exit takes the place of the test's os.Exit, because the process and its exit status are libFuzzer's.
+// It returns only if an input has called os.Exit, which is a crash.
+func (b *Bridge) Exit() {
+	if b.serving.Load() && !b.closed.Load() {
+		worker.ReportExit()
+		return
+	}
+	close(b.exited)
+	select {}
+}
