@@ -85,6 +85,10 @@ func runFlags(cmd *cobra.Command) *campaign.Options {
 		o.Tokens = append(o.Tokens, tokens...)
 		return err
 	})
+	flags.Func("shard", "run only part `I/N` of the targets, such as 2/4", func(text string) (err error) {
+		o.Shard, err = campaign.ParseShard(text)
+		return err
+	})
 	flags.IntVar(&o.Workers, "workers", runtime.GOMAXPROCS(0), "run `n` inputs at a time")
 	flags.Uint64Var(&o.Seed, "seed", 0, "start the random choices from `n` (default a new one each run)")
 	flags.BoolVar(&o.FailFast, "fail-fast", false, "stop at the first finding")

@@ -19,6 +19,7 @@ import (
 type Options struct {
 	Patterns []string       // none means ./...
 	Filter   *regexp.Regexp // nil keeps every target
+	Shard    Shard
 	Engine   engine.Engine
 	Budget   Budget
 	Workers  int // at least 1
@@ -110,7 +111,7 @@ type campaign struct {
 // Run fuzzes until the budget is used up or ctx is done. The workspace must be open for writing.
 // An error means that nothing could be fuzzed; what goes wrong with one target is in the result.
 func Run(ctx context.Context, ws *workspace.Workspace, o Options, observer Observer) (Result, error) {
-	listing, err := target.Find(ctx, ws.Tool, o.Patterns, o.Filter)
+	listing, err := o.find(ctx, ws)
 	if err != nil {
 		return Result{}, err
 	}

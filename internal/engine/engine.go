@@ -4,6 +4,7 @@ package engine
 import (
 	"context"
 	"fmt"
+	"regexp"
 	"slices"
 	"strings"
 	"time"
@@ -25,10 +26,12 @@ type Engine struct {
 	Refuses []string
 	// Open builds what the job needs. It runs no input.
 	Open func(context.Context, Job) (Fuzzer, error)
+	// Find, if not nil, takes the place of [target.Find] for an engine that runs other functions than native targets.
+	Find func(ctx context.Context, ws *workspace.Workspace, patterns []string, filter *regexp.Regexp) (target.Listing, error)
 }
 
 // All lists the engines, the default first.
-var All = []Engine{Gnaw, Go}
+var All = []Engine{Gnaw, Go, LibFuzzer, GoFuzz}
 
 // Named returns the engine with the given name.
 func Named(name string) (Engine, error) {

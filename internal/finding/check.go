@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"errors"
+	"time"
 
 	"github.com/gnaw-fuzz/gnaw/internal/crash"
 	"github.com/gnaw-fuzz/gnaw/internal/replay"
@@ -42,6 +43,7 @@ func (c Conditions) Runner(ctx context.Context, ws *workspace.Workspace, t targe
 func Check(ctx context.Context, ws *workspace.Workspace, t target.Target, f Finding, given Conditions) Verdict {
 	outcome, err := rerun(ctx, ws, t, f, given)
 	v := Verdict{Finding: f, Before: f.Status}
+	v.Finding.Checked = time.Now().UTC()
 	switch {
 	case errors.Is(err, replay.ErrMismatch):
 		v.Finding.Status, v.Detail = Stale, err.Error()

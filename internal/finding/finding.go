@@ -45,6 +45,7 @@ type Finding struct {
 	Count   int       `json:"count"`   // of the inputs that ran into it
 	Seconds float64   `json:"seconds"` // of fuzzing the target until the first did
 	Found   time.Time `json:"found"`
+	Checked time.Time `json:"checked,omitzero"` // when Status was last worked out, if since then
 
 	Conditions
 }

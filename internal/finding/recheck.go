@@ -8,6 +8,7 @@ import (
 	"os"
 	"path/filepath"
 	"slices"
+	"time"
 
 	"github.com/gnaw-fuzz/gnaw/corpus"
 	"github.com/gnaw-fuzz/gnaw/internal/target"
@@ -34,7 +35,11 @@ func Locate(ctx context.Context, ws *workspace.Workspace, f Finding) (target.Tar
 	if len(l.Broken) > 0 && !l.Broken[0].Missing {
 		return target.Target{}, l.Broken[0].Err
 	}
-	return target.Target{}, ErrGone
+	functions, err := target.SearchGoFuzz(ctx, &tool, []string{f.Package})
+	if t, ok := functions.Lookup(f.Key()); ok {
+		return t, nil
+	}
+	return target.Target{}, cmp.Or(err, ErrGone)
 }
 
 // Recheck finds a stored finding's target, runs its input again, and records the new status.
@@ -42,7 +47,7 @@ func Recheck(ctx context.Context, ws *workspace.Workspace, f Finding, given Cond
 	v := Verdict{Finding: f, Before: f.Status}
 	switch t, err := Locate(ctx, ws, f); {
 	case errors.Is(err, ErrGone):
-		v.Finding.Status, v.Detail = Stale, err.Error()
+		v.Finding.Status, v.Finding.Checked, v.Detail = Stale, time.Now().UTC(), err.Error()
 	case err != nil:
 		v.Error = err.Error()
 	default:

@@ -37,7 +37,7 @@ type writer struct {
 // draft writes the target's function as a test, followed by a copy of each helper that needs a *testing.F.
 func (e *example) draft(s style) (draft, error) {
 	a := &analysis{source: e.source, wholeSetup: s.wholeSetup, functions: map[*ast.FuncDecl]*function{}}
-	test := a.function(e.declaration(e.home.Scope().Lookup(e.target.Name)))
+	test := a.function(e.declaredTarget(e.target.Name))
 	if !test.runsInput {
 		return draft{}, errors.New("the target does not call f.Fuzz itself, nor through a function of its own package")
 	}

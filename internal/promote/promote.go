@@ -27,6 +27,8 @@ type Result struct {
 	Entry   string  `json:"entry,omitempty"`
 	// Earlier is whether all of that was there already.
 	Earlier bool `json:"earlier,omitempty"`
+	// GoFuzz is whether the test is behind the gofuzz tag, because no native target stands for its go-fuzz function.
+	GoFuzz bool `json:"gofuzz,omitempty"`
 
 	NoTest  string `json:"no_test,omitempty"`  // why none could be written
 	LeftOut string `json:"left_out,omitempty"` // why promoting was not tried
@@ -91,12 +93,18 @@ func start(ctx context.Context, ws *workspace.Workspace, f finding.Finding) (*pr
 	if strings.HasPrefix(t.Dir, ws.Tool.ModCache+string(filepath.Separator)) {
 		return nil, errors.New("its target lies in the module cache: promote it in a checkout of that module")
 	}
+	if t.GoFuzz {
+		f.Build.Tags = withGoFuzzTag(f.Build.Tags)
+	}
 	p := &promotion{ws: ws.With(f.Build), finding: f, target: t, limits: t.Limits.Or(f.Limits).Or(target.DefaultLimits)}
 	p.folder, err = readFolder(t.Dir)
 	return p, err
 }
 
 func (p *promotion) promote(ctx context.Context, r *Result) error {
+	if r.GoFuzz = p.target.GoFuzz; r.GoFuzz {
+		r.Finding.Build = p.finding.Build
+	}
 	entry := p.earlierEntry()
 	if path, name, ok := p.folder.testOf(p.finding.ID); ok {
 		r.Test, r.File, r.Entry, r.Earlier = name, p.relative(path), p.relative(entry), true
@@ -109,12 +117,15 @@ func (p *promotion) promote(ctx context.Context, r *Result) error {
 	if ctx.Err() != nil {
 		return context.Cause(ctx)
 	}
+	if why != nil && r.GoFuzz {
+		return fmt.Errorf("no native target would run a corpus entry, and no test can be written: %w", why)
+	}
 	if why != nil && p.endsProcess() {
 		return fmt.Errorf("a corpus entry would stop the whole suite, and no test can be written: %w", why)
 	}
 	// The test comes last, because it is what marks the work as done.
 	r.Earlier = entry != "" && why != nil
-	if entry == "" && !p.endsProcess() {
+	if entry == "" && !p.endsProcess() && !r.GoFuzz {
 		entry = filepath.Join(p.target.SeedDir(), entryName(p.finding))
 		if err := create(entry, p.finding.Input.Marshal()); err != nil {
 			return err

@@ -24,6 +24,8 @@ import (
 // Types come from source text, because each toolchain has its own format for compiled ones. Only the packages that
 // tests import are read. What they take from others has no type, which does no harm: the compiler has the last word.
 type source struct {
+	of target.Target
+
 	fset  *token.FileSet
 	info  *types.Info
 	home  *types.Package
@@ -36,11 +38,12 @@ type source struct {
 }
 
 func load(ctx context.Context, tool *gotool.Tool, t target.Target) (*source, error) {
-	packages, err := tool.List(ctx, "-deps", "-test", t.Package)
+	packages, err := tool.List(ctx, "-deps", "-test", t.Package, "testing")
 	if err != nil {
 		return nil, err
 	}
 	s := &source{
+		of:   t,
 		fset: token.NewFileSet(),
 		info: &types.Info{
 			Types: map[ast.Expr]types.TypeAndValue{},
@@ -96,6 +99,11 @@ func (s *source) check(path string, info *types.Info) (pkg *types.Package, files
 		text = bytes.ReplaceAll(text, []byte("\r\n"), []byte("\n"))
 		file, parseErr := parser.ParseFile(s.fset, filepath.Join(p.Dir, name), text, parser.ParseComments|parser.SkipObjectResolution)
 		files, s.text[file], err = append(files, file), text, errors.Join(err, readErr, parseErr)
+	}
+	if info != nil && s.of.GoFuzz && err == nil {
+		var adapter *ast.File
+		adapter, err = s.adapter(files)
+		files = append(files, adapter)
 	}
 	config := types.Config{Importer: s, IgnoreFuncBodies: info == nil, FakeImportC: true, Error: func(error) {}}
 	pkg, _ = config.Check(path, s.fset, files, info)

@@ -34,6 +34,9 @@ func Promotion(w io.Writer, r promote.Result) {
 		row("test", "none: "+r.NoTest)
 	}
 	row("test", r.File)
+	if r.GoFuzz && r.File != "" {
+		row("note", "no native []byte target stands for "+f.Target+", so the test is behind the gofuzz build tag")
+	}
 	row("entry", r.Entry)
 	if r.Entry == "" && r.File != "" && f.Kind.EndsProcess() {
 		row("entry", "none: it would stop the whole suite")

@@ -1,0 +1,165 @@
+package engine
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"os"
+	"path/filepath"
+	"regexp"
+	"strings"
+	"time"
+
+	"github.com/gnaw-fuzz/gnaw/internal/arg"
+	"github.com/gnaw-fuzz/gnaw/internal/build"
+	"github.com/gnaw-fuzz/gnaw/internal/gofuzz"
+	"github.com/gnaw-fuzz/gnaw/internal/ossfuzz"
+	"github.com/gnaw-fuzz/gnaw/internal/proc"
+	"github.com/gnaw-fuzz/gnaw/internal/replay"
+	"github.com/gnaw-fuzz/gnaw/internal/target"
+)
+
+// GoFuzz is dvyukov/go-fuzz. It runs a package's func Fuzz([]byte) int functions on behalf of the job's target.
+var GoFuzz = Engine{
+	Name: "gofuzz", Turn: time.Minute, Refuses: []string{"max-len", "dict", "seed", "race"}, Open: openGoFuzz, Find: gofuzz.Find,
+}
+
+// goFuzzStall is how much longer than an input may take go-fuzz gets to show its first count.
+const goFuzzStall = time.Minute
+
+type goFuzz struct {
+	workdir
+	tool, archive string
+	functions     []string
+}
+
+func openGoFuzz(ctx context.Context, job Job) (_ Fuzzer, err error) {
+	if len(job.Args) > 0 {
+		return nil, errors.New("the gofuzz engine runs no test binary, so it cannot pass arguments to one")
+	}
+	f := &goFuzz{workdir: workdir{Job: job}}
+	if f.tool, err = build.GoFuzzTool("go-fuzz"); err != nil {
+		return nil, err
+	}
+	functions, err := target.SearchGoFuzz(ctx, job.Workspace.Tool, []string{job.Target.Package})
+	if err != nil {
+		return nil, err
+	}
+	for _, fn := range functions.Targets {
+		if !job.Target.GoFuzz || fn.Key == job.Target.Key {
+			f.functions = append(f.functions, fn.Name)
+		}
+	}
+	d, err := describeNative(ctx, job)
+	if err != nil {
+		return nil, err
+	}
+	if f.archive, err = job.Workspace.Builder.GoFuzz(ctx, job.Target); err != nil {
+		return nil, err
+	}
+	return f, f.open(d)
+}
+
+// describeNative learns from a plain test binary what the job's target takes, and what it adds with f.Add.
+func describeNative(ctx context.Context, job Job) (ossfuzz.Description, error) {
+	d := ossfuzz.Description{Signature: arg.Signature{arg.Bytes}, Seeds: ossfuzz.RawInputs{}}
+	if job.Target.GoFuzz {
+		return d, nil
+	}
+	runner, err := replay.New(ctx, job.Workspace, job.Target, job.Limits, nil)
+	if err != nil {
+		return d, err
+	}
+	defer runner.Close()
+	for i := 0; ; i++ {
+		seed, err := runner.Seed(ctx, fmt.Sprint("seed#", i))
+		if err != nil {
+			break // There are no more.
+		}
+		d.Seeds.Add(seed.Raw())
+	}
+	d.Signature, err = runner.Signature(ctx)
+	return d, err
+}
+
+// Fuzz gives each function an equal part of the turn.
+func (f *goFuzz) Fuzz(ctx context.Context, turn Turn) (report Report, err error) {
+	n := len(f.functions)
+	part := Turn{Time: turn.Time / time.Duration(n), Inputs: (turn.Inputs + uint64(n) - 1) / uint64(n)}
+	began := time.Now()
+	for _, function := range f.functions {
+		if err == nil && ctx.Err() == nil {
+			err = f.run(ctx, function, part)
+		}
+	}
+	return Report{Time: time.Since(began), Failures: f.takeCrashers()}, err
+}
+
+var goFuzzStatus = regexp.MustCompile(`corpus: (\d+) .* crashers: (\d+),.* execs: (\d+) .* cover: (\d+),`)
+
+// run runs go-fuzz, which never stops by itself. It prints its counts every three seconds, and is stopped at the first
+// that shows the turn to be over.
+func (f *goFuzz) run(ctx context.Context, function string, turn Turn) error {
+	temp := filepath.Join(f.dir, fmt.Sprint("tmp-", f.begin()))
+	if err := os.Mkdir(temp, 0o777); err != nil {
+		return f.Workspace.Store.Unusable(err)
+	}
+	defer os.RemoveAll(temp)
+	spec := proc.Spec{Path: f.tool, Dir: f.Target.Dir, Env: []string{"TMPDIR=" + temp}, Memory: f.Limits.Memory, Args: []string{
+		"-bin=" + f.archive, "-func=" + function, "-workdir=" + f.dir, "-procs=1",
+		fmt.Sprint("-timeout=", ossfuzz.Seconds(f.Limits.Timeout)),
+		// It saves a crasher only once it has minimized it, which by default may take longer than a turn.
+		"-minimize=1s",
+	}}
+
+	running, stop := context.WithTimeout(ctx, turn.Time+f.Limits.Timeout+goFuzzStall)
+	defer stop()
+	began := time.Now()
+	var executions uint64
+	result, err := follow(running, spec, func(line string) {
+		m := goFuzzStatus.FindStringSubmatch(line)
+		if m == nil {
+			return
+		}
+		more := max(executions, number(m[3])) - executions
+		executions += more
+		f.update(func(s *Stats) {
+			s.Executions += more
+			s.Corpus, s.Edges = int(number(m[1])), max(s.Edges, int(number(m[4])))
+		})
+		over := time.Since(began) >= turn.Time || turn.Inputs > 0 && executions >= turn.Inputs || m[2] != "0"
+		if over && executions > 0 {
+			stop()
+		}
+	})
+	if err == nil && ctx.Err() == nil && (running.Err() == nil || executions == 0) {
+		err = errors.New("go-fuzz could not go on:\n" + lastOf(result.Output))
+	}
+	return err
+}
+
+// takeCrashers empties go-fuzz's directory of crashers. Its suppressions stay, and keep it from saving them again.
+func (f *goFuzz) takeCrashers() []Failure {
+	f.mu.Lock()
+	defer f.mu.Unlock()
+	dir := filepath.Join(f.dir, "crashers")
+	files, _ := os.ReadDir(dir) // It is missing if go-fuzz did not start, which has been said.
+	var failures []Failure
+	for _, file := range files {
+		path := filepath.Join(dir, file.Name())
+		raw, err := os.ReadFile(path)
+		if err != nil || file.Name() != ossfuzz.RawName(raw) {
+			continue // It describes a crasher, or another turn is still writing it.
+		}
+		failure := Failure{Input: decode(f.signature, raw), Count: 1}
+		if output, err := os.ReadFile(path + ".output"); err == nil {
+			failure.Result = &proc.Result{Output: string(output), Code: 2}
+			if strings.HasPrefix(string(output), "program hanged") {
+				failure.Result = &proc.Result{TimedOut: true}
+			}
+		}
+		failures = append(failures, failure)
+		_ = errors.Join(os.Remove(path), os.Remove(filepath.Join(f.corpusDir(), file.Name()))) // Only a seed is in the corpus.
+	}
+	return failures
+}

@@ -1,0 +1,109 @@
+package engine
+
+import (
+	"context"
+	"os"
+	"path/filepath"
+	"slices"
+	"strconv"
+	"sync"
+
+	"github.com/gnaw-fuzz/gnaw/corpus"
+	"github.com/gnaw-fuzz/gnaw/internal/arg"
+	"github.com/gnaw-fuzz/gnaw/internal/ossfuzz"
+	"github.com/gnaw-fuzz/gnaw/internal/proc"
+)
+
+// A workdir is where another fuzzer keeps a target's corpus as raw files. The processes of concurrent turns share it.
+// It has all the methods of a [Fuzzer] but Fuzz.
+type workdir struct {
+	Job
+	dir       string
+	signature arg.Signature
+
+	mu    sync.Mutex
+	stats Stats
+	turns uint64 // begun
+}
+
+// open makes the directory, with all the seeds and the stored inputs as its corpus.
+func (w *workdir) open(d ossfuzz.Description) (err error) {
+	inputs := d.Inputs(slices.Concat(w.Seeds, w.Job.Corpus), w.Warn)
+	w.signature, w.stats.Corpus = d.Signature, len(inputs)
+	if w.dir, err = os.MkdirTemp(w.Workspace.Scratch, "workdir-"); err == nil {
+		err = inputs.Write(w.corpusDir())
+	}
+	return w.Workspace.Store.Unusable(err)
+}
+
+func (w *workdir) corpusDir() string { return filepath.Join(w.dir, "corpus") }
+
+// begin returns the number of a new turn, counting from 0.
+func (w *workdir) begin() uint64 {
+	w.mu.Lock()
+	defer w.mu.Unlock()
+	w.turns++
+	return w.turns - 1
+}
+
+func (w *workdir) update(change func(*Stats)) {
+	w.mu.Lock()
+	defer w.mu.Unlock()
+	change(&w.stats)
+}
+
+func (w *workdir) Stats() Stats {
+	w.mu.Lock()
+	defer w.mu.Unlock()
+	return w.stats
+}
+
+func (w *workdir) Corpus() []corpus.Entry {
+	var entries []corpus.Entry
+	// A running fuzzer removes the files that smaller ones replace.
+	files, _ := os.ReadDir(w.corpusDir())
+	for _, file := range files {
+		if raw, err := os.ReadFile(filepath.Join(w.corpusDir(), file.Name())); err == nil {
+			entries = append(entries, decode(w.signature, raw))
+		}
+	}
+	return entries
+}
+
+func (w *workdir) Close() error { return os.RemoveAll(w.dir) }
+
+// follow runs a process and calls line with each line that it prints, until it ends or ctx is done.
+func follow(ctx context.Context, spec proc.Spec, line func(string)) (proc.Result, error) {
+	spec.Tee = &lineWriter{line: line}
+	p, err := proc.Start(ctx, spec)
+	if err != nil {
+		return proc.Result{}, err
+	}
+	return p.Wait(), nil
+}
+
+// longestLine is longer than any line of progress, and bounds what a target that prints no newline can pile up.
+const longestLine = 1 << 10
+
+type lineWriter struct {
+	line    func(string)
+	partial []byte
+}
+
+func (w *lineWriter) Write(p []byte) (int, error) {
+	for _, c := range p {
+		if c == '\n' {
+			w.line(string(w.partial))
+			w.partial = w.partial[:0]
+		} else if len(w.partial) < longestLine {
+			w.partial = append(w.partial, c)
+		}
+	}
+	return len(p), nil
+}
+
+// number reads digits that a regular expression has matched, and takes none for 0.
+func number(digits string) uint64 {
+	n, _ := strconv.ParseUint(digits, 10, 64)
+	return n
+}
