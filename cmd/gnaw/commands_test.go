@@ -1,6 +1,8 @@
 package main
 
 import (
+	"archive/zip"
+	"bytes"
 	"errors"
 	"os"
 	"os/exec"
@@ -19,6 +21,7 @@ var commands = map[string]func(*testscript.TestScript, bool, []string){
 	"refuses": command("REGEXP ARGS...", refuses),
 	"capture": command("NAME REGEXP", capture),
 	"copy":    command("FROM TO", copyTree),
+	"zip":     command("ARCHIVE DIR", zipTree),
 	"windows": command("FILES...", saveAsOnWindows),
 	"await":   command("FILE", await),
 	"ended":   command("FILE", ended),
@@ -105,4 +108,13 @@ func eventually(holds func() bool) bool {
 		}
 	}
 	return true
+}
+
+// zipTree packs what a directory holds, as GitHub packs an artifact.
+func zipTree(ts *testscript.TestScript, args []string) {
+	var archive bytes.Buffer
+	w := zip.NewWriter(&archive)
+	ts.Check(w.AddFS(os.DirFS(ts.MkAbs(args[1]))))
+	ts.Check(w.Close())
+	ts.Check(os.WriteFile(ts.MkAbs(args[0]), archive.Bytes(), 0o666))
 }

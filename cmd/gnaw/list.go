@@ -8,7 +8,6 @@ import (
 
 	"github.com/gnaw-fuzz/gnaw/internal/build"
 	"github.com/gnaw-fuzz/gnaw/internal/report"
-	"github.com/gnaw-fuzz/gnaw/internal/target"
 	"github.com/gnaw-fuzz/gnaw/internal/workspace"
 )
 
@@ -30,15 +29,9 @@ func newList() *cobra.Command {
 		if err != nil {
 			return err
 		}
-		listing, err := target.Find(cmd.Context(), ws.Tool, patterns, filter)
+		listing, err := findTargets(cmd, ws, patterns, filter)
 		if err != nil {
 			return err
-		}
-		for _, h := range listing.Hidden {
-			warn(h.String())
-		}
-		for _, b := range listing.Broken {
-			warn(b.Package + ": " + b.Err.Error())
 		}
 		if err := report.List(os.Stdout, ws.Tool.Root, listing.Targets, *asJSON); err != nil {
 			return err

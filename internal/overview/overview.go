@@ -68,7 +68,7 @@ func (o *Overview) Open() []Finding {
 // Read reads the store. It is an error if nothing has run yet.
 func Read(ws *workspace.Workspace, warn func(string)) (*Overview, error) {
 	root := ws.Tool.Root
-	o := &Overview{Name: filepath.Base(root), root: root, repository: repositoryOf(root)}
+	o := &Overview{Name: filepath.Base(root), root: root, repository: ws.Tool.Repository()}
 	var err error
 	if o.records, err = history.Load(ws.Store, warn); err != nil {
 		return nil, err

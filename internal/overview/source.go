@@ -43,16 +43,6 @@ func follow(frame crash.Frame, lines []string) int {
 	return frame.Line
 }
 
-// repositoryOf returns the root of the git checkout that holds a module, or else the module's own.
-func repositoryOf(root string) string {
-	for dir := root; dir != filepath.Dir(dir); dir = filepath.Dir(dir) {
-		if _, err := os.Stat(filepath.Join(dir, ".git")); err == nil {
-			return dir
-		}
-	}
-	return root
-}
-
 // InRepository returns the path of a frame's file from the root of the repository, or false if it is not the user's.
 func (o *Overview) InRepository(file string) (string, bool) {
 	if !filepath.IsAbs(file) {

@@ -1,0 +1,178 @@
+package main
+
+import (
+	"cmp"
+	"errors"
+	"io"
+	"os"
+	"regexp"
+
+	"github.com/spf13/cobra"
+
+	"github.com/gnaw-fuzz/gnaw/internal/build"
+	"github.com/gnaw-fuzz/gnaw/internal/curate"
+	"github.com/gnaw-fuzz/gnaw/internal/report"
+	"github.com/gnaw-fuzz/gnaw/internal/store"
+	"github.com/gnaw-fuzz/gnaw/internal/target"
+	"github.com/gnaw-fuzz/gnaw/internal/workspace"
+)
+
+// exportedSeeds is few enough files for a review, and for every `go test` to run.
+const exportedSeeds = 50
+
+func newCorpus() *cobra.Command {
+	cmd := &cobra.Command{
+		Use:     "corpus",
+		Short:   "Count, show, prune, merge and export the stored inputs",
+		Example: "  gnaw corpus stats\n  gnaw corpus prune",
+		Args:    cobra.NoArgs,
+		RunE: func(*cobra.Command, []string) error {
+			return errors.New("corpus takes one of stats, show, prune, merge and export")
+		},
+	}
+	stats := func(w io.Writer, _ string, all []curate.Contents, asJSON bool) error {
+		return report.CorpusStats(w, all, asJSON)
+	}
+	cmd.AddCommand(
+		readsCorpus(stats, &cobra.Command{
+			Use:     "stats [packages]",
+			Short:   "Count each target's seed files and stored inputs",
+			Example: "  gnaw corpus stats",
+		}),
+		readsCorpus(report.CorpusEntries, &cobra.Command{
+			Use:     "show [packages]",
+			Short:   "Print each seed file and stored input as Go literals",
+			Example: "  gnaw corpus show ./parsers --target Date",
+		}),
+		newPrune(), newMerge(), newExport(),
+	)
+	return cmd
+}
+
+// readsCorpus makes cmd render the files of the targets that it selects.
+func readsCorpus(render func(w io.Writer, root string, all []curate.Contents, asJSON bool) error, cmd *cobra.Command) *cobra.Command {
+	var options build.Options
+	var filter *regexp.Regexp
+	tagsFlag(cmd, &options.Tags)
+	targetFlag(cmd, &filter)
+	asJSON := jsonFlag(cmd)
+	cmd.RunE = func(cmd *cobra.Command, patterns []string) error {
+		ws, err := open(cmd, workspace.Read, options)
+		if err != nil {
+			return err
+		}
+		listing, err := findTargets(cmd, ws, patterns, filter)
+		if err != nil {
+			return err
+		}
+		all := make([]curate.Contents, len(listing.Targets))
+		for i, t := range listing.Targets {
+			if all[i], err = curate.Read(ws.Store, t, warn); err != nil {
+				return err
+			}
+		}
+		return cmp.Or(render(os.Stdout, ws.Tool.Root, all, *asJSON), outcome(false, len(listing.Broken) > 0))
+	}
+	return cmd
+}
+
+// changesCorpus makes cmd apply a change to each target that it selects, and go on after one that cannot run.
+func changesCorpus(cmd *cobra.Command, access workspace.Access, apply func(curate.Curator, target.Target) (curate.Change, error)) {
+	c := curate.Curator{Warn: warn}
+	var filter *regexp.Regexp
+	conditionFlags(cmd, &c.Conditions)
+	targetFlag(cmd, &filter)
+	asJSON := jsonFlag(cmd)
+	cmd.RunE = func(cmd *cobra.Command, args []string) (err error) {
+		var patterns []string
+		patterns, c.Conditions.Args = splitArgs(cmd, args)
+		if c.Workspace, err = open(cmd, access, c.Conditions.Build); err != nil {
+			return err
+		}
+		defer c.Workspace.Close()
+		listing, err := findTargets(cmd, c.Workspace, patterns, filter)
+		if err != nil {
+			return err
+		}
+		var changes []curate.Change
+		incomplete := len(listing.Broken) > 0
+		for _, t := range listing.Targets {
+			change, err := apply(c, t)
+			if cmd.Context().Err() != nil {
+				return cmd.Context().Err()
+			} else if err != nil {
+				change.Error, incomplete = err.Error(), true
+				warn(t.Key.String() + ": " + change.Error)
+			}
+			changes = append(changes, change)
+		}
+		return cmp.Or(report.CorpusChanges(os.Stdout, c.Workspace.Tool.Root, changes, *asJSON), outcome(false, incomplete))
+	}
+}
+
+func newPrune() *cobra.Command {
+	cmd := &cobra.Command{
+		Use:   "prune [packages] [-- arguments for the test binary]",
+		Short: "Remove the stored inputs that add no coverage",
+		Long: `Prune runs each target's seeds and then its stored inputs, the shortest first, and removes those that add no
+coverage. It never touches testdata.`,
+		Example: "  gnaw corpus prune",
+	}
+	changesCorpus(cmd, workspace.Write, func(c curate.Curator, t target.Target) (curate.Change, error) {
+		return c.Prune(cmd.Context(), t)
+	})
+	return cmd
+}
+
+func newExport() *cobra.Command {
+	cmd := &cobra.Command{
+		Use:   "export [packages] [-- arguments for the test binary]",
+		Short: "Write the best stored inputs into testdata/fuzz, or all as raw files",
+		Long: `Export adds to each target's testdata/fuzz a few stored inputs that reach code that its seeds do not, so that plain
+go test runs them. With --raw it writes the whole corpus for libFuzzer or go-fuzz instead.`,
+		Example: "  gnaw corpus export --max 20\n  gnaw corpus export --raw corpora",
+	}
+	most := cmd.Flags().Uint16("max", exportedSeeds, "stop when a target's testdata/fuzz holds `n` files")
+	raw := cmd.Flags().String("raw", "", "write raw files under `directory`, which gets a folder for each target")
+	cmd.MarkFlagsMutuallyExclusive("max", "raw")
+	changesCorpus(cmd, workspace.Build, func(c curate.Curator, t target.Target) (curate.Change, error) {
+		if cmd.Flags().Changed("raw") {
+			return c.ExportRaw(t, *raw)
+		}
+		return c.Export(cmd.Context(), t, int(*most))
+	})
+	return cmd
+}
+
+func newMerge() *cobra.Command {
+	cmd := &cobra.Command{
+		Use:   "merge STORE...",
+		Short: "Add the inputs and findings of other stores to this one",
+		Long: `Merge copies the inputs and the findings of other .gnaw directories, such as those of a night's shards, and runs
+nothing. Of two copies of a finding it keeps the one that ran last. The order of the stores does not matter.`,
+		Example: "  gnaw corpus merge shards/*",
+	}
+	asJSON := jsonFlag(cmd)
+	cmd.RunE = func(cmd *cobra.Command, dirs []string) (err error) {
+		if len(dirs) == 0 {
+			return errors.New("merge takes the directories of other stores")
+		}
+		others := make([]*store.Store, len(dirs))
+		for i, dir := range dirs {
+			if others[i], err = curate.OpenOther(dir); err != nil {
+				return err
+			}
+		}
+		ws, err := open(cmd, workspace.Write, build.Options{})
+		if err != nil {
+			return err
+		}
+		defer ws.Close()
+		merged, err := curate.Merge(ws.Store, others, warn)
+		if err != nil {
+			return err
+		}
+		return report.Merged(os.Stdout, len(others), merged, *asJSON)
+	}
+	return cmd
+}

@@ -1,0 +1,19 @@
+#!/usr/bin/env bash
+# Builds the gnaw command into the directory given. This is the one place that says where CI gets gnaw.
+set -euo pipefail
+
+mkdir -p "${1:?usage: gnaw-install.sh DIRECTORY}"
+bin=$(cd "$1" && pwd)
+<% if .Source.Ref %>
+clone=$(mktemp -d)
+trap 'rm -rf "$clone"' EXIT
+cd "$clone"
+git init --quiet
+git fetch --quiet --depth 1 -- <% quote .Source.URL %> <% quote .Source.Ref %>
+git checkout --quiet FETCH_HEAD
+<%- else %>
+cd "$(dirname "$0")/.."<% if ne .Source.Dir "." %>/<% quote .Source.Dir %><% end %>
+<%- end %>
+
+# The go command fetches the Go that gnaw needs, if the one on PATH is older.
+GOTOOLCHAIN=auto GOWORK=off GOFLAGS=-buildvcs=false go build -o "$bin/gnaw" ./cmd/gnaw
