@@ -1,0 +1,3 @@
+module durable
+
+go 1.18
