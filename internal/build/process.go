@@ -1,6 +1,9 @@
 package build
 
 import (
+	"slices"
+	"strings"
+
 	"github.com/gnaw-fuzz/gnaw/internal/proc"
 	"github.com/gnaw-fuzz/gnaw/internal/target"
 )
@@ -23,7 +26,7 @@ func (b *Builder) Process(binary string, limits target.Limits, args ...string) p
 	if b.Tool.AtLeast("go1.21") {
 		s.Args = append(s.Args, "-test.fullpath")
 	}
-	if b.Options.Race {
+	if b.Options.Race || slices.Contains(strings.Fields(b.Tool.Flags), "-race") {
 		// The detector reports each race once, so the process must end while the input that did it is known.
 		s.Env = append(s.Env, "GORACE=halt_on_error=1 atexit_sleep_ms=0")
 		s.Memory = raceShadow*s.Memory + raceTables

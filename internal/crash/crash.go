@@ -68,6 +68,12 @@ func (c Crash) Same(other Crash) bool {
 	return c.Bug == other.Bug
 }
 
+// Locates reports whether c has the place that another failure of the same input lacks. Their messages may differ,
+// since a worker's output holds what earlier inputs logged.
+func (c Crash) Locates(other Crash) bool {
+	return c.Kind.EndsProcess() && len(other.Frames) == 0 && strings.HasPrefix(c.Bug, other.Bug)
+}
+
 // exitCause matches an exit's status and the first words that it logged, which seldom come from the input.
 var exitCause = regexp.MustCompile(`^exit status \d+(:( [A-Za-z]+){0,2})?`)
 

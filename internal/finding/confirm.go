@@ -37,7 +37,7 @@ func (c *confirmation) close() {
 }
 
 // confirm marks the finding as reproducing if its input fails, and then describes it by that failure.
-// With described set, the finding already has an identity, which it keeps if this is the same bug.
+// With described set, the finding already has an identity, which it keeps if that has the place that this lacks.
 func (c *confirmation) confirm(ctx context.Context, described bool) (err error) {
 	f := c.finding
 	if c.runner, err = f.Runner(ctx, c.Workspace, c.Target); err != nil {
@@ -58,8 +58,7 @@ func (c *confirmation) confirm(ctx context.Context, described bool) (err error) 
 		return nil
 	}
 	f.Status, f.Reproduces = Failing, true
-	// An identity with a place beats one without, which is all that a thread too busy to show its stack gives.
-	if described && f.Same(*failure) && len(f.Frames) > 0 {
+	if described && f.Locates(*failure) {
 		*failure = refresh(f.Crash, *failure)
 	}
 	f.Crash = *failure

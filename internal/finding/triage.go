@@ -143,6 +143,7 @@ func (t *Triage) Add(ctx context.Context, s Sighting) (id string, err error) {
 	defer c.close()
 	if err := c.confirm(ctx, s.Result != nil); err != nil && ctx.Err() == nil {
 		t.Warn(fmt.Sprintf("cannot confirm a failure of %s: %v", t.Target.Key, err))
+		t.tries[seen.Bug] = maxTries // Another input would fare no better.
 	}
 	f := c.finding
 	if !f.Reproduces {
