@@ -183,5 +183,23 @@ func Starters() [][]byte {
 		}
 		small[i] = byte(rng.Uint64() % 4)
 	}
-	return [][]byte{{}, make([]byte, size/4), words, small}
+	return append([][]byte{{}, make([]byte, size/4), words, small}, sequences(rng)...)
+}
+
+// sequences returns random bytes in which texts end soon. Elsewhere the first text takes the
+// rest of the input, and a sequence of steps is then too short to build up any state.
+func sequences(rng *rand.PCG) [][]byte {
+	// Most end within stopEvery steps, so it takes this many for a few to be long.
+	const count, size, textLen = 48, 240, 8
+	inputs := make([][]byte, count)
+	for i := range inputs {
+		for range size {
+			b := byte(rng.Uint64())
+			if rng.Uint64()%textLen == 0 {
+				b = endOfText
+			}
+			inputs[i] = append(inputs[i], b)
+		}
+	}
+	return inputs
 }
