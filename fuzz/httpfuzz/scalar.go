@@ -4,6 +4,7 @@ import (
 	"encoding/base64"
 	"math"
 	"regexp"
+	"slices"
 	"strconv"
 	"time"
 	"unicode/utf8"
@@ -35,8 +36,8 @@ func (b *builder) drawScalar(t *fuzz.T, s slot) any {
 	if len(references) > 0 {
 		reused = boxed(fuzz.OneOf(references...))
 	}
-	// The alternatives are always three, so a choice keeps its meaning when shrinking deletes a request.
-	return fuzz.Weighted(fuzz.Weight(3, known), fuzz.Weight(6, reused), fuzz.Weight(1, fresh)).Draw(t, s.name)
+	// The alternatives are always the same, so a choice keeps its meaning when shrinking deletes a request.
+	return fuzz.Either(slices.Concat(times(3, known), times(6, reused), times(1, fresh))...).Draw(t, s.name)
 }
 
 // near moves an example date by up to a month. A service's bounds on dates

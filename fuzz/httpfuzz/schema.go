@@ -70,8 +70,12 @@ var (
 )
 
 func chance(yes, no int) fuzz.Gen[bool] {
-	return fuzz.Weighted(fuzz.Weight(no, fuzz.OneOf(false)), fuzz.Weight(yes, fuzz.OneOf(true)))
+	return fuzz.Either(slices.Concat(times(no, fuzz.OneOf(false)), times(yes, fuzz.OneOf(true)))...)
 }
+
+// times gives an alternative its weight by repeating it. A fuzzer's bytes know nothing
+// of the weights of [fuzz.Weighted], and would make most requests invalid.
+func times[V any](n int, g fuzz.Gen[V]) []fuzz.Gen[V] { return slices.Repeat([]fuzz.Gen[V]{g}, n) }
 
 const (
 	// A schema may hold itself, so past either limit a value gets only what it requires.
