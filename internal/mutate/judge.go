@@ -54,9 +54,11 @@ func (s *suite) judge(ctx context.Context, t *trial) error {
 	if err == nil && o.kind == passed && (!t.Switched() || len(robust) < len(t.tests)) {
 		t.ownBuild = true
 		binary, buildErr := s.compile(ctx, s.edited(t))
-		if buildErr != nil && ctx.Err() == nil {
-			t.status, t.outcome.reason = Error, buildErr.Error()
-			return nil
+		if buildErr != nil {
+			if ctx.Err() == nil {
+				t.status, t.outcome.reason = Error, buildErr.Error()
+			}
+			return ctx.Err()
 		}
 		defer os.RemoveAll(filepath.Dir(binary))
 		o, err = s.tryEdited(ctx, binary)

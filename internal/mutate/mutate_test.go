@@ -1,7 +1,6 @@
 package mutate
 
 import (
-	"os"
 	"path/filepath"
 	"regexp"
 	"slices"
@@ -9,7 +8,7 @@ import (
 	"testing"
 
 	"github.com/google/go-cmp/cmp"
-	"golang.org/x/tools/txtar"
+	"github.com/rogpeppe/go-internal/txtar"
 
 	"github.com/gnaw-fuzz/gnaw/internal/workspace"
 )
@@ -21,12 +20,8 @@ func extract(t *testing.T, name string) string {
 	if err != nil {
 		t.Fatal(err)
 	}
-	files, err := txtar.FS(archive)
-	if err != nil {
-		t.Fatal(err)
-	}
 	dir := t.TempDir()
-	if err := os.CopyFS(dir, files); err != nil {
+	if err := txtar.Write(archive, dir); err != nil {
 		t.Fatal(err)
 	}
 	return dir

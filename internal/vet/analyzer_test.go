@@ -1,11 +1,10 @@
 package vet
 
 import (
-	"os"
 	"testing"
 
+	"github.com/rogpeppe/go-internal/txtar"
 	"golang.org/x/tools/go/analysis/analysistest"
-	"golang.org/x/tools/txtar"
 )
 
 func TestAnalyzer(t *testing.T) {
@@ -13,12 +12,8 @@ func TestAnalyzer(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	files, err := txtar.FS(archive)
-	if err != nil {
-		t.Fatal(err)
-	}
 	dir := t.TempDir()
-	if err := os.CopyFS(dir, files); err != nil {
+	if err := txtar.Write(archive, dir); err != nil {
 		t.Fatal(err)
 	}
 	analysistest.Run(t, dir, Analyzer, "shop")
