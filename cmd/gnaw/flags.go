@@ -9,6 +9,7 @@ import (
 	"github.com/gnaw-fuzz/gnaw/internal/build"
 	"github.com/gnaw-fuzz/gnaw/internal/finding"
 	"github.com/gnaw-fuzz/gnaw/internal/proc"
+	"github.com/gnaw-fuzz/gnaw/internal/target"
 	"github.com/gnaw-fuzz/gnaw/internal/workspace"
 )
 
@@ -52,10 +53,14 @@ func conditionFlags(cmd *cobra.Command, c *finding.Conditions) {
 	flags.Func("timeout", "call an input that runs longer than `duration` a hang (default 10s)", func(text string) error {
 		return c.Limits.Set("timeout", text)
 	})
-	flags.Func("memory", "let a process take at most `size` of memory (default 2GiB)", func(text string) error {
+	memoryFlag(cmd, &c.Limits)
+}
+
+func memoryFlag(cmd *cobra.Command, limits *target.Limits) {
+	cmd.Flags().Func("memory", "let a process take at most `size` of memory (default 2GiB)", func(text string) error {
 		if !proc.LimitsMemory {
 			return errors.New("memory can be limited only on Linux")
 		}
-		return c.Limits.Set("memory", text)
+		return limits.Set("memory", text)
 	})
 }

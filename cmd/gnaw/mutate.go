@@ -23,6 +23,7 @@ import (
 type mutateFlags struct {
 	mutate.Options
 	build    build.Options
+	limits   target.Limits
 	minScore float64
 	schema   string
 	github   bool
@@ -44,6 +45,7 @@ A comment such as "//gnaw:ignore boundary both sides give zero" leaves out one n
 	f := addMutateFlags(cmd)
 	cmd.RunE = func(cmd *cobra.Command, args []string) error {
 		f.Patterns, f.Args = splitArgs(cmd, args)
+		f.Memory = f.limits.Memory
 		if err := f.check(cmd); err != nil {
 			return err
 		}
@@ -88,12 +90,7 @@ func addMutateFlags(cmd *cobra.Command) *mutateFlags {
 	})
 	flags.IntVar(&f.Workers, "workers", runtime.GOMAXPROCS(0), "try `n` mutants at a time")
 	flags.BoolVar(&f.build.Race, "race", false, "build with the race detector")
-	flags.Func("memory", "let a test process take at most `size` of memory (default 2GiB)", func(text string) error {
-		var limits target.Limits
-		err := limits.Set("memory", text)
-		f.Memory = limits.Memory
-		return err
-	})
+	memoryFlag(cmd, &f.limits)
 	cmd.MarkFlagsMutuallyExclusive("json", "github")
 	return f
 }
@@ -102,7 +99,7 @@ func (f *mutateFlags) check(cmd *cobra.Command) error {
 	given := cmd.Flags().Changed
 	switch {
 	case f.Workers < 1 || f.Workers > maxWorkers:
-		return errors.New("--workers must be from 1 to 1024")
+		return fmt.Errorf("--workers must be from 1 to %d", maxWorkers)
 	case !(0 <= f.minScore && f.minScore <= 100):
 		return errors.New("--min-score must be from 0 to 100")
 	case given("fuzz") && f.Fuzz < time.Millisecond:
