@@ -35,6 +35,7 @@ func (p place) child(name string) place {
 type batch struct {
 	place
 	goFuzz   bool // it lies in a go-fuzz workdir
+	cached   bool // it lies in Go's fuzz cache
 	crashers []place
 	inputs   []place
 }
@@ -50,6 +51,8 @@ type haul struct {
 
 var (
 	crasherName = regexp.MustCompile(`^(crash|oom|timeout|leak|minimized-from|clusterfuzz-testcase)-`)
+	// testcaseName matches a crasher that was downloaded from ClusterFuzz, and captures its binary's name.
+	testcaseName = regexp.MustCompile(`^clusterfuzz-testcase-(?:minimized-)?(.+)-\d+$`)
 	// sideFile matches what fuzzers and file managers leave beside inputs.
 	sideFile = regexp.MustCompile(`^(\..*|__MACOSX|Thumbs\.db|desktop\.ini|fuzz-\d+\.log)$|\.(summary|sarif)$|^[0-9a-f]{40}\.(quoted|output)$`)
 )
@@ -98,6 +101,9 @@ func (h *haul) add(path string) error {
 	}
 	// Whatever its name, a file that is given by itself is expected to fail.
 	dir := place{filepath.Dir(abs), filepath.Dir(path), filepath.ToSlash(filepath.Dir(abs))}
+	if m := testcaseName.FindStringSubmatch(info.Name()); m != nil {
+		dir.trail += "/crashes-" + m[1]
+	}
 	h.batches = append(h.batches, &batch{place: dir, goFuzz: isWorkdir(filepath.Dir(dir.path)), crashers: []place{p}})
 	return nil
 }

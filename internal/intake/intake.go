@@ -5,6 +5,7 @@ package intake
 import (
 	"context"
 	"errors"
+	"fmt"
 	"path/filepath"
 	"regexp"
 	"slices"
@@ -55,6 +56,7 @@ type intake struct {
 	targets  []target.Target // all native ones, whatever the filter
 	shares   []*share
 	unplaced []string // the directories and stored targets that no target here answers to
+	others   int      // the directories of targets that are not selected, or are another module's
 	ignored  finding.Ignored
 }
 
@@ -126,6 +128,9 @@ func (in *intake) sort(ctx context.Context, h *haul) error {
 	}
 	if len(in.shares) == 0 {
 		return errors.New("nothing in " + strings.Join(in.Paths, ", ") + " belongs to a selected target of this module")
+	}
+	if in.others > 0 {
+		in.Warn(fmt.Sprintf("skipping directories that are named after other targets: %d", in.others))
 	}
 	slices.SortFunc(in.shares, func(a, b *share) int { return a.Compare(b.Key) })
 	return nil

@@ -9,6 +9,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/gnaw-fuzz/gnaw/corpus"
 	"github.com/gnaw-fuzz/gnaw/internal/gofuzz"
 	"github.com/gnaw-fuzz/gnaw/internal/ossfuzz"
 	"github.com/gnaw-fuzz/gnaw/internal/target"
@@ -24,9 +25,10 @@ const (
 )
 
 var (
-	// artifactAffix matches what ClusterFuzzLite adds to a binary's name, and what a browser adds to a second download.
+	// artifactAffix matches what ClusterFuzzLite adds to a binary's name.
 	artifactAffix = regexp.MustCompile(`^(crashes|cifuzz-corpus)-|_seed_corpus$`)
-	copyNumber    = regexp.MustCompile(` ?\(\d+\)$`)
+	// copyNumber matches what a browser adds to the name of a second download.
+	copyNumber = regexp.MustCompile(` ?\(\d+\)$`)
 	// cacheDir matches a directory of Go's fuzz cache, which holds the targets of every module that was ever fuzzed.
 	cacheDir = regexp.MustCompile(`/fuzz/.+/Fuzz[^/]*$`)
 	// ornament matches what people add to a function's name, or leave out, when they name its binary.
@@ -34,7 +36,7 @@ var (
 )
 
 // byName returns the target that a directory, or the nearest one above it, is named after.
-func byName(targets []target.Target, dir place) (t target.Target, o origin) {
+func byName(targets []target.Target, dir *batch) (t target.Target, o origin) {
 	only := func(matches func(target.Target) bool) bool {
 		found := slices.DeleteFunc(slices.Clone(targets), func(t target.Target) bool { return !matches(t) })
 		if len(found) == 1 {
@@ -47,7 +49,7 @@ func byName(targets []target.Target, dir place) (t target.Target, o origin) {
 	}) {
 		return t, own
 	}
-	if inCache(dir) {
+	if dir.cached {
 		return t, unnamed
 	}
 	for trail := dir.trail; trail != path.Dir(trail); trail = path.Dir(trail) {
@@ -69,8 +71,19 @@ func byName(targets []target.Target, dir place) (t target.Target, o origin) {
 	return t, unnamed
 }
 
-func inCache(dir place) bool {
-	return cacheDir.MatchString(dir.trail) && !strings.Contains(dir.trail, "/testdata/fuzz/")
+// holdsSource reports whether a directory is a target's package or module, whose name says nothing about a binary.
+func holdsSource(targets []target.Target, trail string) bool {
+	dir := filepath.FromSlash(trail)
+	return slices.ContainsFunc(targets, func(t target.Target) bool { return t.Dir == dir || t.ModuleDir == dir })
+}
+
+// inCache reports whether a batch is one target's part of Go's fuzz cache.
+func inCache(b *batch) bool {
+	return cacheDir.MatchString(b.trail) && !strings.Contains(b.trail, "/testdata/fuzz/") &&
+		slices.ContainsFunc(b.inputs, func(p place) bool {
+			_, err := corpus.ReadFile(p.path)
+			return err == nil
+		})
 }
 
 // resembles reports whether a name such as fuzz_parse or url_parse_fuzzer is made from that of url.FuzzParse.
@@ -85,7 +98,8 @@ func (in *intake) assign(ctx context.Context, batches []*batch) error {
 	selected := slices.DeleteFunc(slices.Clone(in.targets), func(t target.Target) bool { return !in.selects(t.Key) })
 	var unknown []*batch
 	for _, b := range batches {
-		t, o := byName(in.targets, b.place)
+		b.cached = inCache(b)
+		t, o := byName(in.targets, b)
 		switch {
 		case b.goFuzz && (o == unnamed || !in.selects(t.Key)):
 			owner, err := in.goFuzzOwner(ctx, b, selected)
@@ -98,7 +112,7 @@ func (in *intake) assign(ctx context.Context, batches []*batch) error {
 		case o != unnamed && in.selects(t.Key):
 			in.share(t).add(b, o)
 		case o != unnamed && len(batches) > 1:
-			// It is another target's.
+			in.others++
 		default:
 			unknown = append(unknown, b)
 		}
@@ -106,9 +120,9 @@ func (in *intake) assign(ctx context.Context, batches []*batch) error {
 	named := len(in.shares) > 0
 	for _, b := range unknown {
 		switch {
-		case inCache(b.place) && (named || len(batches) > 1):
-			// It is another module's.
-		case len(selected) == 1 && (in.Filter != nil || !inCache(b.place)):
+		case b.cached && (named || len(batches) > 1):
+			in.others++
+		case len(selected) == 1 && (in.Filter != nil || !b.cached):
 			in.share(selected[0]).add(b, unnamed)
 		case named:
 			in.unplaced = append(in.unplaced, b.shown)
