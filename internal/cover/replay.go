@@ -6,6 +6,7 @@ import (
 	"errors"
 	"fmt"
 	"io/fs"
+	"maps"
 	"os"
 	"path/filepath"
 	"slices"
@@ -224,9 +225,8 @@ func (r *replayer) survey(ctx context.Context, entries []entry) error {
 		return nil
 	}
 	r.result.Cases = reply.Cases
-	for name, cases := range reply.Labels {
-		r.result.Labels = append(r.result.Labels, Label{name, cases})
+	for _, name := range slices.Sorted(maps.Keys(reply.Labels)) {
+		r.result.Labels = append(r.result.Labels, Label{name, reply.Labels[name]})
 	}
-	slices.SortFunc(r.result.Labels, func(a, b Label) int { return cmp.Or(b.Cases-a.Cases, cmp.Compare(a.Name, b.Name)) })
 	return err
 }

@@ -48,7 +48,7 @@ type Target struct {
 	Entries  int       `json:"entries"`  // the seeds and corpus entries that ran to their end
 	Lost     []Lost    `json:"lost,omitempty"`
 
-	// Cases is how many entries a property accepted, and Labels are what it called them, the most frequent first.
+	// Cases is how many entries a property accepted, and Labels are what it called them, ordered by name.
 	Cases  int     `json:"cases,omitempty"`
 	Labels []Label `json:"labels,omitempty"`
 

@@ -29,15 +29,16 @@ type tick struct {
 	Label string
 }
 
+// newPlot returns nil if there is nothing to draw.
 func newPlot(samples []history.Sample) *plot {
-	if len(samples) == 0 {
-		return nil
-	}
-	p := &plot{Last: samples[len(samples)-1]}
 	var edges, corpus int
 	for _, s := range samples {
 		edges, corpus = max(edges, s.Edges), max(corpus, s.Corpus)
 	}
+	if edges == 0 && corpus == 0 {
+		return nil
+	}
+	p := &plot{Last: samples[len(samples)-1]}
 	width, step := max(p.Last.Seconds, 0.01), countStep(float64(max(edges, corpus)))
 	height := step * max(1, math.Ceil(float64(max(edges, corpus))/step))
 	x := func(seconds float64) string { return fmt.Sprintf("%.1f", plotLeft+(plotRight-plotLeft)*seconds/width) }
