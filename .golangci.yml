@@ -22,6 +22,9 @@ linters:
     nolintlint:
       require-explanation: true
       require-specific: true
+    staticcheck:
+      # QF1008 would shorten f.Place.String() to f.String(), which says less.
+      checks: [all, -QF1008]
   exclusions:
     presets: [std-error-handling]
 

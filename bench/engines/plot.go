@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"math"
 	"slices"
+	"strings"
 	"time"
 )
 
@@ -50,14 +51,14 @@ func appendPanel(svg []byte, name string, trials []trial, length time.Duration) 
 <g text-anchor="end"><text x="-5" y="8">%[4]g%%</text><text x="-5" y="%[2]d">0</text><text x="%[3]d" y="%[5]d">%[6]v</text></g>
 `, name, panelHeight, panelWidth, top, panelHeight+15, length)
 	for i, tool := range tools {
-		var points string
+		var points []string
 		for p := range coveragePoints {
 			values := valuesOf(trials, func(t trial) bool { return t.Package == name && t.Tool == tool.name }, func(t trial) float64 { return t.Coverage[p] })
 			if len(values) > 0 {
-				points += fmt.Sprintf("%d,%.1f ", panelWidth*(p+1)/coveragePoints, panelHeight*(1-median(values)/top))
+				points = append(points, fmt.Sprintf("%d,%.1f", panelWidth*(p+1)/coveragePoints, panelHeight*(1-median(values)/top)))
 			}
 		}
-		svg = appendLine(svg, i, points)
+		svg = appendLine(svg, i, strings.Join(points, " "))
 	}
 	return svg
 }

@@ -102,7 +102,7 @@ func changesCorpus(cmd *cobra.Command, access workspace.Access, apply func(curat
 				return cmd.Context().Err()
 			} else if err != nil {
 				change.Error, incomplete = err.Error(), true
-				warn(t.Key.String() + ": " + change.Error)
+				warn(t.String() + ": " + change.Error)
 			}
 			changes = append(changes, change)
 		}

@@ -23,7 +23,7 @@ a=-4 b=0 => error: a is negative
 `
 )
 
-func division(options ...approve.Option) *approve.Table {
+func division() *approve.Table {
 	var a, b int
 	divide := func() (int, error) {
 		if a < 0 {
@@ -31,7 +31,7 @@ func division(options ...approve.Option) *approve.Table {
 		}
 		return a / b, nil
 	}
-	return approve.New("t", divide, append(options, approve.Vary("a", &a, 6, -4), approve.Vary("b", &b, 2, 0))...)
+	return approve.New("t", divide, approve.Vary("a", &a, 6, -4), approve.Vary("b", &b, 2, 0))
 }
 
 // approved moves the test into a new directory with this approved file.

@@ -34,7 +34,7 @@ func answer(status int, contentType, body string) http.HandlerFunc {
 	return func(w http.ResponseWriter, _ *http.Request) {
 		w.Header().Set("Content-Type", contentType)
 		w.WriteHeader(status)
-		io.WriteString(w, body)
+		_, _ = io.WriteString(w, body)
 	}
 }
 
@@ -135,8 +135,8 @@ func TestPartsArriveAsDrawn(t *testing.T) {
 	mux := http.NewServeMux()
 	mux.HandleFunc("/a/{p}/b", func(w http.ResponseWriter, r *http.Request) {
 		s := seen{r.Method, r.PathValue("p"), r.URL.Query().Get("q &"), r.Header.Get("X"), r.Header.Get("Token"), ""}
-		json.NewDecoder(r.Body).Decode(&s.Body)
-		json.NewEncoder(w).Encode(s)
+		_ = json.NewDecoder(r.Body).Decode(&s.Body)
+		_ = json.NewEncoder(w).Encode(s)
 	})
 	fuzz.Check(t, func(t *fuzz.T) {
 		text := "a" + fuzz.String(0, 20).Draw(t, "text")
@@ -148,7 +148,7 @@ func TestPartsArriveAsDrawn(t *testing.T) {
 		httpfuzz.NewClient(t, mux, httpfuzz.Options{Header: http.Header{"token": {"k"}}}).Do(request).Decode(t, &got)
 		fuzz.Equal(t, got, seen{"PATCH", text, text, "bc", "k", text})
 
-		echo := http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) { io.WriteString(w, r.URL.Path) })
+		echo := http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) { _, _ = io.WriteString(w, r.URL.Path) })
 		request = httpfuzz.Requests("/", httpfuzz.Path(fuzz.OneOf(text))).Draw(t, "any path")
 		fuzz.Equal(t, string(httpfuzz.NewClient(t, echo, httpfuzz.Options{}).Do(request).Body), "/"+text)
 	}, fuzz.Seed(1))
@@ -204,7 +204,7 @@ func TestReferencesKeepTheirValues(t *testing.T) {
 		body, _ := io.ReadAll(r.Body)
 		got = []string{r.RequestURI, r.Header.Get("Authorization"), string(body)}
 		w.Header().Set("Location", "/things/t7")
-		io.WriteString(w, `{"id":9007199254740993,"tags":["a \"b\"/c"]}`)
+		_, _ = io.WriteString(w, `{"id":9007199254740993,"tags":["a \"b\"/c"]}`)
 	}, httpfuzz.Options{}, root, httpfuzz.Request{
 		Path:   "/{{1.Location}}?tag={{1.tags.0}}",
 		Header: http.Header{"Authorization": {"Bearer {{1.id}}"}},

@@ -87,7 +87,7 @@ func TestValuesAtAndPastTheBounds(t *testing.T) {
 
 func TestSequenceTakesTheIDThatThePathMeans(t *testing.T) {
 	spec, mux := load(t, shopFile), http.NewServeMux()
-	mux.HandleFunc("/", func(w http.ResponseWriter, _ *http.Request) { io.WriteString(w, `{"id":111222333}`) })
+	mux.HandleFunc("/", func(w http.ResponseWriter, _ *http.Request) { _, _ = io.WriteString(w, `{"id":111222333}`) })
 	mux.Handle("/v1/categories", answer(201, jsonType, `{"id":987654321}`))
 	mux.Handle("/v1/categories/987654321/products", answer(500, jsonType, ""))
 	check(func(t *fuzz.T) {

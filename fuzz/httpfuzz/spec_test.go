@@ -5,6 +5,7 @@ import (
 	"net/http/httptest"
 	"os"
 	"path/filepath"
+	"regexp"
 	"strings"
 	"testing"
 
@@ -109,7 +110,7 @@ func TestBadSpecNamesThePlace(t *testing.T) {
 		{"name: id", "name: key", []string{"GET /pets/{id}", "path parameters"}},
 		{"description: A pet", "description: A: pet", []string{"line 9"}},
 		{"openapi: 3.0.3", `swagger: "2.0"`, []string{"Swagger 2"}},
-		{pets[strings.Index(pets, "paths:"):], "paths: {}", []string{"no operation"}},
+		{regexp.MustCompile(`(?s)paths:.*`).FindString(pets), "paths: {}", []string{"no operation"}},
 	} {
 		_, err := httpfuzz.LoadSpec(write(t, strings.Replace(pets, c.old, c.new, 1)))
 		for _, want := range append(c.want, "my api.yaml") {

@@ -2,6 +2,7 @@ package arg
 
 import (
 	"encoding/binary"
+	"slices"
 	"strings"
 )
 
@@ -37,8 +38,8 @@ func (s Signature) Overhead() int {
 }
 
 func (s Signature) lastVarying() int {
-	for i := len(s) - 1; i >= 0; i-- {
-		if s[i].Width() == 0 {
+	for i, v := range slices.Backward(s) {
+		if v.Width() == 0 {
 			return i
 		}
 	}
@@ -83,7 +84,7 @@ func (s Signature) Split(dst [][]byte, raw []byte) [][]byte {
 		case n > 0:
 			b, header = header[:n:n], header[n:]
 		case i == last:
-			b = rest[:len(rest):len(rest)]
+			b = slices.Clip(rest)
 		default:
 			n = int(Bits(header[:lengthWidth]) % uint64(len(rest)+1))
 			b, rest, header = rest[:n:n], rest[n:], header[lengthWidth:]

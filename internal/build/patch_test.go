@@ -13,7 +13,7 @@ import (
 )
 
 // doctored returns a builder whose GOROOT holds only package testing, with one text replaced throughout.
-func doctored(t *testing.T, old, new string) *Builder {
+func doctored(t *testing.T, old, replacement string) *Builder {
 	t.Helper()
 	if !wire.CanShare {
 		t.Skip("gnaw's engine does not run on this system")
@@ -31,7 +31,7 @@ func doctored(t *testing.T, old, new string) *Builder {
 	for _, path := range files {
 		code, err := os.ReadFile(path)
 		if err == nil {
-			err = os.WriteFile(filepath.Join(dir, filepath.Base(path)), bytes.ReplaceAll(code, []byte(old), []byte(new)), 0o666)
+			err = os.WriteFile(filepath.Join(dir, filepath.Base(path)), bytes.ReplaceAll(code, []byte(old), []byte(replacement)), 0o666)
 		}
 		if err != nil {
 			t.Fatal(err)
@@ -41,12 +41,12 @@ func doctored(t *testing.T, old, new string) *Builder {
 }
 
 func TestAPatchThatDoesNotApplyIsSaid(t *testing.T) {
-	for _, tt := range []struct{ old, new, want string }{
+	for _, tt := range []struct{ old, replacement, want string }{
 		{"func (c *common) log(", "func (c *common) write(", "no place to patch in common.log"},
 		{"switch f.fstate.mode {", "switch f.mode() {", "no place to patch in F.Fuzz"},
 		{"func (f *F) Fuzz(", "new syntax (", "fuzz.go:"},
 	} {
-		if _, err := doctored(t, tt.old, tt.new).workerOverlay(); !errors.Is(err, ErrNoPatch) || !strings.Contains(err.Error(), tt.want) {
+		if _, err := doctored(t, tt.old, tt.replacement).workerOverlay(); !errors.Is(err, ErrNoPatch) || !strings.Contains(err.Error(), tt.want) {
 			t.Errorf("with %q: %v; want ErrNoPatch and %q", tt.new, err, tt.want)
 		}
 	}

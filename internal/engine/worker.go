@@ -238,7 +238,7 @@ func (w *worker) take(e wire.Event, r *roundResult) {
 func (w *worker) close() {
 	w.orderPipe.Close()
 	go func() {
-		for range w.events { //nolint:revive // The reader must not stay blocked on an event that nobody wants.
+		for range w.events { // The reader must not stay blocked on an event that nobody wants.
 		}
 	}()
 	w.process.WaitFor(teardownTime)

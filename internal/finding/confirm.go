@@ -44,7 +44,7 @@ func (c *confirmation) confirm(ctx context.Context, described bool) (err error) 
 		return err
 	}
 	failure, err := c.provoke(ctx)
-	if err == nil && failure == nil && !(described && f.Kind.EndsProcess()) && slices.Contains(f.Input.Types(), "[]byte") {
+	if err == nil && failure == nil && (!described || !f.Kind.EndsProcess()) && slices.Contains(f.Input.Types(), "[]byte") {
 		// Go rounds up the capacity of a []byte that it reads from a file, and gnaw's engine leaves none to spare.
 		if c.runner.Clip(ctx) == nil {
 			failure, err = c.provoke(ctx)

@@ -22,7 +22,7 @@ func (s *share) decodeCrasher(ctx context.Context, it item) (corpus.Entry, error
 		switch {
 		case err != nil || len(failing) == 0:
 			return nil, err
-		case len(failing) > 1 && !(failing[0] == Raw && oneBug):
+		case len(failing) > 1 && (failing[0] != Raw || !oneBug):
 			return nil, fmt.Errorf("%s fails in the layouts %s: %s", it.shown, join(failing, " and "), layoutAdvice)
 		case len(failing) == 1 && !slices.Contains(s.proven, failing[0]):
 			s.proven = append(s.proven, failing[0])

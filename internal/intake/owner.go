@@ -52,12 +52,7 @@ func byName(targets []target.Target, dir *batch) (t target.Target, o origin) {
 	if dir.cached {
 		return t, unnamed
 	}
-	for trail := dir.trail; trail != path.Dir(trail); trail = path.Dir(trail) {
-		if slices.ContainsFunc(targets, func(t target.Target) bool {
-			return filepath.ToSlash(t.Dir) == trail || filepath.ToSlash(t.ModuleDir) == trail
-		}) {
-			break // What the user's own directories are called means nothing.
-		}
+	for trail := dir.trail; trail != path.Dir(trail) && !holdsSource(targets, trail); trail = path.Dir(trail) {
 		name := artifactAffix.ReplaceAllString(copyNumber.ReplaceAllString(path.Base(trail), ""), "")
 		if only(func(t target.Target) bool { return ossfuzz.Name(t) == name }) {
 			return t, own
@@ -175,7 +170,7 @@ func (in *intake) askForTarget(b *batch, candidates []target.Target) error {
 	}
 	var names strings.Builder
 	for _, t := range candidates[:min(len(candidates), shownTargets)] {
-		names.WriteString("\n" + t.Key.String())
+		names.WriteString("\n" + t.String())
 	}
 	if len(candidates) > shownTargets {
 		names.WriteString("\nand others, which `gnaw list` shows")

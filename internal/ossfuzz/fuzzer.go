@@ -115,6 +115,6 @@ func Seconds(d time.Duration) int { return int((d + time.Second - 1) / time.Seco
 func Dictionary(ctx context.Context, ws *workspace.Workspace, t target.Target, tokens [][]byte) ([]byte, error) {
 	source, err := dict.FromSource(ctx, ws.Tool, t)
 	// libFuzzer refuses a file that is empty.
-	header := "# Tokens for " + t.Key.String() + "\n"
+	header := "# Tokens for " + t.String() + "\n"
 	return append([]byte(header), dict.Format(slices.Concat(tokens, source.Tokens))...), err
 }

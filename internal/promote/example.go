@@ -59,9 +59,9 @@ func (e *example) draft(s style) (draft, error) {
 	if s.isolated {
 		copies[0].isolate()
 	}
-	code := w.comment(w.names[test]) + copies[0].finish()
+	code := []byte(w.comment(w.names[test]) + copies[0].finish())
 	for _, c := range copies[1:] {
-		code += fmt.Sprintf("\n\n// %s is %s, as %s needs it.\n%s", w.names[c.function], c.decl.Name, w.names[test], c.finish())
+		code = fmt.Appendf(code, "\n\n// %s is %s, as %s needs it.\n%s", w.names[c.function], c.decl.Name, w.names[test], c.finish())
 	}
 	source, err := format.Source(fmt.Appendf(nil, "%spackage %s\n\n%s\n\n%s\n", buildLine(files), e.home.Name(), w.imports, code))
 	if err != nil {

@@ -3,6 +3,7 @@ package report
 import (
 	"fmt"
 	"io"
+	"strings"
 	"text/tabwriter"
 
 	"github.com/gnaw-fuzz/gnaw/internal/campaign"
@@ -76,12 +77,12 @@ func summary(r campaign.Result, ran int, executions uint64) string {
 func RunErrors(w io.Writer, r campaign.Result) {
 	for i := 0; i < len(r.Targets); i++ {
 		t := r.Targets[i]
-		name := t.String()
+		names := []string{t.String()}
 		for ; i+1 < len(r.Targets) && r.Targets[i+1].Package == t.Package && r.Targets[i+1].Error == t.Error; i++ {
-			name += ", " + r.Targets[i+1].Name
+			names = append(names, r.Targets[i+1].Name)
 		}
 		if t.Error != "" {
-			Message(w, name+": "+t.Error)
+			Message(w, strings.Join(names, ", ")+": "+t.Error)
 		}
 	}
 }

@@ -80,7 +80,7 @@ func TestScratchSweepsOnlyWhatIsAbandoned(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	defer remove()
+	defer func() { _ = remove() }()
 	if err := s.Write("tmp/abandoned/p.test", nil); err != nil {
 		t.Fatal(err)
 	}

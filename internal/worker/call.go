@@ -31,8 +31,8 @@ type caller struct {
 
 func newCaller(target Target) (*caller, wire.Hello) {
 	c := &caller{fn: target.Func, values: make([]reflect.Value, 1)}
-	c.onBytes, _ = c.fn.Interface().(func(*testing.T, []byte))
-	c.onString, _ = c.fn.Interface().(func(*testing.T, string))
+	c.onBytes, _ = reflect.TypeAssert[func(*testing.T, []byte)](c.fn)
+	c.onString, _ = reflect.TypeAssert[func(*testing.T, string)](c.fn)
 	for i := 1; i < c.fn.Type().NumIn(); i++ {
 		kind, _ := arg.KindOf(c.fn.Type().In(i)) // f.Fuzz has refused any other type.
 		c.signature = append(c.signature, kind)

@@ -1,3 +1,4 @@
+// Package cbor decodes and encodes CBOR with fxamacker/cbor.
 package cbor
 
 import "github.com/fxamacker/cbor/v2"

@@ -1,3 +1,4 @@
+// Package dns unpacks and packs DNS messages with miekg/dns.
 package dns
 
 import "github.com/miekg/dns"

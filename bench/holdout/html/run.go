@@ -1,3 +1,4 @@
+// Package html parses HTML with golang.org/x/net/html.
 package html
 
 import (

@@ -1,3 +1,4 @@
+// Package sh parses shell scripts with mvdan.cc/sh.
 package sh
 
 import (

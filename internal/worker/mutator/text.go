@@ -144,6 +144,10 @@ func (m *Mutator) enclose(_ int, b []byte) []byte {
 // A pairStyle is one way to write a key with its value among others.
 type pairStyle struct{ quote, assign, separator string }
 
+func (s pairStyle) appendQuoted(dst, word []byte) []byte {
+	return append(append(append(dst, s.quote...), word...), s.quote...)
+}
+
 var pairStyles = []pairStyle{{`"`, ":", ","}, {"", "=", "\n"}, {"", ": ", "\n"}, {"", "=", "&"}, {"", "=", " "}}
 
 // insertPair adds a key and a value, the unit of most configuration and interchange formats.
@@ -156,13 +160,12 @@ func (m *Mutator) insertPair(i int, b []byte) []byte {
 	if len(m.Keys) > 0 && m.oneIn(2) {
 		key = pick(m, m.Keys)
 	}
-	pair := append(m.scratch[:0], style.quote...)
-	pair = append(append(append(pair, key...), style.quote...), style.assign...)
+	pair := append(style.appendQuoted(m.scratch[:0], key), style.assign...)
 	switch m.intn(5) {
 	case 0, 1:
 		pair = m.numeral(pair)
 	case 2, 3:
-		pair = append(append(append(pair, style.quote...), m.token()...), style.quote...)
+		pair = style.appendQuoted(pair, m.token())
 	default:
 		pair = append(pair, m.donated(i)...)
 	}
