@@ -47,7 +47,7 @@ func TestAPatchThatDoesNotApplyIsSaid(t *testing.T) {
 		{"func (f *F) Fuzz(", "new syntax (", "fuzz.go:"},
 	} {
 		if _, err := doctored(t, tt.old, tt.replacement).workerOverlay(); !errors.Is(err, ErrNoPatch) || !strings.Contains(err.Error(), tt.want) {
-			t.Errorf("with %q: %v; want ErrNoPatch and %q", tt.new, err, tt.want)
+			t.Errorf("with %q: %v; want ErrNoPatch and %q", tt.replacement, err, tt.want)
 		}
 	}
 	old := &Builder{Tool: &gotool.Tool{Version: "go1.18.10"}}
