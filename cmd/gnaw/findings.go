@@ -75,6 +75,8 @@ func newShow() *cobra.Command {
 		Long:    "Show explains one finding. Any unique start of its ID will do.",
 		Example: "  gnaw show 3fa9",
 		Args:    oneID,
+
+		ValidArgsFunction: completeID,
 	}
 	asJSON := jsonFlag(cmd)
 	cmd.RunE = func(cmd *cobra.Command, args []string) error {
@@ -106,6 +108,8 @@ func newIgnore() *cobra.Command {
 		Long:    "Ignore adds a finding to " + finding.IgnoreFile + " at the module's root. Commit that file; delete the line to undo it.",
 		Example: `  gnaw ignore 3fa9 --reason "reported upstream"`,
 		Args:    oneID,
+
+		ValidArgsFunction: completeID,
 	}
 	reason := cmd.Flags().String("reason", "", "why the finding does not count, as `text` (required)")
 	cmd.RunE = func(cmd *cobra.Command, args []string) error {

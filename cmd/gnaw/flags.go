@@ -43,6 +43,7 @@ func targetFlag(cmd *cobra.Command, filter **regexp.Regexp) {
 		*filter, err = regexp.Compile(text)
 		return err
 	})
+	completeFlag(cmd, "target", completeTarget)
 }
 
 // conditionFlags adds the flags that say how an input is built and run. A limit that is not given stays zero.

@@ -9,6 +9,7 @@ import (
 	"fmt"
 	"os"
 	"os/signal"
+	"runtime/debug"
 	"strings"
 	"syscall"
 
@@ -73,6 +74,11 @@ nothing was found but something could not run.`,
 		SilenceErrors: true,
 		SilenceUsage:  true,
 	}
+	if info, ok := debug.ReadBuildInfo(); ok {
+		root.Version = info.Main.Version
+	}
+	// Declared here, it takes no -v, which means something else to everyone who knows go test.
+	root.Flags().Bool("version", false, "print gnaw's version")
 	root.SetFlagErrorFunc(func(cmd *cobra.Command, err error) error {
 		return fmt.Errorf("%w; see `%s --help`", err, strings.TrimSpace(cmd.CommandPath()))
 	})
@@ -94,5 +100,6 @@ nothing was found but something could not run.`,
 		newMutate(),
 		newVet(),
 	)
+	addCompletion(root)
 	return root
 }

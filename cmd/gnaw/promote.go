@@ -23,6 +23,7 @@ func newPromote() *cobra.Command {
 each test first, and says whether that fails now. It never changes a file that exists.`,
 		Example: `  gnaw promote 3fa9
   gnaw promote --all`,
+		ValidArgsFunction: completeID,
 	}
 	all := cmd.Flags().Bool("all", false, "promote every finding that reproduces and is not ignored")
 	var options build.Options

@@ -25,6 +25,10 @@ With no argument it takes all stored findings. A file outside a target's corpus 
 		Example: `  gnaw replay
   gnaw replay 3fa9
   gnaw replay parsers/testdata/fuzz/FuzzHourRange/evening`,
+		ValidArgsFunction: func(cmd *cobra.Command, args []string, typed string) ([]cobra.Completion, cobra.ShellCompDirective) {
+			ids, _ := completeID(cmd, args, typed)
+			return ids, cobra.ShellCompDirectiveDefault // Where no ID fits, the shell offers files.
+		},
 	}
 	var given finding.Conditions
 	var filter *regexp.Regexp

@@ -77,6 +77,7 @@ func runFlags(cmd *cobra.Command) *campaign.Options {
 		o.Engine, err = engine.Named(name)
 		return err
 	})
+	completeFlag(cmd, "engine", cobra.FixedCompletions(engine.Names(), cobra.ShellCompDirectiveNoFileComp))
 	flags.Func("max-len", "make no input longer than `size` (default 1MiB)", func(text string) error {
 		return o.Conditions.Limits.Set("max-len", text)
 	})

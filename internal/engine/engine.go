@@ -38,11 +38,16 @@ func Named(name string) (Engine, error) {
 	if i := slices.IndexFunc(All, func(e Engine) bool { return e.Name == name }); i >= 0 {
 		return All[i], nil
 	}
+	return Engine{}, fmt.Errorf("the engines are %s", strings.Join(Names(), ", "))
+}
+
+// Names returns the names of all engines.
+func Names() []string {
 	var names []string
 	for _, e := range All {
 		names = append(names, e.Name)
 	}
-	return Engine{}, fmt.Errorf("the engines are %s", strings.Join(names, ", "))
+	return names
 }
 
 // A Job is one target to fuzz.

@@ -1,0 +1,74 @@
+package internal
+
+import (
+	"os"
+	"slices"
+	"strings"
+	"testing"
+
+	"golang.org/x/tools/go/packages"
+)
+
+const module = "github.com/gnaw-fuzz/gnaw/"
+
+// layers is the way that data flows. A package imports only those before it.
+var layers = strings.Fields(`
+	internal internal/arg corpus money parsers
+
+	internal/choice internal/shrink internal/literal internal/property internal/faketest
+	fuzz fuzz/headers fuzz/httpfuzz fuzz/approve
+
+	internal/worker/trace internal/worker/edges internal/worker/wire internal/worker/mutator internal/worker/search
+	internal/worker internal/worker/guest
+
+	internal/proc internal/gotool internal/archive
+	internal/target internal/dict internal/mirror internal/store
+	internal/build internal/crash internal/workspace internal/replay internal/ossfuzz
+	internal/finding internal/gofuzz internal/engine internal/campaign internal/history
+	internal/promote internal/curate internal/intake internal/ci internal/cover
+	internal/mutate/toggle internal/mutate/mutant internal/mutate internal/vet
+	internal/overview internal/report cmd/gnaw
+`)
+
+// outside gives the only modules that some packages may link, besides this one and the standard library.
+var outside = map[string][]string{
+	"corpus":                 nil,
+	"internal/worker/guest":  nil, // It is compiled into the standard library, with all that it imports.
+	"internal/mutate/toggle": nil, // It is compiled into the user's module.
+	"fuzz":                   {"github.com/google/go-cmp"},
+	"money":                  {"github.com/bojanz/currency", "github.com/cockroachdb/apd/v3", "golang.org/x/text"},
+	"parsers":                {"github.com/bojanz/currency", "github.com/cockroachdb/apd/v3", "golang.org/x/text"},
+}
+
+func TestLayers(t *testing.T) {
+	mode := packages.NeedName | packages.NeedImports | packages.NeedDeps | packages.NeedModule
+	all, err := packages.Load(&packages.Config{Mode: mode}, module+"...")
+	if err != nil {
+		t.Fatal(err)
+	}
+	architecture, err := os.ReadFile("../docs/architecture.md")
+	if err != nil {
+		t.Fatal(err)
+	}
+	if len(all) != len(layers) {
+		t.Errorf("there are %d packages, and %d in layers", len(all), len(layers))
+	}
+	for _, p := range all {
+		name := strings.TrimPrefix(p.PkgPath, module)
+		for path := range p.Imports {
+			if other, ours := strings.CutPrefix(path, module); ours && slices.Index(layers, other) >= slices.Index(layers, name) {
+				t.Errorf("%s imports %s, which does not come before it", name, other)
+			}
+		}
+		if allowed, limited := outside[name]; limited {
+			for dep := range packages.Postorder([]*packages.Package{p}) {
+				if dep.Module != nil && !dep.Module.Main && !slices.Contains(allowed, dep.Module.Path) {
+					t.Errorf("%s links %s", name, dep.PkgPath)
+				}
+			}
+		}
+		if !strings.Contains(string(architecture), "`"+strings.TrimPrefix(name, "internal/")+"`") {
+			t.Errorf("docs/architecture.md does not name %s", name)
+		}
+	}
+}
