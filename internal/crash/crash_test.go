@@ -123,7 +123,7 @@ func TestName(t *testing.T) {
 			}
 		}
 		runner.Limits.Timeout = time.Second
-		for shape, fn := range map[string]string{"spin": "bugs.Spin", "block": "bugs.Block"} {
+		for shape, fn := range map[string]string{"spin": "bugs.Spin", "idle": "bugs.Idle", "block": "bugs.Block"} {
 			// A thread that a busy machine does not schedule in time shows no stack.
 			if c := provoke(t, runner, shape, "a"); c.Kind != crash.Hang || len(c.Frames) > 0 && c.Frames[0].Func != fn {
 				t.Errorf("got %s %q, want a hang in %s", c.Kind, c.Title, fn)

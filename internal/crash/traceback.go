@@ -79,7 +79,8 @@ func (n *Namer) userSites(t target.Target, g goroutine) []site {
 			continue
 		}
 		s, found := n.sources.site(c.file, c.line)
-		if !found {
+		// The compiler can place an empty loop on a file's first line, which is in no function.
+		if !found || c.line == 1 {
 			s.Func = c.pkg[strings.LastIndexByte(c.pkg, '/')+1:] + "." + c.name
 		}
 		sites = append(sites, s)

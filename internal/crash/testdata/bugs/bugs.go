@@ -113,3 +113,14 @@ func Quit(s string) {
 	}
 	log.Fatalf("bad header %q", s)
 }
+
+// Idle has a loop to which the compiler gives no line.
+func Idle(s string) {
+	switch s {
+	case "a":
+		for {
+		}
+	case "b":
+		Unlock()
+	}
+}

@@ -68,6 +68,8 @@ func FuzzBug(f *testing.F) {
 			Unlock()
 		case "spin":
 			Spin(s)
+		case "idle":
+			Idle(s)
 		case "block":
 			Block()
 		case "hoard":
