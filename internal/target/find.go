@@ -52,7 +52,11 @@ func Find(ctx context.Context, tool *gotool.Tool, patterns []string, filter *reg
 		return l, fmt.Errorf("--target %q matches none of the %d targets in %s: `gnaw list` shows their names",
 			filter, len(all.Targets), where)
 	}
-	return l, fmt.Errorf("no fuzz target in %s: write a func FuzzXxx(f *testing.F) in a _test.go file", where)
+	advice := "write a func FuzzXxx(f *testing.F) in a _test.go file"
+	if functions, err := SearchGoFuzz(ctx, tool, patterns); err == nil && len(functions.Targets) > 0 {
+		advice += ", or fuzz the func Fuzz(data []byte) int there with `gnaw run --engine gofuzz`"
+	}
+	return l, fmt.Errorf("no fuzz target in %s: %s", where, advice)
 }
 
 // Search lists the targets of the packages that the patterns name, of which there may be none.
