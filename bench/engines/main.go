@@ -29,7 +29,7 @@ type options struct {
 
 func main() {
 	log.SetFlags(log.Ltime)
-	o := options{suites: []string{"libraries", "holdout"}, cores: []string{"0"}}
+	o := options{suites: coverageSuites, cores: []string{"0"}}
 	for _, t := range tools {
 		o.tools = append(o.tools, t.name)
 	}
@@ -39,7 +39,7 @@ func main() {
 			return nil
 		})
 	}
-	list("suites", &o.suites, "comma-separated `modules`: libraries and holdout for coverage, oldbugs for the time to a panic")
+	list("suites", &o.suites, "comma-separated `modules`: libraries and holdout for coverage, oldbugs and hurdles for the time to a failure")
 	list("tools", &o.tools, "comma-separated `fuzzers`")
 	list("only", &o.only, "comma-separated `packages` of those modules")
 	list("cores", &o.cores, "comma-separated `cores`; each runs one trial at a time")
@@ -116,7 +116,7 @@ func prepare(o options, work string, results *results) ([]job, error) {
 		for _, s := range subjects {
 			for _, t := range tools {
 				j := job{trial: trial{Suite: s.suite, Package: s.name, Tool: t.name, Seconds: o.length.Seconds(), Number: number}, subject: s, tool: t}
-				if !slices.Contains(o.tools, t.name) || results.has(j.trial) {
+				if !slices.Contains(o.tools, t.name) || t.raw && s.suite == hurdleSuite || results.has(j.trial) {
 					continue
 				}
 				path := filepath.Join(work, s.suite+"-"+s.name+"-"+t.name)
@@ -143,18 +143,18 @@ func (j job) run(core string, results *results) error {
 	defer os.RemoveAll(dir)
 	s := session{
 		subject: j.subject, binary: j.binary, dir: dir, core: core, seed: j.Number,
-		length: time.Duration(j.Seconds * float64(time.Second)), untilPanic: j.Suite == bugSuite,
+		length: time.Duration(j.Seconds * float64(time.Second)), untilFailure: isTimed(j.Suite),
 	}
 	o, err := j.tool.fuzz(s)
 	if err != nil {
 		return fmt.Errorf("%s on %s: %w", j.Tool, j.Package, err)
 	}
-	j.Rate, j.Panic = float64(o.executions)/o.seconds, o.firstPanic
-	if !s.untilPanic {
+	j.Rate, j.Failure = float64(o.executions)/o.seconds, o.firstFailure
+	if !s.untilFailure {
 		if j.Coverage, err = j.subject.coverage(s, o); err != nil {
 			return err
 		}
 	}
-	log.Printf("%s %s #%d: %.0f/s, coverage %.1f, panic after %.2fs", j.Package, j.Tool, j.Number, j.Rate, j.Coverage, j.Panic)
+	log.Printf("%s %s #%d: %.0f/s, coverage %.1f, failure after %.2fs", j.Package, j.Tool, j.Number, j.Rate, j.Coverage, j.Failure)
 	return results.add(j.trial)
 }

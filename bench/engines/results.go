@@ -24,7 +24,7 @@ type trial struct {
 
 	Rate     float64   `json:"rate"`               // inputs a second
 	Coverage []float64 `json:"coverage,omitempty"` // percent of statements, at evenly spaced moments
-	Panic    float64   `json:"panic,omitempty"`    // seconds until the first
+	Failure  float64   `json:"failure,omitempty"`  // seconds until the first
 }
 
 // results are trials, kept in a file with one on each line if path is set.
@@ -59,7 +59,7 @@ func (r *results) has(t trial) bool {
 func (r *results) add(t trial) error {
 	r.mu.Lock()
 	defer r.mu.Unlock()
-	t.Rate, t.Panic = math.Round(t.Rate), math.Ceil(t.Panic*1000)/1000
+	t.Rate, t.Failure = math.Round(t.Rate), math.Ceil(t.Failure*1000)/1000
 	if r.Trials = append(r.Trials, t); r.path == "" {
 		return nil
 	}
@@ -75,27 +75,28 @@ func (t trial) column() string { return fmt.Sprintf("%s, %g s", t.Tool, t.Second
 // A table shows one measure, with a row for each package and a column for each fuzzer and length of trial.
 type table struct {
 	title  string
-	bugs   bool // it is of the bug suite
+	suites []string
 	ratio  bool // it ends with each column's geometric mean, relative to the first's
 	format string
 	value  func(trial) float64
 }
 
+var coverageSuites = []string{"libraries", "holdout"}
+
 var tables = []table{
-	{"Thousands of inputs a second", false, true, "%.0f", func(t trial) float64 { return t.Rate / 1000 }},
-	{"Percent of statements reached", false, false, "%.1f", func(t trial) float64 { return t.Coverage[len(t.Coverage)-1] }},
-	{"Seconds to the first panic; a trial without one counts as its whole length", true, true, "%.2f", func(t trial) float64 {
-		if t.Panic == 0 {
-			return t.Seconds
-		}
-		return t.Panic
-	}},
+	{"Thousands of inputs a second", coverageSuites, true, "%.0f", func(t trial) float64 { return t.Rate / 1000 }},
+	{"Percent of statements reached", coverageSuites, false, "%.1f", func(t trial) float64 { return t.Coverage[len(t.Coverage)-1] }},
+	{"Seconds to the first panic", []string{bugSuite}, true, "%.2f", trial.wait},
+	{"Seconds to pass the hurdle", []string{hurdleSuite}, false, "%.2f", trial.wait},
 }
+
+// wait returns the time until the first failure. A trial without one counts as its whole length.
+func (t trial) wait() float64 { return cmp.Or(t.Failure, t.Seconds) }
 
 // printTables prints medians with their ranges, in Markdown.
 func printTables(w io.Writer, trials []trial) {
 	for _, tab := range tables {
-		own := slices.DeleteFunc(slices.Clone(trials), func(t trial) bool { return (t.Suite == bugSuite) != tab.bugs })
+		own := slices.DeleteFunc(slices.Clone(trials), func(t trial) bool { return !slices.Contains(tab.suites, t.Suite) })
 		if len(own) > 0 {
 			tab.print(w, own)
 		}

@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"os"
 	"os/exec"
+	"path"
 	"path/filepath"
 	"regexp"
 	"slices"
@@ -17,8 +18,13 @@ import (
 	"github.com/gnaw-fuzz/gnaw/corpus"
 )
 
-// bugSuite is the module on which the time to the first panic is measured, rather than coverage.
-const bugSuite = "oldbugs"
+// On these modules the time to the first failure is measured, rather than coverage.
+const (
+	bugSuite    = "oldbugs"
+	hurdleSuite = "hurdles" // Its targets take all kinds of arguments, and have no Run for the fuzzers of raw bytes.
+)
+
+func isTimed(suite string) bool { return suite == bugSuite || suite == hurdleSuite }
 
 // coveragePoints is at how many evenly spaced moments of a trial its coverage is measured.
 const coveragePoints = 4
@@ -26,15 +32,18 @@ const coveragePoints = 4
 //go:embed replay_test.go.txt
 var replayer []byte
 
-// A subject is a package with a func Run([]byte) and a FuzzRun around it, in a copy of its module.
+// A subject is a package with a func Run([]byte) and a FuzzRun around it, or else a hurdle, in a copy of its module.
 type subject struct {
 	suite, name string
+	folder      string // in the module
+	target      string
 	module      string // the copy's directory
 	replayer    string
 }
 
-func (s *subject) dir() string        { return filepath.Join(s.module, s.name) }
-func (s *subject) importPath() string { return "example.com/" + s.suite + "/" + s.name }
+func (s *subject) dir() string        { return filepath.Join(s.module, s.folder) }
+func (s *subject) importPath() string { return path.Join("example.com", s.suite, s.folder) }
+func (s *subject) pattern() string    { return "^" + s.target + "$" }
 
 func copySubjects(suites, only []string, work string) ([]*subject, error) {
 	var subjects []*subject
@@ -45,12 +54,22 @@ func copySubjects(suites, only []string, work string) ([]*subject, error) {
 		}
 		files, _ := filepath.Glob(filepath.Join(module, "*", "run.go"))
 		for _, file := range files {
-			if name := filepath.Base(filepath.Dir(file)); only == nil || slices.Contains(only, name) {
-				subjects = append(subjects, &subject{suite: suite, name: name, module: module})
+			name := filepath.Base(filepath.Dir(file))
+			subjects = append(subjects, &subject{suite: suite, name: name, folder: name, target: "FuzzRun", module: module})
+		}
+		if suite == hurdleSuite {
+			list, err := command(module, "go", "test", "-list=^Fuzz")
+			if err != nil {
+				return nil, err
+			}
+			for word := range strings.FieldsSeq(list) {
+				if name, ok := strings.CutPrefix(word, "Fuzz"); ok {
+					subjects = append(subjects, &subject{suite: suite, name: name, target: word, module: module})
+				}
 			}
 		}
 	}
-	return subjects, nil
+	return slices.DeleteFunc(subjects, func(s *subject) bool { return only != nil && !slices.Contains(only, s.name) }), nil
 }
 
 // addPackage writes a package of one file into the subject's module, and returns its directory.
@@ -64,7 +83,7 @@ func (s *subject) addPackage(file string, source []byte) (string, error) {
 // buildReplayer builds a test that runs raw inputs, and counts the statements of the packages that Run imports from
 // outside the standard library, with those below them.
 func (s *subject) buildReplayer() error {
-	if s.replayer != "" || s.suite == bugSuite {
+	if s.replayer != "" || isTimed(s.suite) {
 		return nil
 	}
 	imports, err := command(s.dir(), "go", "list", "-f", `{{join .Imports " "}}`)
@@ -72,9 +91,9 @@ func (s *subject) buildReplayer() error {
 		return err
 	}
 	var patterns []string
-	for path := range strings.FieldsSeq(imports) {
-		if strings.Contains(path, ".") {
-			patterns = append(patterns, path+"/...")
+	for imported := range strings.FieldsSeq(imports) {
+		if strings.Contains(imported, ".") {
+			patterns = append(patterns, imported+"/...")
 		}
 	}
 	dir, err := s.addPackage("replay_test.go", replayer)

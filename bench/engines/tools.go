@@ -19,35 +19,36 @@ const seed = "a"
 // A tool is a fuzzer.
 type tool struct {
 	name  string
+	raw   bool // it runs a func([]byte), and no native target
 	build func(s *subject, binary string) error
 	fuzz  func(session) (outcome, error)
 }
 
 var tools = []tool{
-	{"gnaw", buildGnaw, fuzzGnaw},
-	{"go", buildGo, func(s session) (outcome, error) { return fuzzGo(s) }},
-	{"go-nomin", buildGo, func(s session) (outcome, error) { return fuzzGo(s, "-test.fuzzminimizetime=0") }},
-	{"go-fuzz", buildGoFuzz, fuzzGoFuzz},
-	{"libfuzzer", buildLibFuzzer, fuzzLibFuzzer},
+	{"gnaw", false, buildGnaw, fuzzGnaw},
+	{"go", false, buildGo, func(s session) (outcome, error) { return fuzzGo(s) }},
+	{"go-nomin", false, buildGo, func(s session) (outcome, error) { return fuzzGo(s, "-test.fuzzminimizetime=0") }},
+	{"go-fuzz", true, buildGoFuzz, fuzzGoFuzz},
+	{"libfuzzer", true, buildLibFuzzer, fuzzLibFuzzer},
 }
 
 // A session is the setting of one trial.
 type session struct {
-	subject     *subject
-	binary, dir string
-	core        string
-	seed        int
-	length      time.Duration
-	untilPanic  bool
+	subject      *subject
+	binary, dir  string
+	core         string
+	seed         int
+	length       time.Duration
+	untilFailure bool
 }
 
 // An outcome is what a fuzzer did in a session.
 type outcome struct {
-	began      time.Time
-	executions int
-	seconds    float64
-	firstPanic float64 // in seconds; 0 if there was none
-	corpus     string
+	began        time.Time
+	executions   int
+	seconds      float64
+	firstFailure float64 // in seconds; 0 if there was none
+	corpus       string
 }
 
 // pinned runs a program, and all that it starts, on the session's core.
@@ -62,8 +63,8 @@ func (s session) restarting(corpus string, executions *regexp.Regexp, args func(
 		// A failure is no error of the benchmark's, and a fuzzer that cannot start shows as no executions.
 		out, _ := s.pinned(s.dir, args(s.length-time.Since(o.began), round)...)
 		o.executions += lastNumber(executions, out)
-		if o.firstPanic == 0 && strings.Contains(out, "panic: ") && !strings.Contains(out, "panic: deadlocked") {
-			if o.firstPanic = time.Since(o.began).Seconds(); s.untilPanic {
+		if o.firstFailure == 0 && s.isSought(out) {
+			if o.firstFailure = time.Since(o.began).Seconds(); s.untilFailure {
 				break
 			}
 		}
@@ -71,6 +72,14 @@ func (s session) restarting(corpus string, executions *regexp.Regexp, args func(
 	}
 	o.seconds = time.Since(o.began).Seconds()
 	return o
+}
+
+// isSought reports whether a peer's output shows the failure that is timed. Go reports a hang as a panic, too.
+func (s session) isSought(out string) bool {
+	if s.subject.suite == hurdleSuite {
+		return strings.Contains(out, "--- FAIL")
+	}
+	return strings.Contains(out, "panic: ") && !strings.Contains(out, "panic: deadlocked")
 }
 
 func lastNumber(pattern *regexp.Regexp, text string) (n int) {
@@ -90,14 +99,17 @@ func buildGnaw(s *subject, binary string) error {
 	if _, err := command("../..", "go", "build", "-o", binary, "./cmd/gnaw"); err != nil {
 		return err
 	}
-	_, err := command(s.dir(), binary, "run", "--time=1x", "--dir="+binary+"-warm")
+	_, err := command(s.dir(), binary, "run", "--time=1x", "--target="+s.pattern(), "--dir="+binary+"-warm")
 	return err
 }
 
 func fuzzGnaw(s session) (outcome, error) {
 	store := filepath.Join(s.dir, "store")
-	args := []string{s.binary, "run", "--json", "--workers=1", "--dir=" + store, "--time=" + s.length.String(), "--seed=" + strconv.Itoa(s.seed)}
-	if s.untilPanic {
+	args := []string{
+		s.binary, "run", "--json", "--workers=1", "--target=" + s.subject.pattern(), "--dir=" + store,
+		"--time=" + s.length.String(), "--seed=" + strconv.Itoa(s.seed),
+	}
+	if s.untilFailure {
 		args = append(args, "--fail-fast")
 	}
 	began := time.Now()
@@ -117,11 +129,11 @@ func fuzzGnaw(s session) (outcome, error) {
 	}
 	o := outcome{
 		began: began, executions: result.Targets[0].Executions, seconds: result.Targets[0].Seconds,
-		corpus: filepath.Join(store, "corpus", s.subject.importPath(), "FuzzRun"),
+		corpus: filepath.Join(store, "corpus", s.subject.importPath(), s.subject.target),
 	}
 	for _, f := range result.Findings {
-		if f.Kind == "panic" && (o.firstPanic == 0 || f.Seconds < o.firstPanic) {
-			o.firstPanic = f.Seconds
+		if (f.Kind == "panic" || s.subject.suite == hurdleSuite) && (o.firstFailure == 0 || f.Seconds < o.firstFailure) {
+			o.firstFailure = f.Seconds
 		}
 	}
 	return o, nil
@@ -136,9 +148,10 @@ var goExecutions = regexp.MustCompile(`execs: (\d+)`)
 
 func fuzzGo(s session, flags ...string) (outcome, error) {
 	cache := filepath.Join(s.dir, "cache")
-	return s.restarting(filepath.Join(cache, "FuzzRun"), goExecutions, func(left time.Duration, _ int) []string {
+	return s.restarting(filepath.Join(cache, s.subject.target), goExecutions, func(left time.Duration, _ int) []string {
 		return append([]string{
-			s.binary, "-test.run=^$", "-test.fuzz=FuzzRun", "-test.parallel=1", "-test.fuzzcachedir=" + cache, "-test.fuzztime=" + left.String(),
+			s.binary, "-test.run=^$", "-test.fuzz=" + s.subject.pattern(), "-test.parallel=1",
+			"-test.fuzzcachedir=" + cache, "-test.fuzztime=" + left.String(),
 		}, flags...)
 	}), nil
 }
@@ -185,7 +198,7 @@ func fuzzGoFuzz(s session) (outcome, error) {
 		text, _ := os.ReadFile(path)
 		if info, err := os.Stat(path); err == nil && strings.Contains(string(text), "panic: ") {
 			after := info.ModTime().Sub(o.began).Seconds()
-			o.firstPanic = min(after, cmp.Or(o.firstPanic, after))
+			o.firstFailure = min(after, cmp.Or(o.firstFailure, after))
 		}
 	}
 	return o, nil

@@ -59,7 +59,7 @@ func (b *Builder) goFuzzBuild(ctx context.Context, t target.Target) (string, err
 		return "", fmt.Errorf("getting go-fuzz's own packages: %w", err)
 	}
 	archive := filepath.Join(dir, "fuzz.zip")
-	cmd := proc.Command(ctx, tool, "-o="+archive, "-tags="+strings.ReplaceAll(b.Tool.Tags, ",", " "), t.Package)
+	cmd := proc.Command(ctx, tool, "-o="+archive, "-tags="+strings.Join(b.Tool.TagList(), " "), t.Package)
 	cmd.Dir = b.Tool.Dir
 	// It builds outside any module, where the go command on PATH would not switch to the module's toolchain.
 	path := "PATH=" + filepath.Join(b.Tool.GOROOT, "bin") + string(os.PathListSeparator) + os.Getenv("PATH")

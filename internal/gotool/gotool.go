@@ -3,6 +3,7 @@ package gotool
 
 import (
 	"bytes"
+	"cmp"
 	"context"
 	"encoding/json"
 	"errors"
@@ -73,13 +74,24 @@ func (t *Tool) AtLeast(release string) bool {
 	return version.Compare(version.Lang(t.Version), release) >= 0
 }
 
+// TagList returns the tool's build tags, or else those of GOFLAGS, and any extra ones.
+// A -tags on the command line replaces the one in GOFLAGS, so an extra tag must bring those along.
+func (t *Tool) TagList(extra ...string) []string {
+	var inherited string
+	for flag := range strings.FieldsSeq(t.Flags) {
+		if value, ok := strings.CutPrefix(strings.TrimLeft(flag, "-"), "tags="); ok {
+			inherited = value
+		}
+	}
+	return append(strings.Fields(strings.ReplaceAll(cmp.Or(t.Tags, inherited), ",", " ")), extra...)
+}
+
 // TagFlags returns the flags that select the tool's build tags and any extra ones.
 func (t *Tool) TagFlags(extra ...string) []string {
-	tags := append(strings.FieldsFunc(t.Tags, func(r rune) bool { return r == ',' || r == ' ' }), extra...)
-	if len(tags) == 0 {
-		return nil // An empty -tags would cancel those in GOFLAGS.
+	if t.Tags == "" && len(extra) == 0 {
+		return nil
 	}
-	return []string{"-tags=" + strings.Join(tags, ",")}
+	return []string{"-tags=" + strings.Join(t.TagList(extra...), ",")}
 }
 
 // Command prepares a go command. Cancelling ctx ends it with all its compilers.

@@ -6,6 +6,7 @@ import (
 	"go/types"
 	"path/filepath"
 	"slices"
+	"strings"
 
 	"github.com/gnaw-fuzz/gnaw/internal/gotool"
 )
@@ -16,7 +17,7 @@ const GoFuzzTag = "gofuzz"
 // SearchGoFuzz lists the func Fuzz([]byte) int functions of the packages that the patterns name.
 func SearchGoFuzz(ctx context.Context, tool *gotool.Tool, patterns []string) (Listing, error) {
 	tagged := *tool
-	tagged.Tags += "," + GoFuzzTag
+	tagged.Tags = strings.Join(tool.TagList(GoFuzzTag), ",")
 	packages, err := tagged.List(ctx, append([]string{"-find", "--"}, patterns...)...)
 	if err != nil {
 		return Listing{}, err
