@@ -31,7 +31,7 @@ func TestNaiveSplitShrinksFromEverySeed(t *testing.T) {
 func TestFailureIsADiagnosis(t *testing.T) {
 	r := check(naiveSplit)
 	r.want(t, true, "the property failed after", "and shrank in", "total = 1\n", "players = 2\n",
-		" go test ", " -run '^TestX$' github.com/gnaw-fuzz/gnaw/fuzz\n", "GNAW_SEED=1\n", "check_test.go:19: the parts sum to 2\n")
+		" go test", " -run '^TestX$' github.com/gnaw-fuzz/gnaw/fuzz\n", "GNAW_SEED=1\n", "check_test.go:19: the parts sum to 2\n")
 
 	t.Setenv("GNAW_REPLAY", regexp.MustCompile(`GNAW_REPLAY=(\S+)`).FindStringSubmatch(r.String())[1])
 	calls := 0
