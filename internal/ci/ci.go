@@ -105,7 +105,7 @@ func Init(ctx context.Context, tool *gotool.Tool, from Source, warn func(string)
 	if err != nil {
 		return nil, err
 	}
-	listing, err := target.Search(ctx, tool, []string{filepath.Join(tool.Root, "...")})
+	listing, err := target.Search(ctx, tool, tool.Everywhere())
 	if err != nil {
 		return nil, err
 	}

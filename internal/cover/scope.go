@@ -60,10 +60,7 @@ func newScope(ctx context.Context, tool *gotool.Tool, o Options, targets []targe
 type graph map[string]gotool.Package
 
 func newGraph(ctx context.Context, tool *gotool.Tool, patterns []string) (graph, error) {
-	if len(patterns) == 0 {
-		patterns = []string{"./..."}
-	}
-	packages, err := tool.List(ctx, append([]string{"-deps", "-test", "--"}, patterns...)...)
+	packages, err := tool.List(ctx, append([]string{"-deps", "-test", "--"}, tool.Patterns(patterns)...)...)
 	g := graph{}
 	for _, p := range packages {
 		// A name such as "p [p.test]" is a package compiled again for a test. The plain one is listed first, if at all.

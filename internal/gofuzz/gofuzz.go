@@ -21,9 +21,7 @@ import (
 // target of raw bytes that filter selects, or its only one. With none, each function is its own owner.
 // Finding nothing at all is an error.
 func Find(ctx context.Context, ws *workspace.Workspace, patterns []string, filter *regexp.Regexp) (target.Listing, error) {
-	if len(patterns) == 0 {
-		patterns = []string{"./..."}
-	}
+	patterns = ws.Tool.Patterns(patterns)
 	functions, err := target.SearchGoFuzz(ctx, ws.Tool, patterns)
 	if err != nil {
 		return target.Listing{}, err

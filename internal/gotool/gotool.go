@@ -33,6 +33,8 @@ type Tool struct {
 	GOROOT   string
 	ModCache string
 	Flags    string // GOFLAGS
+
+	modules []string // outside any module, the directories of the workspace's
 }
 
 // Find returns the go command on PATH, working in dir.
@@ -63,6 +65,10 @@ func Find(ctx context.Context, dir string) (*Tool, error) {
 		t.Root = filepath.Dir(env.GOMOD)
 	case env.GOWORK != "" && env.GOWORK != "off":
 		t.Root = filepath.Dir(env.GOWORK)
+		if out, err = t.Output(ctx, "list", "-m", "-f={{.Dir}}"); err != nil {
+			return nil, err
+		}
+		t.modules = strings.Split(strings.TrimSpace(string(out)), "\n")
 	default:
 		return nil, fmt.Errorf("no go.mod in %s or above: run gnaw inside a module, or start one with `go mod init`", dir)
 	}

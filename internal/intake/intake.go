@@ -6,7 +6,6 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"path/filepath"
 	"regexp"
 	"slices"
 	"strings"
@@ -107,7 +106,7 @@ func (in *intake) take(ctx context.Context) (Result, error) {
 
 // sort divides a haul among the targets.
 func (in *intake) sort(ctx context.Context, h *haul) error {
-	listing, err := target.Search(ctx, in.ws.Tool, in.everywhere())
+	listing, err := target.Search(ctx, in.ws.Tool, in.ws.Tool.Everywhere())
 	if err != nil {
 		return err
 	}
@@ -135,9 +134,6 @@ func (in *intake) sort(ctx context.Context, h *haul) error {
 	slices.SortFunc(in.shares, func(a, b *share) int { return a.Compare(b.Key) })
 	return nil
 }
-
-// everywhere returns the patterns of the whole module, wherever in it gnaw runs.
-func (in *intake) everywhere() []string { return []string{filepath.Join(in.ws.Tool.Root, "...")} }
 
 // share returns a target's share, and makes it if need be.
 func (in *intake) share(t target.Target) *share {

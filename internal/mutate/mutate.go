@@ -56,9 +56,7 @@ type Progress struct {
 func Run(ctx context.Context, ws *workspace.Workspace, opts Options, observer Observer) (Result, error) {
 	opts.Workers = cmp.Or(opts.Workers, runtime.GOMAXPROCS(0))
 	opts.Memory = cmp.Or(opts.Memory, target.DefaultLimits.Memory)
-	if len(opts.Patterns) == 0 {
-		opts.Patterns = []string{"./..."}
-	}
+	opts.Patterns = ws.Tool.Patterns(opts.Patterns)
 	r := &run{Options: opts, ws: ws, observer: observer, result: Result{
 		Diff:    opts.Diff,
 		Mutants: []Mutant{}, Tests: []Test{}, Problems: []Problem{}, Sources: map[string]string{},

@@ -116,7 +116,7 @@ func (o *Overview) readFindings(ws *workspace.Workspace, warn func(string)) erro
 // Survey lists the module's targets, and measures their coverage unless options is nil. To measure, the workspace must
 // be open for building.
 func (o *Overview) Survey(ctx context.Context, ws *workspace.Workspace, options *cover.Options, observer cover.Observer) error {
-	everything := []string{filepath.Join(o.root, "...")}
+	everything := ws.Tool.Everywhere()
 	listing, err := target.Search(ctx, ws.Tool, everything)
 	if err != nil {
 		return err

@@ -30,9 +30,7 @@ type Broken struct {
 // It keeps those that match filter, if that is not nil.
 // Finding nothing at all is an error, because a run over nothing must not pass.
 func Find(ctx context.Context, tool *gotool.Tool, patterns []string, filter *regexp.Regexp) (Listing, error) {
-	if len(patterns) == 0 {
-		patterns = []string{"./..."}
-	}
+	patterns = tool.Patterns(patterns)
 	all, err := Search(ctx, tool, patterns)
 	if err != nil {
 		return Listing{}, err

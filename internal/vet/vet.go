@@ -40,9 +40,7 @@ type Problem struct {
 
 // Run applies [Analyzer] to the packages that the patterns name; none means ./...
 func Run(ctx context.Context, tool *gotool.Tool, patterns []string) (Result, error) {
-	if len(patterns) == 0 {
-		patterns = []string{"./..."}
-	}
+	patterns = tool.Patterns(patterns)
 	loaded, err := packages.Load(&packages.Config{
 		Context: ctx, Dir: tool.Dir, Env: append(os.Environ(), tool.Env...), BuildFlags: tool.TagFlags(),
 		Mode: packages.LoadAllSyntax | packages.NeedForTest, Tests: true,

@@ -1,0 +1,36 @@
+package gotool
+
+import (
+	"path/filepath"
+	"slices"
+)
+
+// Patterns returns the patterns that the user gave, or ./... for none. Outside any module of a workspace the go command
+// refuses ./..., so there it stands for the modules below.
+func (t *Tool) Patterns(given []string) []string {
+	if len(given) > 0 && !slices.Equal(given, []string{"./..."}) {
+		return given
+	}
+	var below []string
+	for _, dir := range t.modules {
+		if rel, err := filepath.Rel(t.Dir, dir); err == nil && filepath.IsLocal(rel) {
+			below = append(below, "./"+filepath.ToSlash(rel)+"/...")
+		}
+	}
+	if len(below) == 0 {
+		return []string{"./..."}
+	}
+	return below
+}
+
+// Everywhere returns patterns for all the packages whose state lies under Root, whatever the working directory.
+func (t *Tool) Everywhere() []string {
+	if len(t.modules) == 0 {
+		return []string{filepath.Join(t.Root, "...")}
+	}
+	var all []string
+	for _, dir := range t.modules {
+		all = append(all, filepath.Join(dir, "..."))
+	}
+	return all
+}
