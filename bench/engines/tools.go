@@ -51,9 +51,10 @@ type outcome struct {
 	corpus       string
 }
 
-// pinned runs a program, and all that it starts, on the session's core.
+// pinned runs a program, and all that it starts, on the session's core. Some peers have no limit on memory, and some
+// inputs would take all that the machine has.
 func (s session) pinned(dir string, args ...string) (string, error) {
-	return command(dir, "taskset", slices.Concat([]string{"-c", s.core}, args)...)
+	return command(dir, "taskset", slices.Concat([]string{"-c", s.core, "prlimit", fmt.Sprint("--data=", 4<<30)}, args)...)
 }
 
 // restarting runs a fuzzer that stops at its first failure again and again, until the session's time is up.
@@ -181,8 +182,15 @@ func buildGoFuzz(s *subject, binary string) error {
 	return err
 }
 
-// goFuzzExecutions matches the line of statistics that go-fuzz prints every three seconds.
-var goFuzzExecutions = regexp.MustCompile(`execs: \d+ \((\d+)/sec\)`)
+// goFuzzRate returns the inputs a second between the first and the last line of statistics. go-fuzz prints one every
+// three seconds, with a count that is three seconds old, so its own figure is too low for a short run.
+func goFuzzRate(out string) float64 {
+	lines := goExecutions.FindAllString(out, -1)
+	if len(lines) < 2 {
+		return 0
+	}
+	return float64(lastNumber(goExecutions, out)-lastNumber(goExecutions, lines[0])) / float64(3*(len(lines)-1))
+}
 
 func fuzzGoFuzz(s session) (outcome, error) {
 	dir, err := s.seeded("corpus")
@@ -192,7 +200,7 @@ func fuzzGoFuzz(s session) (outcome, error) {
 	o := outcome{began: time.Now(), corpus: dir, seconds: s.length.Seconds()}
 	// It has no limit of its own, goes on past failures, and takes the interrupt for the end.
 	out, _ := s.pinned(s.dir, "timeout", "--signal=INT", "--kill-after=5", fmt.Sprint(o.seconds), "go-fuzz", "-procs=1", "-bin="+s.binary, "-workdir=.")
-	o.executions = int(float64(lastNumber(goFuzzExecutions, out)) * o.seconds)
+	o.executions = int(goFuzzRate(out) * o.seconds)
 	outputs, _ := filepath.Glob(filepath.Join(s.dir, "crashers", "*.output"))
 	for _, path := range outputs {
 		text, _ := os.ReadFile(path)
