@@ -40,11 +40,11 @@ func FuzzParse(f *testing.F) {
 // It sees both a text wrongly refused and one wrongly accepted, which no round trip can.
 func FuzzParseNumber(f *testing.F) {
 	grammar := regexp.MustCompile(`^[-+]?((\d+|[1-9]\d{0,2}(,\d{3})+)(\.\d{0,2})?|\.\d{1,2})$`)
+	foreign := regexp.MustCompile(`[^-+.,\d]+`)
 	american := formatter("en-US", "symbol")
 	f.Fuzz(func(t *testing.T, text string) {
-		if strings.Trim(text, "0123456789,.+-") != "" || len(text) > money.MaxTextLen {
-			t.Skip("not a bare number")
-		}
+		// Dropping the other characters keeps the two inputs in three that a skip would waste.
+		text = foreign.ReplaceAllString(text[:min(len(text), money.MaxTextLen)], "")
 		got, err := american.Parse(text, currencyOf("PEN"))
 		if !grammar.MatchString(text) {
 			checkParseError(t, err)

@@ -29,7 +29,7 @@ var trends = []trend{
 	{"stalled", "`gnaw cover` shows what is left, and what guards it", history.Record.Stalled, func(r history.Record) string {
 		return "nothing new for " + duration(r.Quiet())
 	}},
-	{"mostly skipping", "add seeds that they accept, or skip less", history.Record.MostlySkips, func(r history.Record) string {
+	{"mostly skipping", "add seeds that get past the skip, or skip less", history.Record.MostlySkips, func(r history.Record) string {
 		return percent(r.Last().Skips, r.Last().Executions) + " of inputs skipped"
 	}},
 }
