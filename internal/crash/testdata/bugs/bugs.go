@@ -114,13 +114,13 @@ func Quit(s string) {
 	log.Fatalf("bad header %q", s)
 }
 
-// Idle has a loop to which the compiler gives no line.
+// Idle has a loop to which the compiler gives no line. Inlined, half of it would take the place of whatever code
+// happens to lie before it.
+//
+//go:noinline
 func Idle(s string) {
-	switch s {
-	case "a":
+	if s == "a" {
 		for {
 		}
-	case "b":
-		Unlock()
 	}
 }
