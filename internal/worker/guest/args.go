@@ -23,8 +23,9 @@ func SplitArgs(args []string, dir string) (libFuzzer, test []string) {
 	if i := slices.Index(args, RestFlag); i >= 0 {
 		own, test = i, args[i+1:]
 	}
-	// Of two values of a flag, the later holds.
-	libFuzzer = []string{args[0], "-artifact_prefix=" + anchor("", dir)}
+	// Of two values of a flag, the later holds. The slow growth of inputs is libFuzzer's default, until it meets a
+	// custom mutator such as the [Lens].
+	libFuzzer = []string{args[0], "-len_control=100", "-artifact_prefix=" + anchor("", dir)}
 	for _, a := range args[1:own] {
 		switch name, value, _ := strings.Cut(a, "="); {
 		case !strings.HasPrefix(a, "-"):

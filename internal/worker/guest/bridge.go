@@ -9,6 +9,7 @@ import (
 	"time"
 
 	"github.com/gnaw-fuzz/gnaw/internal/worker"
+	"github.com/gnaw-fuzz/gnaw/internal/worker/wire"
 )
 
 const (
@@ -24,6 +25,8 @@ const (
 // A Bridge carries inputs from libFuzzer's thread to the test's goroutine. The target cannot run on that thread,
 // because t.SkipNow and t.FailNow end the goroutine that calls them.
 type Bridge struct {
+	Lens Lens // for use once Await has returned true
+
 	ready, exited chan struct{}
 	inputs        chan []byte
 	verdicts      chan worker.Verdict
@@ -42,10 +45,12 @@ func NewBridge() *Bridge {
 
 // Serve is the test's end. It returns after Close.
 func (b *Bridge) Serve(target worker.Target) {
-	if err := describe(target); err != nil {
+	hello := worker.Describe(target)
+	if err := describe(hello); err != nil {
 		fmt.Fprintln(os.Stderr, "gnaw:", err)
 		return
 	}
+	b.Lens.Signature = hello.Signature
 	b.serving.Store(true)
 	close(b.ready)
 	next := func() ([]byte, bool) {
@@ -55,7 +60,7 @@ func (b *Bridge) Serve(target worker.Target) {
 	worker.Feed(target, next, func(v worker.Verdict) { b.verdicts <- v })
 }
 
-func describe(target worker.Target) error {
+func describe(hello wire.Hello) error {
 	path := os.Getenv(DescribeEnv)
 	if path == "" {
 		return nil
@@ -64,7 +69,7 @@ func describe(target worker.Target) error {
 	if err != nil {
 		return err
 	}
-	return errors.Join(gob.NewEncoder(file).Encode(worker.Describe(target)), file.Close())
+	return errors.Join(gob.NewEncoder(file).Encode(hello), file.Close())
 }
 
 // Await waits for the target's set-up, and reports whether it got as far as f.Fuzz.
