@@ -144,15 +144,16 @@ func (b binary) testPromotion(t *testing.T) {
 		t.Errorf("-want +got:\n%s", diff)
 	}
 
-	source := "package targets\nimport \"testing\"\n"
+	var source strings.Builder
+	source.WriteString("package targets\nimport \"testing\"\n")
 	for _, path := range reply.Imports {
-		source += fmt.Sprintf("import %q\n", path)
+		fmt.Fprintf(&source, "import %q\n", path)
 	}
 	tests := map[string][]string{"TestOptions": reply.Options, "TestFallback": reply.Fallback}
 	for name, options := range tests {
-		source += fmt.Sprintf("func %s(t *testing.T) { fuzz.Check(t, everything, %s) }\n", name, strings.Join(options, ", "))
+		fmt.Fprintf(&source, "func %s(t *testing.T) { fuzz.Check(t, everything, %s) }\n", name, strings.Join(options, ", "))
 	}
-	promoted := build(t, "-overlay", overlay(t, filepath.Join(targetsDir, "promoted_test.go"), source))
+	promoted := build(t, "-overlay", overlay(t, filepath.Join(targetsDir, "promoted_test.go"), source.String()))
 	for name := range tests {
 		promoted.run("", "-test.run", name).want(t, true, "the example at promoted_test.go", "paid 2\n")
 	}

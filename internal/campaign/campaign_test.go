@@ -85,12 +85,12 @@ func (*warnings) Progress(Progress)     {}
 // runOn runs a campaign in a module with the named targets, and returns the status of each and the warnings.
 func runOn(t *testing.T, o Options, names ...string) (map[string]Status, []string) {
 	t.Helper()
-	source := "package m\nimport \"testing\"\n"
+	source := []byte("package m\nimport \"testing\"\n")
 	for _, name := range names {
-		source += "func Fuzz" + name + "(*testing.F) {}\n"
+		source = fmt.Appendf(source, "func Fuzz%s(*testing.F) {}\n", name)
 	}
 	dir := t.TempDir()
-	if err := os.CopyFS(dir, fstest.MapFS{"go.mod": {Data: []byte("module m\n")}, "m_test.go": {Data: []byte(source)}}); err != nil {
+	if err := os.CopyFS(dir, fstest.MapFS{"go.mod": {Data: []byte("module m\n")}, "m_test.go": {Data: source}}); err != nil {
 		t.Fatal(err)
 	}
 	ws, err := workspace.Open(t.Context(), workspace.Options{Dir: dir, Access: workspace.Write})

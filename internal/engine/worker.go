@@ -238,7 +238,9 @@ func (w *worker) take(e wire.Event, r *roundResult) {
 func (w *worker) close() {
 	w.orderPipe.Close()
 	go func() {
-		for range w.events { // The reader must not stay blocked on an event that nobody wants.
+		// The reader must not stay blocked on an event that nobody wants.
+		for open := true; open; {
+			_, open = <-w.events
 		}
 	}()
 	w.process.WaitFor(teardownTime)

@@ -5,6 +5,7 @@ import (
 	"encoding/binary"
 	"math"
 	"math/bits"
+	"slices"
 	"strconv"
 	"unicode/utf8"
 
@@ -84,7 +85,7 @@ func (m *Mutator) Learn(log trace.Log, solve bool) {
 		}
 	}
 	// The last comparisons are the ones that turned the input away.
-	for i := len(log.Texts) - 1; i >= 0; i-- {
+	for i := range slices.Backward(log.Texts) {
 		m.learnText(&log.Texts[i], solve)
 	}
 	for i := len(log.Ints) - 1; i >= 0 && len(c.swaps) < maxSwaps; i-- {
