@@ -2,6 +2,8 @@ package shrink
 
 import (
 	"bytes"
+	"cmp"
+	"fmt"
 	"math"
 	"testing"
 )
@@ -91,4 +93,84 @@ func TestSlice(t *testing.T) {
 	if got := Slice(in, func([]byte) bool { return true }); len(got) != 0 {
 		t.Errorf("got %q, want nothing", got)
 	}
+}
+
+// A searchTest is the dialogue that a search has about one value.
+type searchTest[V comparable] struct {
+	from     V
+	dialogue string
+	want     V
+}
+
+func testSearch[V comparable](t *testing.T, search func(V, func(V) bool) V, tests []searchTest[V]) {
+	for _, tt := range tests {
+		t.Run(fmt.Sprint(tt.from), func(t *testing.T) {
+			converse(t, tt.dialogue, func(offer func(string) bool) {
+				got := search(tt.from, func(v V) bool { return offer(fmt.Sprint(v)) })
+				if fmt.Sprint(got) != fmt.Sprint(tt.want) { // NaN is not equal to itself.
+					t.Errorf("got %v, want %v", got, tt.want)
+				}
+			})
+		})
+	}
+}
+
+func TestUintCandidates(t *testing.T) {
+	testSearch(t, Uint, []searchTest[uint64]{
+		{0, "", 0},
+		{1, "0", 1},
+		{3, "0 1 2", 3},
+		{100, "0 1!", 1},
+		{100, "0 1 2!", 2},
+		// Magnitudes, remainders, and the two neighbours.
+		{1000, "0 1 2 62 250 500 232 999 998", 1000},
+		{1<<32 + 1<<16 + 1<<8 + 7, "0 1 2 65537 16777473 268439568 1073758273 2147516547 5 7 263 65799 4295033094 4295033093", 4295033095},
+		{1000, "0 1 2 62 250! 125! 5 124! 93 109! 101! 97 99 100!", 100},
+		{23, "0 1 2 5 11 3 22 21! 17! 15! 13", 15},
+	})
+}
+
+func TestIntCandidates(t *testing.T) {
+	testSearch(t, Int, []searchTest[int64]{
+		{0, "", 0},
+		{1, "0", 1},
+		{3, "0 1 2 -2", 3},
+		{2, "0 1 -1! 0 1", -1},
+		{-3, "0!", 0},
+		{-3, "0 -1 -2 3", -3},
+		{-3, "0 -1! 1! 0", 1},
+	})
+}
+
+func TestFloatCandidates(t *testing.T) {
+	testSearch(t, Float, []searchTest[float64]{
+		{0, "", 0},
+		{math.Copysign(0, -1), "0 0", math.Copysign(0, -1)},
+		{math.NaN(), "0 1 +Inf", math.NaN()},
+		{math.NaN(), "0 1!", 1},
+		{math.NaN(), "0 1 +Inf! 1.7976931348623157e+308", math.Inf(1)},
+		{math.Inf(-1), "0 +Inf -1.7976931348623157e+308! -1!", -1},
+		{1e20, "0 1 9.007199254740992e+15! 0 1 2!", 2},
+		{-1e20, "0 1e+20 -1 -9.007199254740992e+15! -0 -1 -2!", -2},
+		{3 << 52, "0 1 9.007199254740992e+15 0.75 1.5! 2", 1.5},
+		{3.25, "0 1 3! 0 1 2", 3},
+		{3.25, "0 1 3 4! 0 1 2 3", 4},
+		{-2.5, "0 2.5 -1 -2 -3 -0.5 -1.5 -2", -2.5},
+		{2.625, "0 1 2 3 2.5! 0.5!", 0.5},
+		{2.625, "0 1 2 3 2.5 0.625 1.625! 2 1.6!", 1.6},
+	})
+}
+
+func TestSliceCandidates(t *testing.T) {
+	const empty = "-"
+	letters := func(s string, ok func(string) bool) string {
+		return string(Slice([]byte(s), func(b []byte) bool { return ok(cmp.Or(string(b), empty)) }))
+	}
+	testSearch(t, letters, []searchTest[string]{
+		{"", "", ""},
+		{"a", "-", "a"},
+		{"abcde", "- abc ade bcde abcd abce abde acde bcde", "abcde"},
+		{"abcd", "- ab cd! c d", "cd"},
+		{"abc", "- ab ac! c a c", "ac"},
+	})
 }
