@@ -2,6 +2,8 @@ package corpus_test
 
 import (
 	"encoding/json"
+	"errors"
+	"io/fs"
 	"math"
 	"math/rand/v2"
 	"os"
@@ -95,8 +97,8 @@ func TestFromRawTakesAnyBytes(t *testing.T) {
 			t.Errorf("FromRaw(%q) = %v, %v; want %v", raw, got, err, want)
 		}
 	}
-	if _, err := corpus.FromRaw(nil, "complex128"); err == nil {
-		t.Error("FromRaw took a type that no fuzz function can")
+	if _, err := corpus.FromRaw(nil, "complex128"); err == nil || !strings.Contains(err.Error(), `cannot take type "complex128"`) {
+		t.Errorf("got %v, want an error that names the type", err)
 	}
 }
 
@@ -106,8 +108,8 @@ func TestAs(t *testing.T) {
 	if x, ok := corpus.As[float32](v); !ok || math.Float32bits(x) != signalling {
 		t.Errorf("got the bits %#x, %t", math.Float32bits(x), ok)
 	}
-	if _, ok := corpus.As[uint32](v); ok {
-		t.Error("a float32 is taken for a uint32")
+	if _, ok := corpus.As[uint32](v); ok || v.Type() != "float32" {
+		t.Errorf("a float32 has the type %s, and is a uint32: %t", v.Type(), ok)
 	}
 
 	b := []byte("abc")
@@ -152,9 +154,39 @@ func TestReadDir(t *testing.T) {
 	if f := files[1]; f.Path != good || f.Err != nil || !slices.Equal(f.Entry, e) {
 		t.Errorf("got %+v, want the entry", f)
 	}
-	for i, cause := range map[int]string{0: "the first line", 2: "larger than the limit"} {
+	for i, cause := range map[int]string{0: "the first line", 2: "larger than the limit of 257 MiB"} {
 		if f := files[i]; f.Err == nil || !strings.HasPrefix(f.Err.Error(), f.Path+": "+cause) {
 			t.Errorf("got %+v, want an error that names the file and says %q", f, cause)
+		}
+	}
+}
+
+func TestPathsOfTheWrongSort(t *testing.T) {
+	dir := t.TempDir()
+	file := filepath.Join(dir, "file")
+	if _, err := corpus.ReadFile(file); !errors.Is(err, fs.ErrNotExist) {
+		t.Errorf("reading a file that is not there: %v", err)
+	}
+	if _, err := corpus.ReadFile(dir); err == nil || err.Error() != dir+": not a regular file" {
+		t.Errorf("reading a directory as a file: %v", err)
+	}
+	writeFile(t, file, header)
+	if files, err := corpus.ReadDir(file); err == nil {
+		t.Errorf("a file is a directory that holds %v", files)
+	}
+	if path, err := corpus.Write(file, corpus.Entry{corpus.ValueOf(1)}); err == nil || path != "" {
+		t.Errorf("writing into a file gives %q, %v", path, err)
+	}
+}
+
+func TestUnmarshalTextRefuses(t *testing.T) {
+	for line, want := range map[string]string{
+		"7":       `want a type and one literal, such as string("a")`,
+		"int(1":   `want a type and one literal, such as string("a")`,
+		"int8(x)": `"x" is not a value of type "int8"`,
+	} {
+		if err := new(corpus.Value).UnmarshalText([]byte(line)); err == nil || err.Error() != want {
+			t.Errorf("%s: got %v, want %s", line, err, want)
 		}
 	}
 }

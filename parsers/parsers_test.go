@@ -2,6 +2,7 @@ package parsers_test
 
 import (
 	"errors"
+	"fmt"
 	"strings"
 	"testing"
 	"time"
@@ -45,6 +46,7 @@ func TestParseHourRangeErrors(t *testing.T) {
 		"abc-def":               {0, 1, parsers.ErrSyntax},
 		"18":                    {0, 3, parsers.ErrSyntax},
 		"18-":                   {0, 4, parsers.ErrSyntax},
+		"18 20":                 {0, 4, parsers.ErrSyntax},
 		"18--20":                {0, 4, parsers.ErrSyntax},
 		"+18-20":                {0, 1, parsers.ErrSyntax},
 		"018-20":                {0, 1, parsers.ErrSyntax},
@@ -83,6 +85,9 @@ func TestParseDateErrors(t *testing.T) {
 		"2026-3-9":              {0, 7, parsers.ErrSyntax},
 		"09/03/2026":            {0, 3, parsers.ErrSyntax},
 		"2026-03-0":             {0, 10, parsers.ErrSyntax},
+		"2026-03-0x":            {0, 10, parsers.ErrSyntax},
+		"2026103-09":            {0, 5, parsers.ErrSyntax},
+		strings.Repeat("1", 64): {0, 5, parsers.ErrSyntax},
 		"2026-03-09T18":         {0, 11, parsers.ErrSyntax},
 		"0000-01-01":            {0, 1, parsers.ErrNoSuchDate},
 		"2026-00-01":            {0, 6, parsers.ErrNoSuchDate},
@@ -94,6 +99,37 @@ func TestParseDateErrors(t *testing.T) {
 	} {
 		if got, err := parsers.ParseDate(text); !want.matches(err) {
 			t.Errorf("ParseDate(%q) = %v, %v; want %v", text, got, err, want)
+		}
+	}
+}
+
+func TestTimeIsMidnightInUTC(t *testing.T) {
+	if got := today.Time().Format(time.RFC3339Nano); got != "2026-03-09T00:00:00Z" {
+		t.Errorf("got %s", got)
+	}
+}
+
+func TestErrorsSayWhatIsWanted(t *testing.T) {
+	for text, want := range map[string]string{
+		"x":      "column 1: syntax error: want an hour, as in 18-20",
+		"18":     "column 3: syntax error: want a dash, as in 18-20",
+		"18-":    "column 4: syntax error: want an hour, as in 18-20",
+		"18-20h": "column 6: syntax error: want nothing more, as in 18-20",
+		"20-18":  "column 4: a booking must end after it starts",
+		"10-14":  "column 4: a booking lasts at most 3 hours",
+	} {
+		if _, err := parsers.ParseHourRange(text); fmt.Sprint(err) != want {
+			t.Errorf("%q: got %v, want %s", text, err, want)
+		}
+	}
+	for text, want := range map[string]string{
+		"2026-02-30":            "column 9: no such date: 2026-02-30",
+		"2026-03-08":            "column 1: the date is in the past",
+		"2026-03-24":            "column 1: the date is more than 14 days ahead",
+		strings.Repeat("1", 65): "column 65: input too long: the limit is 64 bytes",
+	} {
+		if _, err := parsers.ParseBookingDate(text, today); fmt.Sprint(err) != want {
+			t.Errorf("%q: got %v, want %s", text, err, want)
 		}
 	}
 }

@@ -52,6 +52,7 @@ func TestReadLedgersAsSpreadsheetsSaveThem(t *testing.T) {
 		"blank rows":       strings.ReplaceAll(clean, "\n", "\n\n,,\n  \n"),
 		"many empty lines": clean + strings.Repeat("\r\n", 2*parsers.MaxRowLen),
 		"title":            "Club \"El Sol\", March, 2026\n\"Date,\namount\",,\n\n" + clean,
+		"date last":        "amount,description,date\n1112.50,Court,2026-03-09,\n-5,,2026-03-13,,\n",
 		"semicolons":       "sep=;\ndate;description;amount\n2026-03-09;Court;1,112.50\n2026-03-13;;(5)\n",
 		"tabs":             "date\tdescription\tamount\n2026-03-09\tCourt\tS/ 1,112.50\n2026-03-13\t\t-5.00\n",
 		"order and case":   "AMOUNT , Date,\"Description\"\n1112.5, 2026-03-09, \"Court\"\n-5,2026-03-13\n",
@@ -84,6 +85,7 @@ func TestReadErrors(t *testing.T) {
 		{"endless title", long + "\n" + header, fault{1, 1, parsers.ErrHeader}},
 		{"bad date", "Title\n\n" + header + "\n2026-02-30,a,1", fault{5, 1, parsers.ErrNoSuchDate}},
 		{"bad amount", header + "2026-03-09,\"a\nb\",1.234", fault{3, 4, money.ErrDecimals}},
+		{"one cell", header + "Total", fault{2, 1, parsers.ErrSyntax}},
 		{"short row", header + "2026-03-09,a", fault{2, 12, money.ErrNoDigits}},
 		{"unquoted comma", header + "2026-03-09,a,1,234.50", fault{2, 16, parsers.ErrCells}},
 		{"unquoted comma and a blank", "date,amount,description\n2026-03-09,1,234.50,", fault{2, 21, parsers.ErrCells}},
@@ -96,6 +98,18 @@ func TestReadErrors(t *testing.T) {
 	for _, tt := range tests {
 		if got, errs := readAll(strings.NewReader(tt.text), peru); got != nil || len(errs) != 1 || !tt.want.matches(errs[0]) {
 			t.Errorf("%s: got %v, %v; want only %v", tt.name, got, errs, tt.want)
+		}
+	}
+}
+
+func TestReadErrorsSayWhatIsWrong(t *testing.T) {
+	for text, want := range map[string]string{
+		"":                               "line 1, column 1: want a header with one column each for date, description and amount, within the first 65536 bytes",
+		header + "2026-03-09,a,1,234.50": "line 2, column 16: the row has more cells than the header; a cell that holds the delimiter needs quotes",
+		header + "2026-03-09,\xf3,1":     "line 2, column 12: the text is not UTF-8",
+	} {
+		if _, errs := readAll(strings.NewReader(text), peru); len(errs) != 1 || errs[0].Error() != want {
+			t.Errorf("%q: got %v, want %s", text, errs, want)
 		}
 	}
 }
@@ -130,6 +144,7 @@ func TestLedgerOptionsAreChecked(t *testing.T) {
 		"locale":     {Currency: sol},
 		"currency":   {Locale: "es-PE"},
 		"date order": {Locale: "es-PE", Currency: sol, DateOrder: parsers.YearFirst + 1},
+		"order -1":   {Locale: "es-PE", Currency: sol, DateOrder: -1},
 		"delimiter":  {Locale: "es-PE", Currency: sol, Delimiter: '|'},
 	} {
 		_, readErr := parsers.NewLedgerReader(strings.NewReader(header), options)

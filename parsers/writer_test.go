@@ -67,14 +67,27 @@ func TestWriteRefusesWhatCouldNotBeRead(t *testing.T) {
 	}
 }
 
-func TestFlushReportsAFailedWrite(t *testing.T) {
+func TestWriteGoesOnAfterARefusal(t *testing.T) {
+	options := peru
+	options.Delimiter = ';'
+	text, _ := writeAll(options,
+		entry(today, strings.Repeat("x", parsers.MaxRowLen), 1), entry(date(10_000, time.January, 1), "", 1), entry(today, "Court", 100))
+	if want := "\ufeffdate;description;amount\n2026-03-09;Court;S/\u00a01.00\n"; text != want {
+		t.Errorf("got %.80q, want %q", text, want)
+	}
+}
+
+func TestAFailedWriteIsReported(t *testing.T) {
 	r, w := io.Pipe()
 	r.Close()
 	ledger, err := parsers.NewLedgerWriter(w, peru)
 	if err != nil {
 		t.Fatal(err)
 	}
-	if err := ledger.Flush(); !errors.Is(err, io.ErrClosedPipe) {
-		t.Errorf("got %v, want the pipe's error", err)
+	// So long a row does not stay in the buffer.
+	for _, err := range []error{ledger.Write(entry(today, strings.Repeat("x", parsers.MaxRowLen/2), 1)), ledger.Flush()} {
+		if !errors.Is(err, io.ErrClosedPipe) {
+			t.Errorf("got %v, want the pipe's error", err)
+		}
 	}
 }
