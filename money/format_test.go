@@ -136,3 +136,10 @@ func TestFormatterIsSafeToShare(t *testing.T) {
 	}
 	group.Wait()
 }
+
+func TestTheLastStyleHolds(t *testing.T) {
+	f := must(money.NewFormatter("en-US", money.WithCode(), money.WithSymbol()))
+	if got := f.Format(money.New(115, currencyOf("USD"))); got != "$1.15" {
+		t.Errorf("got %q, want $1.15", got)
+	}
+}

@@ -4,6 +4,7 @@ import (
 	"encoding/json"
 	"errors"
 	"math"
+	"strings"
 	"testing"
 
 	"github.com/gnaw-fuzz/gnaw/money"
@@ -67,5 +68,21 @@ func TestUnmarshalKeepsTheAmountOnBadInput(t *testing.T) {
 	err := json.Unmarshal([]byte(`{"amount":1.15,"currency":"USD"}`), &a)
 	if _, ok := errors.AsType[*json.UnmarshalTypeError](err); !ok {
 		t.Errorf("a JSON number gave %v, %v; want an UnmarshalTypeError", a, err)
+	}
+}
+
+func TestUnmarshalTextPlacesItsErrors(t *testing.T) {
+	for _, tt := range []struct {
+		text   string
+		offset int
+		cause  error
+	}{
+		{"1.15 ZZZ", 5, money.ErrUnknownCurrency},
+		{strings.Repeat("0", 253) + " USD", 256, money.ErrTooLong},
+	} {
+		err := new(money.Amount).UnmarshalText([]byte(tt.text))
+		if e, ok := errors.AsType[*money.ParseError](err); !ok || e.Offset != tt.offset || !errors.Is(e, tt.cause) {
+			t.Errorf("got %v, want %q at offset %d", err, tt.cause, tt.offset)
+		}
 	}
 }

@@ -83,15 +83,15 @@ func TestCompare(t *testing.T) {
 }
 
 func TestMulRounds(t *testing.T) {
-	tenths := [...]int64{25, -25, 35, 24, -26, 20, 8165}
+	tenths := [...]int64{25, -25, 35, 24, -26, 20, 8165, 14}
 	for mode, want := range map[money.Rounding][len(tenths)]int64{
-		money.HalfUp:   {3, -3, 4, 2, -3, 2, 817},
-		money.HalfDown: {2, -2, 3, 2, -3, 2, 816},
-		money.HalfEven: {2, -2, 4, 2, -3, 2, 816},
-		money.Up:       {3, -3, 4, 3, -3, 2, 817},
-		money.Down:     {2, -2, 3, 2, -2, 2, 816},
-		money.Ceiling:  {3, -2, 4, 3, -2, 2, 817},
-		money.Floor:    {2, -3, 3, 2, -3, 2, 816},
+		money.HalfUp:   {3, -3, 4, 2, -3, 2, 817, 1},
+		money.HalfDown: {2, -2, 3, 2, -3, 2, 816, 1},
+		money.HalfEven: {2, -2, 4, 2, -3, 2, 816, 1},
+		money.Up:       {3, -3, 4, 3, -3, 2, 817, 2},
+		money.Down:     {2, -2, 3, 2, -2, 2, 816, 1},
+		money.Ceiling:  {3, -2, 4, 3, -2, 2, 817, 2},
+		money.Floor:    {2, -3, 3, 2, -3, 2, 816, 1},
 	} {
 		for i, minor := range tenths {
 			if got, err := pen(minor).Mul(1, 10, mode); got != pen(want[i]) || err != nil {
@@ -113,6 +113,7 @@ func TestMulAtTheLimits(t *testing.T) {
 		{math.MinInt64, 1, -1, money.Down, 0, money.ErrOverflow},
 		{math.MaxInt64, math.MaxInt64, 1, money.Down, 0, money.ErrOverflow},
 		{1190112520884487201, 31, 2, money.Up, 0, money.ErrOverflow}, // (2⁶⁵-1)/2 rounds to 2⁶⁴
+		{1 << 32, 1 << 32, 1, money.Down, 0, money.ErrOverflow},
 		{1, 1, 0, money.Down, 0, money.ErrArgument},
 		{1, 1, 1, 0, 0, money.ErrArgument},
 		{1, 1, 1, money.Floor + 1, 0, money.ErrArgument},

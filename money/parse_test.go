@@ -33,7 +33,9 @@ func TestParse(t *testing.T) {
 		{"en-US", "USD", "$.5", 50},
 		{"en-US", "USD", "USD.5", 50},
 		{"en-US", "USD", "007.", 700},
+		{"en-US", "USD", strings.Repeat("0", 255) + "7", 700},
 		{"en-US", "USD", "+5", 500},
+		{"ar-EG", "EGP", "٫٥", 50},
 		{"en-US", "USD", "−5", -500},
 		{"en-US", "USD", "-0", 0},
 		{"en-US", "USD", "$ (1,000.5)", -100050},
@@ -103,6 +105,12 @@ func TestParseNeverGuesses(t *testing.T) {
 		{"en-US", "USD", "(5", 2, money.ErrSyntax},
 		{"en-US", "USD", "5)", 1, money.ErrSyntax},
 		{"en-US", "USD", "5\xff", 1, money.ErrSyntax},
+		{"en-US", "USD", "5\x01", 1, money.ErrSyntax},
+		{"en-US", "USD", "5:", 1, money.ErrSyntax},
+		{"en-US", "USD", "1’234", 1, money.ErrSyntax},
+		{"fr-FR", "EUR", ".50", 0, money.ErrDecimalMark},
+		{"ar-EG", "EGP", "١٫٢٫٣", 6, money.ErrDecimalMark},
+		{"fr-CA", "USD", "5 $xUS", 2, money.ErrSymbol},
 		{"ar-EG", "EGP", "1٢", 1, money.ErrSyntax},
 		{"en-US", "USD", "$92233720368547758.08", 1, money.ErrOverflow},
 		{"en-US", "USD", "-92233720368547758.09", 1, money.ErrOverflow},
@@ -114,6 +122,21 @@ func TestParseNeverGuesses(t *testing.T) {
 		got, err := formatter(tt.locale, "symbol").Parse(tt.text, currencyOf(tt.code))
 		if e, ok := errors.AsType[*money.ParseError](err); !ok || e.Offset != tt.offset || !errors.Is(e, tt.cause) {
 			t.Errorf("%s: Parse(%q) = %v, %v; want %q at offset %d", tt.locale, tt.text, got, err, tt.cause, tt.offset)
+		}
+	}
+}
+
+func TestErrorsNameTheirCause(t *testing.T) {
+	for text, want := range map[string]string{
+		"$":     `money: "$" at offset 0: no digits`,
+		"1.234": `money: "1.234" at offset 4: too many decimals for the currency: USD has 2`,
+		"1.2.3": `money: "1.2.3" at offset 3: wrong decimal mark: want a single '.'`,
+		"€5":    `money: "€5" at offset 0: not the currency's symbol or code: want "$"`,
+		"--5":   `money: "--5" at offset 1: more than one sign`,
+		"5!":    `money: "5!" at offset 1: malformed amount: unexpected '!'`,
+	} {
+		if _, err := formatter("en-US", "symbol").Parse(text, currencyOf("USD")); err == nil || err.Error() != want {
+			t.Errorf("got %v, want %s", err, want)
 		}
 	}
 }

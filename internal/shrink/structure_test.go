@@ -99,6 +99,8 @@ func TestSwapSpans(t *testing.T) {
 		{"one swap ends it", times(3, digit), "5 3 4", "3,5,4! 3,4,5"},
 		{"once for a wrapped value", draws(nothing, digit, nothing, spanned(digit)), "5 3", "_,3,_,5"},
 		{"not an element and a list", times(2, list(digit)), "+ 0 . .", "[],[0]"},
+		{"not what drew nothing", draws(digit, nothing), "5", ""},
+		{"not a branch and a value", draws(either(nothing, nothing), digit), "1 0", ""},
 		{"not a value and its part", tuple(digit, boolean, digit, boolean), "0 . 0 .", ""},
 		{"eight partners", times(10, digit), "1 1 1 1 1 1 1 1 1 0", `
 			1,0,1,1,1,1,1,1,1,1 1,1,0,1,1,1,1,1,1,1 1,1,1,0,1,1,1,1,1,1 1,1,1,1,0,1,1,1,1,1
@@ -114,6 +116,8 @@ func TestSwitchBranches(t *testing.T) {
 		{"eight at most", many, "9 .", "Afalse Bfalse Cfalse Dfalse Efalse Ffalse Gfalse Hfalse"},
 		{"a value with few alternatives is a branch too", draws(digit, tuple(digit, integer(0, 7), digit)), "1 4 2 5", "1,(4,0,0) 1,(4,1,0)"},
 		{"so is a boolean", tuple(boolean, digit), "+ 5", "(false,0)"},
+		{"within its own value", draws(tuple(boolean, digit), tuple(digit, digit)), "+ 5 0 9", "(false,0),(0,9)"},
+		{"not a later value", draws(tuple(digit, digit), boolean), "0 9 +", ""},
 		{"not one with more", tuple(integer(0, 8), digit), "2 5", ""},
 		{"not a length or a text", list(word), `+ "b" .`, ""},
 		{"not a draw of the property's own", draws(boolean, digit), "+ 5", ""},

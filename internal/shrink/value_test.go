@@ -172,5 +172,6 @@ func TestSliceCandidates(t *testing.T) {
 		{"abcde", "- abc ade bcde abcd abce abde acde bcde", "abcde"},
 		{"abcd", "- ab cd! c d", "cd"},
 		{"abc", "- ab ac! c a c", "ac"},
+		{"ab", "- a!", "a"},
 	})
 }
