@@ -96,10 +96,13 @@ func (m *Map) HasAll(features []Feature) bool {
 	return true
 }
 
+// IsUntaken reports whether no feature of f's edge has been seen.
+func (m *Map) IsUntaken(f Feature) bool { return m.seen[f.Edge()] == 0 }
+
 // See marks features as seen, and returns how many of their edges had never been taken.
 func (m *Map) See(features []Feature) (newEdges int) {
 	for _, f := range features {
-		if m.seen[f.Edge()] == 0 {
+		if m.IsUntaken(f) {
 			newEdges++
 			m.heat(f.Edge() / blockSize)
 		}

@@ -79,7 +79,9 @@ func mixBytes(hash uint64, b []byte) uint64 {
 func (m *Mutator) Learn(log trace.Log, solve bool) {
 	c := &m.compares
 	clear(c.present[:])
+	size := 0
 	for _, b := range m.parent {
+		size += len(b)
 		for _, x := range b {
 			c.present[x] = true
 		}
@@ -91,7 +93,7 @@ func (m *Mutator) Learn(log trace.Log, solve bool) {
 	for i := len(log.Ints) - 1; i >= 0 && len(c.swaps) < maxSwaps; i-- {
 		m.learnInt(log.Ints[i], solve)
 	}
-	m.Rand.Shuffle(len(c.plan.edits), func(i, j int) { c.plan.edits[i], c.plan.edits[j] = c.plan.edits[j], c.plan.edits[i] })
+	c.plan.sample(m.Rand, size)
 }
 
 func (m *Mutator) attempts(key uint64) *uint8 { return &m.Attempts[key&uint64(len(m.Attempts)-1)] }

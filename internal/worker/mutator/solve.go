@@ -2,6 +2,7 @@ package mutator
 
 import (
 	"bytes"
+	"math/rand/v2"
 	"slices"
 )
 
@@ -10,6 +11,8 @@ const (
 	maxPlaces = 8
 	// maxEdits bounds the runs that one entry's plan may take.
 	maxEdits = 512
+	// maxPlanned bounds the bytes that those runs may read, beyond the first few.
+	maxPlanned, fewEdits = 512 << 10, 4
 	// maxGuessedGrowth bounds growth for a comparison that may not be of a length at all.
 	maxGuessedGrowth = 1 << 10
 )
@@ -25,6 +28,12 @@ type edit struct {
 type plan struct{ edits []edit }
 
 func (p *plan) reset() { p.edits = p.edits[:0] }
+
+// sample shuffles the edits, and keeps as many as an input of this size is worth.
+func (p *plan) sample(r *rand.Rand, size int) {
+	r.Shuffle(len(p.edits), func(i, j int) { p.edits[i], p.edits[j] = p.edits[j], p.edits[i] })
+	p.edits = p.edits[:min(len(p.edits), fewEdits+maxPlanned/(1+size))]
+}
 
 // planSwaps plans to try the swaps of one comparison, unless that has been satisfied or tried enough.
 func (m *Mutator) planSwaps(swaps []swap, attempts *uint8) {

@@ -128,9 +128,19 @@ func (s *Search) Saw(passed bool) {
 		}
 	}
 	s.stage.saw(passed)
-	if len(features) > 0 {
+	if s.isWorthKeeping(features) {
 		s.keep(features)
 	}
+}
+
+// isWorthKeeping judges the last input by the features that it was first to have.
+func (s *Search) isWorthKeeping(features []edges.Feature) bool {
+	// The loops over a longer input wrap their counters, so a new count is chance, and would cost many slow runs.
+	const long = 2 << 10
+	if len(s.input) > long && !s.whole {
+		return slices.ContainsFunc(features, s.edges.IsUntaken)
+	}
+	return len(features) > 0
 }
 
 // sweep reports whether there is coverage in the cold counters. They hold the sum of the recent runs and of the

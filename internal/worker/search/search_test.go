@@ -127,3 +127,36 @@ func TestAdoptedEntriesAreNotFoundAgain(t *testing.T) {
 		t.Errorf("the second search found %q anew, or never visited the entries", got)
 	}
 }
+
+// measures takes an edge for inputs of 64 KiB or more, once for each of their leading zeros.
+func measures(counters, input []byte) bool {
+	const length = 64 << 10
+	if counters[0]++; len(input) >= length {
+		counters[100] += byte(1 + len(input) - len(bytes.TrimLeft(input, "0")))
+	}
+	return true
+}
+
+func TestALongEntryCostsFewRuns(t *testing.T) {
+	r := newRig(1)
+	r.recheck.inputs = [][]byte{bytes.Repeat([]byte("x"), 64<<10)}
+	for r.run(2, measures); len(r.trims) > 0 && len(r.ran) < 100; {
+		r.run(1, measures)
+	}
+	if len(r.published) == 0 || len(r.ran) > 10 {
+		t.Errorf("%d entries were trimmed in %d runs, want one in 10", len(r.published), len(r.ran))
+	}
+}
+
+func TestALongMutantIsKeptOnlyForAnEdge(t *testing.T) {
+	r := newRig(1)
+	long := func(zeros int) []byte { return append(bytes.Repeat([]byte("0"), zeros), make([]byte, 64<<10)...) }
+	r.recheck.inputs = [][]byte{long(0), long(1)}
+	if r.run(3, measures); len(r.published) != 1 {
+		t.Errorf("kept %d of two inputs that take the same edges, want one", len(r.published))
+	}
+	r.Try([][]byte{long(3)}, nil)
+	if r.run(1, measures); len(r.published) != 2 {
+		t.Error("a seed with a new count was not kept")
+	}
+}

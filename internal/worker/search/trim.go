@@ -7,8 +7,11 @@ import (
 	"github.com/gnaw-fuzz/gnaw/internal/worker/edges"
 )
 
-// finestCut bounds the runs spent on a long entry: no cut is smaller than this fraction of it.
-const finestCut = 32
+// These bound the work spent on a long entry.
+const (
+	finestCut = 32        // no cut is smaller than this fraction of it
+	maxWasted = 128 << 10 // bytes run for cuts that lost a feature, which all do if the length is what counts
+)
 
 // trim cuts out of a new entry all that its features do not need. Short entries run faster, and more of their
 // mutations land where they matter.
@@ -21,13 +24,14 @@ type trim struct {
 	arg    int // the argument being cut
 	size   int // of the cut
 	end    int // of the cut, which moves towards the start
+	wasted int
 }
 
 func (t *trim) next(dst []byte) ([]byte, bool) {
 	if t.stable == nil {
 		return append(dst, t.entry.Input...), true
 	}
-	if len(t.stable) == 0 || !t.advance() {
+	if len(t.stable) == 0 || t.wasted > maxWasted || !t.advance() {
 		t.finish()
 		return nil, false
 	}
@@ -45,6 +49,8 @@ func (t *trim) saw(passed bool) {
 		t.args, t.arg = t.signature.Split(nil, t.entry.Input), -1
 	case passed && t.edges.HasAll(t.stable):
 		t.args[t.arg] = t.cut()
+	default:
+		t.wasted += len(t.input)
 	}
 }
 
