@@ -13,7 +13,7 @@ import (
 var (
 	// aboutCrashes matches the words with which authors say so, in a name or a comment.
 	aboutCrashes = regexp.MustCompile(`(?i)panic|crash|explode|blow up|deadlock|\bhang(s|ing)?\b|\bhung\b|\brac(e|es|y)\b|` +
-		`infinite|forever|terminat|\bleak|overflow|\bcompile|\bcgo\b|issues? ?/?#?\d|smoke`)
+		`infinite|forever|terminat|\bleak|overflow|\bcompile|\bcgo\b|issues? ?/?#?\d|smoke|fuzz`)
 	// oddInput matches the names of tests that feed code what tends to crash it.
 	oddInput = regexp.MustCompile(`(?i)\b(empty|nil|missing|malformed|corrupt(ed)?|truncated|recursive)\b`)
 
