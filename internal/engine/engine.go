@@ -97,7 +97,7 @@ type Turn struct {
 
 // A Report says what a turn brought.
 type Report struct {
-	// Time is what the turn took, without the first start of a process and the wait that proved a hang.
+	// Time is what the turn took, without the first start of a process, slow seeds, and the wait that proved a hang.
 	Time     time.Duration
 	Failures []Failure
 	// Ended, if not empty, says why the engine will not go on with this target although nothing went wrong.

@@ -160,6 +160,10 @@ func (f *gnawFuzzer) round(ctx context.Context, w *worker, length time.Duration,
 	f.stats.Skips += r.skips
 	if r.death == nil {
 		f.busy += r.time
+		if turn.Seeds > 0 {
+			// Thousands of slow seeds would otherwise use up every run's time before anything is mutated.
+			r.time = min(r.time, length)
+		}
 		return r
 	}
 	f.deaths, f.attempts = f.deaths+1, r.attempts
