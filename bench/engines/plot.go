@@ -31,10 +31,10 @@ func plot(trials []trial, length time.Duration) []byte {
 <title>Percent of statements reached over time</title>
 <rect width="100%%" height="100%%" fill="white"/>
 `, cellWidth*panelsInRow, height)
-	for i, t := range tools {
+	for i, name := range distinct(trials, func(t trial) string { return t.Tool }) {
 		x := marginLeft + 150*i
-		svg = appendLine(svg, i, fmt.Sprintf("%d,20 %d,20", x, x+40))
-		svg = fmt.Appendf(svg, "<text x=\"%d\" y=\"24\">%s</text>\n", x+46, t.name)
+		svg = appendLine(svg, toolIndex(name), fmt.Sprintf("%d,20 %d,20", x, x+40))
+		svg = fmt.Appendf(svg, "<text x=\"%d\" y=\"24\">%s</text>\n", x+46, name)
 	}
 	for i, name := range packages {
 		svg = fmt.Appendf(svg, "<g transform=\"translate(%d %d)\">\n", marginLeft+i%panelsInRow*cellWidth, marginTop+i/panelsInRow*cellHeight)

@@ -162,10 +162,9 @@ func median(sorted []float64) float64 { return (sorted[(len(sorted)-1)/2] + sort
 
 // distinct returns the keys of the trials, ordered by suite, then length, then fuzzer.
 func distinct(trials []trial, key func(trial) string) []string {
-	rank := func(t trial) int { return slices.IndexFunc(tools, func(x tool) bool { return x.name == t.Tool }) }
 	var keys []string
 	for _, t := range slices.SortedStableFunc(slices.Values(trials), func(a, b trial) int {
-		return cmp.Or(cmp.Compare(b.Suite, a.Suite), cmp.Compare(a.Package, b.Package), cmp.Compare(a.Seconds, b.Seconds), rank(a)-rank(b))
+		return cmp.Or(cmp.Compare(b.Suite, a.Suite), cmp.Compare(a.Package, b.Package), cmp.Compare(a.Seconds, b.Seconds), toolIndex(a.Tool)-toolIndex(b.Tool))
 	}) {
 		if !slices.Contains(keys, key(t)) {
 			keys = append(keys, key(t))

@@ -32,6 +32,10 @@ var tools = []tool{
 	{"libfuzzer", true, buildLibFuzzer, fuzzLibFuzzer},
 }
 
+func toolIndex(name string) int {
+	return slices.IndexFunc(tools, func(t tool) bool { return t.name == name })
+}
+
 // A session is the setting of one trial.
 type session struct {
 	subject      *subject
