@@ -31,7 +31,9 @@ func main() {
 	log.SetFlags(log.Ltime)
 	o := options{suites: coverageSuites, cores: []string{"0"}}
 	for _, t := range tools {
-		o.tools = append(o.tools, t.name)
+		if t.name != twoWorkers {
+			o.tools = append(o.tools, t.name)
+		}
 	}
 	list := func(name string, value *[]string, usage string) {
 		flag.Func(name, fmt.Sprintf("%s (default %s)", usage, cmp.Or(strings.Join(*value, ","), "all")), func(s string) error {
@@ -40,9 +42,9 @@ func main() {
 		})
 	}
 	list("suites", &o.suites, "comma-separated `modules`: libraries and holdout for coverage, oldbugs and hurdles for the time to a failure")
-	list("tools", &o.tools, "comma-separated `fuzzers`")
+	list("tools", &o.tools, "comma-separated `fuzzers`; "+twoWorkers+" is gnaw with two workers, for -cores 0-1")
 	list("only", &o.only, "comma-separated `packages` of those modules")
-	list("cores", &o.cores, "comma-separated `cores`; each runs one trial at a time")
+	list("cores", &o.cores, "comma-separated `cores` or ranges of them; each runs one trial at a time")
 	flag.IntVar(&o.trials, "trials", 5, "trials of each fuzzer on each package; 0 only prints the results")
 	flag.DurationVar(&o.length, "time", 20*time.Second, "length of a trial")
 	flag.StringVar(&o.results, "results", "", "add the trials to this JSON `file`, skip those that it has, and print them all")

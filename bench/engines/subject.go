@@ -155,7 +155,10 @@ func copyRaw(from, to string) error {
 
 // command runs a program and returns all that it printed.
 func command(dir, name string, args ...string) (string, error) {
-	cmd := exec.Command(name, args...)
+	return output(dir, exec.Command(name, args...))
+}
+
+func output(dir string, cmd *exec.Cmd) (string, error) {
 	cmd.Dir = dir
 	out, err := cmd.CombinedOutput()
 	if err != nil {
