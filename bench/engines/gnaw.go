@@ -29,7 +29,8 @@ func fuzzGnaw(s session, workers int) (outcome, error) {
 		args = append(args, "--fail-fast")
 	}
 	began := time.Now()
-	out, runErr := s.pinned(context.Background(), s.subject.dir(), args...)
+	printed, runErr := s.pinned(context.Background(), s.subject.dir(), args...)
+	out := printed.String()
 	var result struct {
 		Targets []struct {
 			Executions int

@@ -64,7 +64,7 @@ func fuzzGoFuzz(s session) (outcome, error) {
 		}()
 	}
 	out, _ := s.pinned(ctx, s.dir, "timeout", "--signal=INT", "--kill-after=5", fmt.Sprint(o.seconds), "go-fuzz", "-procs=1", "-bin="+s.binary, "-workdir=.")
-	o.executions, o.firstFailure = int(goFuzzRate(out)*o.seconds), goFuzzPanic(s.dir, began)
+	o.executions, o.firstFailure = int(goFuzzRate(out.String())*o.seconds), goFuzzPanic(s.dir, began)
 	return o, nil
 }
 

@@ -90,8 +90,11 @@ var tables = []table{
 	{"Seconds to pass the hurdle", []string{hurdleSuite}, false, "%.2f", trial.wait},
 }
 
+// shortestWait is about what a process takes to start, which the peers' times include and gnaw's do not.
+const shortestWait = 0.02
+
 // wait returns the time until the first failure. A trial without one counts as its whole length.
-func (t trial) wait() float64 { return cmp.Or(t.Failure, t.Seconds) }
+func (t trial) wait() float64 { return max(shortestWait, cmp.Or(t.Failure, t.Seconds)) }
 
 // printTables prints medians with their ranges, in Markdown.
 func printTables(w io.Writer, trials []trial) {

@@ -155,14 +155,16 @@ func copyRaw(from, to string) error {
 
 // command runs a program and returns all that it printed.
 func command(dir, name string, args ...string) (string, error) {
-	return output(dir, exec.Command(name, args...))
-}
-
-func output(dir string, cmd *exec.Cmd) (string, error) {
+	cmd := exec.Command(name, args...)
 	cmd.Dir = dir
 	out, err := cmd.CombinedOutput()
-	if err != nil {
-		err = fmt.Errorf("%s: %w\n%s", cmd, err, out[max(0, len(out)-2000):])
+	return string(out), failure(cmd, err, string(out))
+}
+
+// failure adds the command and the end of its output to err, if that is not nil.
+func failure(cmd *exec.Cmd, err error, out string) error {
+	if err == nil {
+		return nil
 	}
-	return string(out), err
+	return fmt.Errorf("%s: %w\n%s", cmd, err, out[max(0, len(out)-2000):])
 }

@@ -1,6 +1,7 @@
 package main
 
 import (
+	"bytes"
 	"cmp"
 	"context"
 	"fmt"
@@ -62,11 +63,30 @@ type outcome struct {
 
 // pinned runs a program, and all that it starts, on the session's core. Some peers have no limit on memory, and some
 // inputs would take all that the machine has.
-func (s session) pinned(ctx context.Context, dir string, args ...string) (string, error) {
+func (s session) pinned(ctx context.Context, dir string, args ...string) (*transcript, error) {
 	cmd := exec.CommandContext(ctx, "taskset", slices.Concat([]string{"-c", s.core, "prlimit", fmt.Sprint("--data=", 4<<30)}, args)...)
 	cmd.Cancel = func() error { return cmd.Process.Signal(os.Interrupt) }
-	return output(dir, cmd)
+	out := new(transcript)
+	cmd.Dir, cmd.Stdout, cmd.Stderr = dir, out, out
+	return out, failure(cmd, cmd.Run(), out.String())
 }
+
+// A transcript is all that a fuzzer printed.
+type transcript struct {
+	text strings.Builder
+	// failed is when it began to report a failure. libFuzzer exits a quarter of a second later, which is longer than
+	// it takes to find some bugs.
+	failed time.Time
+}
+
+func (t *transcript) Write(p []byte) (int, error) {
+	if t.failed.IsZero() && (bytes.Contains(p, []byte("panic: ")) || bytes.Contains(p, []byte("--- FAIL"))) {
+		t.failed = time.Now()
+	}
+	return t.text.Write(p)
+}
+
+func (t *transcript) String() string { return t.text.String() }
 
 // restarting runs a fuzzer that stops at its first failure again and again, until the session's time is up.
 func (s session) restarting(corpus string, executions *regexp.Regexp, args func(left time.Duration, round int) []string) outcome {
@@ -74,9 +94,9 @@ func (s session) restarting(corpus string, executions *regexp.Regexp, args func(
 	for round := 0; s.length-time.Since(o.began) > time.Second/2; round++ {
 		// A failure is no error of the benchmark's, and a fuzzer that cannot start shows as no executions.
 		out, _ := s.pinned(context.Background(), s.dir, args(s.length-time.Since(o.began), round)...)
-		o.executions += lastNumber(executions, out)
-		if o.firstFailure == 0 && s.isSought(out) {
-			if o.firstFailure = time.Since(o.began).Seconds(); s.untilFailure {
+		o.executions += lastNumber(executions, out.String())
+		if o.firstFailure == 0 && s.isSought(out.String()) {
+			if o.firstFailure = out.failed.Sub(o.began).Seconds(); s.untilFailure {
 				break
 			}
 		}
