@@ -128,3 +128,15 @@ func TestAComparisonIsNotSolvedOnceSatisfiedOrTriedEnough(t *testing.T) {
 		t.Errorf("a comparison was tried %d times, want %d", tried, maxAttempts)
 	}
 }
+
+func TestALongInputIsSolvedInFewerPlaces(t *testing.T) {
+	for _, c := range []struct{ size, want int }{
+		{100, maxPlaces},
+		{maxPlanned, fewEdits},
+	} {
+		got := solutions(newMutator(c.size, arg.Bytes), strings.Repeat("a", c.size), constant('!', 'a', 1))
+		if len(got) != c.want {
+			t.Errorf("an operand that fills %d bytes was replaced in %d places, want %d", c.size, len(got), c.want)
+		}
+	}
+}
