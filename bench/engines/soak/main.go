@@ -17,7 +17,7 @@ import (
 
 func main() {
 	log.SetFlags(0)
-	dir := flag.String("package", "libraries/yaml", "`directory` under bench of a package with one target")
+	dir := flag.String("package", "holdout/dns", "`directory` under bench of a package with one target, which should never kill a worker")
 	length := flag.Duration("time", time.Hour, "length of the run")
 	flag.Parse()
 	if err := run(filepath.Join("..", *dir), *length); err != nil {
