@@ -69,12 +69,12 @@ func start(cmd *exec.Cmd) (wait func() (result, error), err error) {
 	}, cmd.Start()
 }
 
-func finish(cmd *exec.Cmd) (result, error) {
+func finish(cmd *exec.Cmd) error {
 	wait, err := start(cmd)
-	if err != nil {
-		return result{}, err
+	if err == nil {
+		_, err = wait()
 	}
-	return wait()
+	return err
 }
 
 func corpusFiles(store string) []string {

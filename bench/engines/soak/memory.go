@@ -14,7 +14,7 @@ const samples = 12
 // watchMemory fuzzes for the given time, and prints a table of what gnaw and its worker hold on the way.
 func (t target) watchMemory(store string, length time.Duration) error {
 	// The first run builds, so that the second has no compiler among its children.
-	if _, err := finish(t.command(store+"-warm", "1x")); err != nil {
+	if err := finish(t.command(store+"-warm", "1x")); err != nil {
 		return err
 	}
 	// It has to outlast the last sample.

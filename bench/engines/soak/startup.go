@@ -27,7 +27,7 @@ func (t target) timeStartUp(source string) error {
 				return err
 			}
 			began := time.Now()
-			if _, err := finish(t.command(store, fmt.Sprint(size+1, "x"))); err != nil {
+			if err := finish(t.command(store, fmt.Sprint(size+1, "x"))); err != nil {
 				return err
 			}
 			seconds = append(seconds, time.Since(began).Seconds())
