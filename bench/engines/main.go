@@ -138,7 +138,7 @@ func prepare(o options, work string, results *results) ([]job, error) {
 }
 
 func (j job) run(core string, results *results) error {
-	dir := j.binary + "-" + strconv.Itoa(j.Number)
+	dir := j.binary + ".trial" + strconv.Itoa(j.Number)
 	if err := os.Mkdir(dir, 0o777); err != nil {
 		return err
 	}
