@@ -86,12 +86,15 @@ func (s *subject) buildReplayer() error {
 	if s.replayer != "" || isTimed(s.suite) {
 		return nil
 	}
-	imports, err := command(s.dir(), "go", "list", "-f", `{{join .Imports " "}}`)
+	// Standard error names the modules that are being downloaded, which must not pass for imports.
+	list := exec.Command("go", "list", "-f", `{{join .Imports " "}}`)
+	list.Dir, list.Stderr = s.dir(), os.Stderr
+	imports, err := list.Output()
 	if err != nil {
-		return err
+		return fmt.Errorf("listing the imports of %s: %w", s.name, err)
 	}
 	var patterns []string
-	for imported := range strings.FieldsSeq(imports) {
+	for imported := range strings.FieldsSeq(string(imports)) {
 		if strings.Contains(imported, ".") {
 			patterns = append(patterns, imported+"/...")
 		}
