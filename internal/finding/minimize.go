@@ -68,22 +68,21 @@ func simplify(ctx context.Context, kind arg.Kind, data []byte, accept func([]byt
 	}
 }
 
-// makePlain turns the bytes that do not matter into a's and 0's, so that those that do stand out, and makes printable
-// what it can of the rest.
+// makePlain turns the bytes that do not matter into a's, so that those that do stand out. Of the rest, it makes what
+// it can a 0, or at least printable. Every byte tries a first, so that one bug gives one input from different starts.
 func makePlain(ctx context.Context, data []byte, accept func([]byte) bool) {
 	for i, c := range data {
-		candidates := "a0"
-		switch {
-		case ctx.Err() != nil:
+		if ctx.Err() != nil {
 			return
-		case c == 'a' || c == '0':
-			continue
-		case '1' <= c && c <= '9':
-			candidates = "0"
-		case c < ' ' || c > '~':
+		}
+		candidates := "a0"
+		if c < ' ' || c > '~' {
 			candidates = "a0 !"
 		}
 		for _, plain := range []byte(candidates) {
+			if plain == c {
+				break
+			}
 			if candidate := slices.Concat(data[:i], []byte{plain}, data[i+1:]); accept(candidate) {
 				data = candidate
 				break

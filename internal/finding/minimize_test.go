@@ -95,3 +95,14 @@ func TestMinimizeStopsOnALongInput(t *testing.T) {
 		t.Errorf("it made %v allocations, and an input of %d bytes", allocations, len(got.Raw()))
 	}
 }
+
+// Go's own minimizer fills an input with 0's, so the two engines hand over different starts for one bug.
+func TestMinimizeForgetsBytesThatDoNotMatter(t *testing.T) {
+	fails := on(func(s string) bool { return len(s) > 2 })
+	for c := range 256 {
+		input := corpus.ValueOf(string([]byte{'a', byte(c), byte(c)}))
+		if got, want := Minimize(t.Context(), corpus.Entry{input}, fails)[0], corpus.ValueOf("aaa"); got != want {
+			t.Errorf("%v is minimized to %v, want %v", input, got, want)
+		}
+	}
+}
