@@ -130,6 +130,10 @@ func (m *Mutator) learnText(compare *trace.TextCompare, solve bool) {
 }
 
 func (m *Mutator) learnInt(compare trace.IntCompare, solve bool) {
+	// An address in an input would make a seed's run unrepeatable.
+	if compare.HasAddress() {
+		return
+	}
 	c := &m.compares
 	want, have, width := compare.A, compare.B, int(compare.Width)
 	key := uint64(compare.Site)

@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 	"testing"
+	"unsafe"
 
 	"github.com/gnaw-fuzz/gnaw/internal/arg"
 	"github.com/gnaw-fuzz/gnaw/internal/worker/trace"
@@ -103,6 +104,26 @@ func TestAnOperandIsReplacedInEachOfItsForms(t *testing.T) {
 	} {
 		if got := solutions(newMutator(100, arg.Bytes), c.input, c.compare); !slices.Contains(got, c.want) {
 			t.Errorf("%s: from %q it tries %q, and not %q", c.name, c.input, got, c.want)
+		}
+	}
+}
+
+func TestAnAddressIsNeverPutIntoAnInput(t *testing.T) {
+	m := newMutator(100, arg.Bytes)
+	address := uint64(uintptr(unsafe.Pointer(unsafe.SliceData(m.Attempts))))
+	for _, c := range []struct {
+		name    string
+		operand uint64
+		tried   bool
+	}{
+		{"an address", address, false},
+		{"a negated address", -address, false},
+		{"a large number", address + 1<<40, true},
+		{"a small number", 1 << 20, true},
+	} {
+		got := solutions(m, "n=12;", func() { trace.Int(12, c.operand, trace.Place{}, 8, false) })
+		if len(got) > 0 != c.tried {
+			t.Errorf("compared with %s, the input becomes %q", c.name, got)
 		}
 	}
 }
