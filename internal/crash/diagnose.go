@@ -49,6 +49,8 @@ func (n *Namer) diagnose(t target.Target, r proc.Result) diagnosis {
 		switch {
 		case cause == "SIGQUIT" && r.TimedOut:
 			d = n.hang(t, goroutines)
+		case strings.HasPrefix(cause, "SIG") && r.Starved():
+			d = n.fatal(t, "fatal error", "out of memory", goroutines)
 		case cause != "panic":
 			d = n.fatal(t, cause, message, goroutines)
 		case strings.HasPrefix(message, "unexpected call to os.Exit"):
@@ -96,6 +98,10 @@ func (n *Namer) fatal(t target.Target, cause, message string, goroutines []gorou
 	message, _, _ = strings.Cut(message, "\n")
 	if cause != "fatal error" {
 		message = cause + ": " + message
+	}
+	if outOfMemory.MatchString(message) {
+		// When it is the collector that runs out, goroutines that only wait come before the one at fault.
+		goroutines = slices.DeleteFunc(goroutines, func(g goroutine) bool { return !g.busy && !g.runsInput() })
 	}
 	var sites []site
 	for _, g := range goroutines {

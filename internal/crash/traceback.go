@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"io"
 	"os"
+	"regexp"
 	"slices"
 	"strings"
 
@@ -23,6 +24,9 @@ type call struct {
 	line            int
 }
 
+// busyState matches the states of a goroutine that waits for nothing but a processor or the runtime.
+var busyState = regexp.MustCompile(`^(running|runnable|copystack|GC assist)`)
+
 // parseTraceback returns all goroutines in the text, and passes over whatever else it holds.
 func parseTraceback(text string) []goroutine {
 	var goroutines []goroutine
@@ -33,7 +37,7 @@ func parseTraceback(text string) []goroutine {
 			return goroutines
 		}
 		for _, from := range snapshot.Goroutines {
-			g := goroutine{busy: from.State == "running" || from.State == "runnable" || strings.HasPrefix(from.State, "GC assist")}
+			g := goroutine{busy: busyState.MatchString(from.State)}
 			for _, c := range from.Stack.Calls {
 				g.calls = append(g.calls, call{c.Func.ImportPath, c.Func.Name, c.RemoteSrcPath, c.Line})
 			}

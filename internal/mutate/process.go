@@ -131,7 +131,7 @@ func classify(r proc.Result) outcome {
 		o.reason = "it ran out of steps"
 	case strings.Contains(r.Output, "all goroutines are asleep"):
 		o.reason = "it deadlocked"
-	case outOfRoom.MatchString(r.Output) || r.Signal == "killed":
+	case outOfRoom.MatchString(r.Output) || r.Starved() || r.Signal == "killed":
 		o.reason = "it ran out of memory"
 	default:
 		o.kind, o.reason = crashed, cmp.Or(crash.FindString(r.Output), r.Signal, fmt.Sprintf("exit status %d", r.Code))

@@ -1,0 +1,51 @@
+package crash_test
+
+import (
+	"os"
+	"path/filepath"
+	"strings"
+	"testing"
+
+	"github.com/gnaw-fuzz/gnaw/internal/crash"
+	"github.com/gnaw-fuzz/gnaw/internal/proc"
+	"github.com/gnaw-fuzz/gnaw/internal/target"
+)
+
+// Which of the runtime's threads first meets the limit is chance, so no input provokes these tracebacks at will.
+func TestMemoryRefusedToTheRuntime(t *testing.T) {
+	const (
+		source = "package p\n\nfunc Wait() { select {} }\n\nfunc Hoard() { _ = make([]byte, 1<<40) }\n"
+
+		fault  = "SIGSEGV: segmentation violation\nPC=0x1 m=0 sigcode=1 addr=0x0\n\n"
+		abort  = "SIGABRT: abort\nPC=0x1 m=0 sigcode=0\n\n"
+		thread = "runtime/cgo: pthread_create failed: Resource temporarily unavailable\n"
+
+		queue   = "goroutine 0 [idle]:\nruntime.(*spanQueue).tryDrain(0x1)\n\t/goroot/src/runtime/mgc.go:1 +0x1\n\n"
+		scan    = "goroutine 0 [idle]:\nruntime.scanobject(0x1)\n\t/goroot/src/runtime/mgc.go:1 +0x1\n\n"
+		waiting = "goroutine 6 [select]:\np.Wait()\n\tROOT/p.go:3 +0x1\n\n"
+		growing = "goroutine 7 [copystack]:\np.Hoard()\n\tROOT/p.go:5 +0x1\n\n"
+		input   = "goroutine 8 [semacquire]:\np.Hoard()\n\tROOT/p.go:5 +0x1\n" +
+			"testing.tRunner(0x1)\n\t/goroot/src/testing/testing.go:1 +0x1\n\n"
+		unseen = "goroutine 8 [running]:\n\tgoroutine running on other thread; stack unavailable\n\n"
+	)
+	root := t.TempDir()
+	if err := os.WriteFile(filepath.Join(root, "p.go"), []byte(source), 0o600); err != nil {
+		t.Fatal(err)
+	}
+	namer := crash.NewNamer(root, "/goroot")
+	for _, tt := range []struct{ name, output, title string }{
+		{"the collector says so", "fatal error: runtime: cannot allocate memory\n\n" + scan + waiting + input, "out of memory in p.Hoard"},
+		{"the collector faults", fault + queue + waiting + input, "out of memory in p.Hoard"},
+		{"no thread starts", thread + abort + scan + waiting + input, "out of memory in p.Hoard"},
+		{"a stack cannot grow", "fatal error: out of memory\n\n" + growing + waiting, "out of memory in p.Hoard"},
+		{"the input shows no stack", fault + queue + waiting + unseen, "out of memory"},
+		{"another fault", fault + scan + input, "SIGSEGV: segmentation violation in p.Hoard"},
+		{"another abort", abort + scan + input, "SIGABRT: abort in p.Hoard"},
+		{"an echo before a panic", thread + abort + "panic: no\n\n" + input, "no in p.Hoard"},
+	} {
+		c := namer.Name(target.Target{Dir: root}, proc.Result{Output: strings.ReplaceAll(tt.output, "ROOT", root), Code: 2})
+		if c.Title != tt.title || (c.Kind == crash.Memory) != strings.HasPrefix(tt.title, "out of memory") {
+			t.Errorf("%s: got %s %q, want %q", tt.name, c.Kind, c.Title, tt.title)
+		}
+	}
+}
