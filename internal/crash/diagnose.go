@@ -50,7 +50,7 @@ func (n *Namer) diagnose(t target.Target, r proc.Result) diagnosis {
 		case cause == "SIGQUIT" && r.TimedOut:
 			d = n.hang(t, goroutines)
 		case strings.HasPrefix(cause, "SIG") && r.Starved():
-			d = n.fatal(t, "fatal error", "out of memory", goroutines)
+			d = n.memory(t, goroutines)
 		case cause != "panic":
 			d = n.fatal(t, cause, message, goroutines)
 		case strings.HasPrefix(message, "unexpected call to os.Exit"):
@@ -100,28 +100,33 @@ func (n *Namer) fatal(t target.Target, cause, message string, goroutines []gorou
 		message = cause + ": " + message
 	}
 	if outOfMemory.MatchString(message) {
-		// When it is the collector that runs out, goroutines that only wait come before the one at fault.
-		goroutines = slices.DeleteFunc(goroutines, func(g goroutine) bool { return !g.busy && !g.runsInput() })
+		return n.memory(t, goroutines)
 	}
-	var sites []site
-	for _, g := range goroutines {
-		if sites = n.userSites(t, g); len(sites) > 0 {
-			break
-		}
+	sites := n.firstUserSites(t, goroutines)
+	if message == "stack overflow" {
+		return overflow(sites)
 	}
 	d := diagnosis{kind: Fatal, message: message, class: message}
-	cycle := recursion(sites)
-	switch {
-	case message == "stack overflow" || outOfMemory.MatchString(message) && len(sites) > deepStack && cycle >= 0:
+	d.blame(sites)
+	return d
+}
+
+func (n *Namer) memory(t target.Target, goroutines []goroutine) diagnosis {
+	// When it is the collector that runs out, goroutines that only wait come before the one at fault.
+	goroutines = slices.DeleteFunc(goroutines, func(g goroutine) bool { return !g.busy && !g.runsInput() })
+	sites := n.firstUserSites(t, goroutines)
+	if len(sites) > deepStack && recursion(sites) >= 0 {
 		// An endless recursion is the same bug whichever limit its stack reaches first.
-		d.message, d.class = "stack overflow", "stack overflow"
-		d.blameFunc(sites, cycle)
-	case outOfMemory.MatchString(message):
-		d = diagnosis{kind: Memory, message: "out of memory"}
-		d.blameFunc(sites, culprit(sites))
-	default:
-		d.blame(sites)
+		return overflow(sites)
 	}
+	d := diagnosis{kind: Memory, message: "out of memory"}
+	d.blameFunc(sites, culprit(sites))
+	return d
+}
+
+func overflow(sites []site) diagnosis {
+	d := diagnosis{kind: Fatal, message: "stack overflow", class: "stack overflow"}
+	d.blameFunc(sites, recursion(sites))
 	return d
 }
 

@@ -92,4 +92,14 @@ func (n *Namer) userSites(t target.Target, g goroutine) []site {
 	return sites
 }
 
+// firstUserSites returns the user's frames of the first goroutine that has any.
+func (n *Namer) firstUserSites(t target.Target, goroutines []goroutine) []site {
+	for _, g := range goroutines {
+		if sites := n.userSites(t, g); len(sites) > 0 {
+			return sites
+		}
+	}
+	return nil
+}
+
 func (n *Namer) isStandard(file string) bool { return strings.HasPrefix(file, n.goroot) }
