@@ -75,7 +75,7 @@ func (b *Builder) With(o Options) *Builder {
 	return &Builder{Tool: &tool, Options: o, variant: b.variant, shared: b.shared}
 }
 
-// Plain returns the test binary that `go test` would run, with nothing patched or instrumented.
+// Plain returns the test binary that `go test` would run, with no engine or instrumentation in it.
 func (b *Builder) Plain(ctx context.Context, t target.Target) (string, error) {
 	if t.GoFuzz {
 		return b.adapted(ctx, t)
@@ -110,24 +110,20 @@ func (b *Builder) compile(ctx context.Context, pkg string, r Recipe) (string, er
 		binary += ".exe"
 	}
 	// Findings are named from the source, which tracebacks lead to only with whole paths.
-	args := []string{"test", "-c", "-o=" + binary, "-vet=off", "-trimpath=false"}
+	// With a -cover from GOFLAGS, the go command would pass over the overlay.
+	args := []string{"test", "-c", "-o=" + binary, "-vet=off", "-trimpath=false", "-cover=false"}
 	if !strings.Contains(b.Tool.Flags, "-ldflags") {
 		args = append(args, "-ldflags=-w") // Debug data takes half of a link's time.
 	}
 	if b.Options.Race {
 		args = append(args, "-race")
 	}
-	if r = b.variant.apply(r); r.Overlay != nil {
-		overlay, err := r.Overlay()
-		if err != nil {
-			return "", err
-		}
-		flag, err := overlay.Write(dir)
-		if err != nil {
-			return "", err
-		}
-		args = append(args, flag)
+	r = b.variant.apply(r)
+	overlay, err := b.writeOverlay(r, dir)
+	if err != nil {
+		return "", err
 	}
+	args = append(args, "-overlay="+overlay)
 	_, err = b.Tool.Output(ctx, slices.Concat(args, b.Tool.TagFlags(r.Tags...), r.Flags, []string{pkg})...)
 	if err != nil && ctx.Err() == nil {
 		err = fmt.Errorf("the package does not build:\n%w", err)
@@ -135,9 +131,28 @@ func (b *Builder) compile(ctx context.Context, pkg string, r Recipe) (string, er
 	return binary, err
 }
 
-// Write puts the overlay's files into dir, and returns the flag that makes the go command use them.
-func (o Overlay) Write(dir string) (flag string, err error) {
+// writeOverlay writes into dir the overlay of one build, and returns its path. A command takes only one, so the
+// user's own is part of it.
+func (b *Builder) writeOverlay(r Recipe, dir string) (string, error) {
+	overlay, err := b.corpusDirOverlay()
+	if err != nil {
+		return "", err
+	}
+	if r.Overlay != nil {
+		own, err := r.Overlay()
+		if err != nil {
+			return "", err
+		}
+		maps.Copy(overlay, own)
+	}
+	return overlay.Write(dir, b.Tool.Overlay)
+}
+
+// Write puts the overlay's files into dir, and returns the file for -overlay. That also holds the replacements in
+// under, except where o has the same path.
+func (o Overlay) Write(dir string, under map[string]string) (string, error) {
 	replace := map[string]string{}
+	maps.Copy(replace, under)
 	for i, path := range slices.Sorted(maps.Keys(o)) {
 		// Cgo needs a copy to keep its name, and the compiler's errors use it. The _ hides it from ./... patterns.
 		replace[path] = filepath.Join(dir, fmt.Sprint("_", i), filepath.Base(path))
@@ -153,5 +168,5 @@ func (o Overlay) Write(dir string) (flag string, err error) {
 		return "", err
 	}
 	path := filepath.Join(dir, "overlay.json")
-	return "-overlay=" + path, os.WriteFile(path, index, 0o666)
+	return path, os.WriteFile(path, index, 0o666)
 }

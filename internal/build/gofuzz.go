@@ -124,7 +124,7 @@ func gnawWrapGoFuzz(_ *gnawtesting.T, b []byte) { gnawfuzzed.%[3]s(b[:len(b):len
 // adapted returns a plain test binary in which a go-fuzz function is a native target.
 func (b *Builder) adapted(ctx context.Context, t target.Target) (string, error) {
 	return b.Build(ctx, t.Package, Recipe{Name: "gofuzz-" + t.Name, Tags: []string{target.GoFuzzTag}, Overlay: func() (Overlay, error) {
-		s, err := parseSource(t.File)
+		s, err := b.parseSource(t.File)
 		if err != nil {
 			return nil, err
 		}

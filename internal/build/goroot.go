@@ -24,7 +24,7 @@ const seesOverlaidPackages = "go1.26.8"
 func overlayable(tool *gotool.Tool, dir string) (*gotool.Tool, error) {
 	downloaded := strings.HasPrefix(tool.GOROOT, tool.ModCache+string(filepath.Separator))
 	old := tool.AtLeast(oldestForWorker) && version.Compare(tool.Version, seesOverlaidPackages) < 0
-	if runtime.GOOS == "windows" || !downloaded && !old {
+	if !downloaded && (!old || runtime.GOOS == "windows") {
 		return tool, nil
 	}
 	linked := *tool

@@ -7,8 +7,6 @@ import (
 	"go/parser"
 	"go/token"
 	"go/types"
-	"os"
-	"path/filepath"
 	"slices"
 	"strings"
 )
@@ -18,18 +16,18 @@ import (
 var traceless = []string{"Helper", "Log", "Logf", "Name", "Failed", "Skipped", "Deadline"}
 
 // patchTesting returns the files of package testing that need to call glue/testing.go.txt, with those calls added.
-func patchTesting(dir string) (Overlay, error) {
-	files, err := os.ReadDir(dir)
+func (b *Builder) patchTesting(dir string) (Overlay, error) {
+	paths, err := b.Tool.GoFiles(dir)
 	if err != nil {
 		return nil, err
 	}
 	overlay := Overlay{}
 	missing := []string{"common.log", "common.Fail", "F.report", "F.Fuzz"}
-	for _, f := range files {
-		if !strings.HasSuffix(f.Name(), ".go") || strings.HasSuffix(f.Name(), "_test.go") {
+	for _, path := range paths {
+		if strings.HasSuffix(path, "_test.go") {
 			continue
 		}
-		s, err := parseSource(filepath.Join(dir, f.Name()))
+		s, err := b.parseSource(path)
 		if err != nil {
 			return nil, err
 		}
@@ -88,8 +86,8 @@ type insertion struct {
 	text   string
 }
 
-func parseSource(path string) (*source, error) {
-	code, err := os.ReadFile(path)
+func (b *Builder) parseSource(path string) (*source, error) {
+	code, err := b.Tool.ReadFile(path)
 	if err != nil {
 		return nil, err
 	}

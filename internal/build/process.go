@@ -1,6 +1,8 @@
 package build
 
 import (
+	"os"
+	"path/filepath"
 	"slices"
 	"strings"
 
@@ -15,12 +17,14 @@ const (
 )
 
 // Process describes a run of one of the builder's binaries under the given limits, such that package crash can read
-// its failures.
-func (b *Builder) Process(binary string, limits target.Limits, args ...string) proc.Spec {
+// its failures. As under `go test`, it starts in its package's directory, with the toolchain first on PATH.
+func (b *Builder) Process(binary, dir string, limits target.Limits, args ...string) proc.Spec {
+	path := "PATH=" + filepath.Join(b.Tool.GOROOT, "bin") + string(os.PathListSeparator) + os.Getenv("PATH")
 	s := proc.Spec{
 		Path:   binary,
+		Dir:    dir,
 		Args:   []string{"-test.paniconexit0"},
-		Env:    append([]string{"GOTRACEBACK=single"}, b.variant.Env...),
+		Env:    append([]string{"GOTRACEBACK=single", path}, b.variant.Env...),
 		Memory: limits.Memory,
 	}
 	if b.Tool.AtLeast("go1.21") {

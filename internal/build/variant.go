@@ -26,8 +26,7 @@ func (v Variant) apply(r Recipe) Recipe {
 	if v.Name == "" {
 		return r
 	}
-	// With a -cover from GOFLAGS, the go command would build the files on disk.
-	flags := []string{"-cover=false"}
+	var flags []string
 	instrumented := slices.Contains(r.Flags, Instrument()[0])
 	if instrumented && v.Uninstrumented != "" {
 		flags = append(flags, "-gcflags="+v.Uninstrumented+"=")

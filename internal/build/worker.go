@@ -72,7 +72,7 @@ func (b *Builder) workerOverlay() (Overlay, error) {
 		return nil, fmt.Errorf("%w: it does not run on %s/%s", ErrNoPatch, runtime.GOOS, runtime.GOARCH)
 	}
 	src := filepath.Join(b.Tool.GOROOT, "src")
-	overlay, err := patchTesting(filepath.Join(src, "testing"))
+	overlay, err := b.patchTesting(filepath.Join(src, "testing"))
 	if err != nil {
 		return nil, fmt.Errorf("%w: %w", ErrNoPatch, err)
 	}

@@ -4,9 +4,8 @@ import (
 	"context"
 	"go/ast"
 	"go/types"
-	"io/fs"
-	"os"
 	"path/filepath"
+	"strings"
 
 	"github.com/gnaw-fuzz/gnaw/internal/target"
 )
@@ -16,25 +15,32 @@ import (
 const ArgumentsEnv = "GNAW_ARGUMENTS"
 
 // Wrapped returns a plain test binary in which the fuzz functions are called through a wrapper. It copies each []byte
-// to a slice with no spare capacity, and can write down the arguments. The standard library is not patched, so it builds on any toolchain.
+// to a slice with no spare capacity, and can write down the arguments. It builds on any toolchain.
 func (b *Builder) Wrapped(ctx context.Context, t target.Target) (string, error) {
 	if t.GoFuzz {
 		return b.adapted(ctx, t)
 	}
-	return b.Build(ctx, t.Package, Recipe{Name: "wrapped", Overlay: func() (Overlay, error) { return wrapOverlay(t.Dir) }})
+	return b.Build(ctx, t.Package, Recipe{Name: "wrapped", Overlay: func() (Overlay, error) { return b.wrapOverlay(t.Dir) }})
 }
 
 // Stock returns the test binary that `go test -fuzz` would run, with the wrapper of [Builder.Wrapped]. Without that,
 // Go saves the wrong input for a target that writes to its argument.
 func (b *Builder) Stock(ctx context.Context, t target.Target) (string, error) {
-	overlay := func() (Overlay, error) { return wrapOverlay(t.Dir) }
+	overlay := func() (Overlay, error) { return b.wrapOverlay(t.Dir) }
 	return b.Build(ctx, t.Package, Recipe{Name: "stock", Flags: []string{"-fuzz=."}, Overlay: overlay})
 }
 
-func wrapOverlay(dir string) (Overlay, error) {
+func (b *Builder) wrapOverlay(dir string) (Overlay, error) {
+	paths, err := b.Tool.GoFiles(dir)
+	if err != nil {
+		return nil, err
+	}
 	overlay := Overlay{}
-	for _, path := range testFiles(dir) {
-		s, err := parseSource(path)
+	for _, path := range paths {
+		if !strings.HasSuffix(path, "_test.go") {
+			continue
+		}
+		s, err := b.parseSource(path)
 		if err != nil {
 			continue // The build leaves this file out, or will say what is wrong with it.
 		}
@@ -68,12 +74,4 @@ func wrapFuzzCalls(s *source, fn *ast.FuncDecl) {
 			return true
 		})
 	}
-}
-
-func testFiles(dir string) []string {
-	names, _ := fs.Glob(os.DirFS(dir), "*_test.go") // Only a bad pattern is an error.
-	for i, name := range names {
-		names[i] = filepath.Join(dir, name)
-	}
-	return names
 }

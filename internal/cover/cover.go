@@ -3,6 +3,7 @@ package cover
 
 import (
 	"context"
+	"os"
 	"regexp"
 	"runtime"
 	"slices"
@@ -104,7 +105,7 @@ func (m *measurement) target(ctx context.Context, t target.Target, result *Targe
 	if err != nil {
 		return err
 	}
-	defer r.mirror.Close()
+	defer os.RemoveAll(r.dir)
 	survivors, err := r.replay(ctx)
 	if err != nil {
 		return err

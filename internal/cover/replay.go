@@ -14,8 +14,8 @@ import (
 	"time"
 
 	"github.com/gnaw-fuzz/gnaw/corpus"
+	"github.com/gnaw-fuzz/gnaw/internal/build"
 	"github.com/gnaw-fuzz/gnaw/internal/crash"
-	"github.com/gnaw-fuzz/gnaw/internal/mirror"
 	"github.com/gnaw-fuzz/gnaw/internal/proc"
 	"github.com/gnaw-fuzz/gnaw/internal/property"
 	"github.com/gnaw-fuzz/gnaw/internal/store"
@@ -35,22 +35,28 @@ type replayer struct {
 	target  target.Target
 	limits  target.Limits
 	binary  string
-	mirror  *mirror.Mirror
+	dir     string // for its files
 	result  *Target
 	reached union
 }
 
-// An entry is a corpus file under the name that it has in the mirror.
+// An entry is a corpus file under the name that the binary knows it by.
 type entry struct {
 	corpus.File
 	name string
 }
 
 func (m *measurement) newReplayer(t target.Target, binary string, result *Target) (*replayer, error) {
-	home, err := mirror.New(m.ws.Scratch, t)
+	dir, err := os.MkdirTemp(m.ws.Scratch, "cover-")
+	if err != nil {
+		return nil, m.ws.Store.Unusable(err)
+	}
 	limits := t.Limits.Or(m.Conditions.Limits).Or(target.DefaultLimits)
-	return &replayer{measurement: m, target: t, limits: limits, binary: binary, mirror: home, result: result}, m.ws.Store.Unusable(err)
+	r := &replayer{measurement: m, target: t, limits: limits, binary: binary, dir: dir, result: result}
+	return r, m.ws.Store.Unusable(os.Mkdir(r.corpusDir(), 0o777))
 }
+
+func (r *replayer) corpusDir() string { return filepath.Join(r.dir, "corpus") }
 
 // replay runs everything, and returns the files that ran to their end.
 func (r *replayer) replay(ctx context.Context) ([]entry, error) {
@@ -144,7 +150,7 @@ func (r *replayer) replayFiles(ctx context.Context, entries []entry) (counted, a
 	return counted, again, nil
 }
 
-func (r *replayer) path(e entry) string { return filepath.Join(r.mirror.SeedDir, e.name) }
+func (r *replayer) path(e entry) string { return filepath.Join(r.corpusDir(), e.name) }
 
 func (r *replayer) lose(name, why string) {
 	r.result.Lost = append(r.result.Lost, Lost{cmp.Or(relative(r.ws.Tool.Root, name), name), why})
@@ -159,7 +165,7 @@ type pass struct {
 
 // run runs the entries whose names start with a regular expression.
 func (r *replayer) run(ctx context.Context, start string) (pass, error) {
-	profile := filepath.Join(r.mirror.Scratch, "profile")
+	profile := filepath.Join(r.dir, "profile")
 	if err := os.RemoveAll(profile); err != nil {
 		return pass{}, r.ws.Store.Unusable(err)
 	}
@@ -192,15 +198,15 @@ func (r *replayer) run(ctx context.Context, start string) (pass, error) {
 
 func (r *replayer) process(args ...string) proc.Spec {
 	// While that timer is pending a deadlock is a hang, as it is under `go test`.
-	spec := r.ws.Builder.Process(r.binary, r.limits, slices.Concat(args, []string{"-test.timeout=100h"}, r.Conditions.Args)...)
+	spec := r.ws.Builder.Process(r.binary, r.target.Dir, r.limits, slices.Concat(args, []string{"-test.timeout=100h"}, r.Conditions.Args)...)
 	// A property's random cases are no part of its corpus.
-	spec.Dir, spec.Env = r.mirror.Dir, append(spec.Env, "GNAW_CASES=0")
+	spec.Env = append(spec.Env, "GNAW_CASES=0", build.CorpusDirEnv+"="+r.corpusDir())
 	return spec
 }
 
 // survey asks a property for the labels of the entries.
 func (r *replayer) survey(ctx context.Context, entries []entry) error {
-	request := property.Request{Reply: filepath.Join(r.mirror.Scratch, "reply.json")}
+	request := property.Request{Reply: filepath.Join(r.dir, "reply.json")}
 	for _, e := range entries {
 		if data, ok := corpus.As[[]byte](e.Entry[0]); ok && len(e.Entry) == 1 {
 			request.Survey = append(request.Survey, data)
@@ -209,7 +215,7 @@ func (r *replayer) survey(ctx context.Context, entries []entry) error {
 	if len(request.Survey) == 0 {
 		return nil
 	}
-	path := filepath.Join(r.mirror.Scratch, "request.json")
+	path := filepath.Join(r.dir, "request.json")
 	if err := request.Save(path); err != nil {
 		return err
 	}

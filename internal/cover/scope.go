@@ -4,6 +4,7 @@ import (
 	"context"
 	"fmt"
 	"maps"
+	"path/filepath"
 	"slices"
 	"strings"
 
@@ -53,7 +54,20 @@ func newScope(ctx context.Context, tool *gotool.Tool, o Options, targets []targe
 			s.packages[path] = p
 		}
 	}
-	return s, nil
+	return s, s.checkOverlay(tool)
+}
+
+// checkOverlay refuses to measure a file that the user's overlay replaces. Go's cover tool reads the one on disk, so
+// other code would run than the user's.
+func (s scope) checkOverlay(tool *gotool.Tool) error {
+	for _, p := range s.packages {
+		for _, name := range slices.Concat(p.GoFiles, p.CgoFiles) {
+			if path := filepath.Join(p.Dir, name); tool.Overlay[path] != "" {
+				return fmt.Errorf("the -overlay in GOFLAGS replaces %s, and Go cannot measure the coverage of such a file", path)
+			}
+		}
+	}
+	return nil
 }
 
 // A graph holds some packages with all that they and their tests import, by import path.

@@ -38,7 +38,7 @@ func (w *watch) Write(p []byte) (int, error) {
 	last := lines[len(lines)-1]
 	w.partial = last[max(0, len(last)-longestLine):]
 	for _, line := range lines[:len(lines)-1] {
-		if bytes.Contains(line, []byte(w.target)) {
+		if w.started == 0 || bytes.Contains(line, []byte(w.target)) {
 			w.read(string(line))
 		}
 	}

@@ -9,6 +9,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/gnaw-fuzz/gnaw/internal/gotool"
 	"github.com/gnaw-fuzz/gnaw/internal/proc"
 	"github.com/gnaw-fuzz/gnaw/internal/target"
 )
@@ -83,9 +84,9 @@ type Namer struct {
 	sources      sources
 }
 
-// NewNamer returns a namer for the module at root, whose binaries are built from the given GOROOT.
-func NewNamer(root, goroot string) *Namer {
-	return &Namer{root: root, goroot: filepath.ToSlash(goroot) + "/src/"}
+// NewNamer returns a namer for the tool's module.
+func NewNamer(tool *gotool.Tool) *Namer {
+	return &Namer{root: tool.Root, goroot: filepath.ToSlash(tool.GOROOT) + "/src/", sources: sources{tool: tool}}
 }
 
 // A diagnosis is what the output says, before it is cut down to a Crash.

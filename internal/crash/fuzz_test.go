@@ -7,13 +7,14 @@ import (
 	"unicode/utf8"
 
 	"github.com/gnaw-fuzz/gnaw/internal/crash"
+	"github.com/gnaw-fuzz/gnaw/internal/gotool"
 	"github.com/gnaw-fuzz/gnaw/internal/proc"
 	"github.com/gnaw-fuzz/gnaw/internal/target"
 )
 
 // Whatever a process prints, its failure gets a name that is bounded and that survives being stored.
 func FuzzName(f *testing.F) {
-	namer := crash.NewNamer("/module", "/goroot")
+	namer := crash.NewNamer(&gotool.Tool{Root: "/module", GOROOT: "/goroot"})
 	f.Fuzz(func(t *testing.T, output string, code int8, timedOut bool) {
 		c := namer.Name(target.Target{Dir: "/module"}, proc.Result{Output: output, Code: int(code), TimedOut: timedOut})
 		if c.Title == "" || !strings.HasPrefix(c.Bug, string(c.Kind)+"|") || !utf8.ValidString(c.Output) {

@@ -7,6 +7,7 @@ import (
 	"testing"
 
 	"github.com/gnaw-fuzz/gnaw/internal/crash"
+	"github.com/gnaw-fuzz/gnaw/internal/gotool"
 	"github.com/gnaw-fuzz/gnaw/internal/proc"
 	"github.com/gnaw-fuzz/gnaw/internal/target"
 )
@@ -32,7 +33,7 @@ func TestMemoryRefusedToTheRuntime(t *testing.T) {
 	if err := os.WriteFile(filepath.Join(root, "p.go"), []byte(source), 0o600); err != nil {
 		t.Fatal(err)
 	}
-	namer := crash.NewNamer(root, "/goroot")
+	namer := crash.NewNamer(&gotool.Tool{Root: root, GOROOT: "/goroot"})
 	for _, tt := range []struct{ name, output, title string }{
 		{"the collector says so", "fatal error: runtime: cannot allocate memory\n\n" + scan + waiting + input, "out of memory in p.Hoard"},
 		{"the collector faults", fault + queue + waiting + input, "out of memory in p.Hoard"},

@@ -1,16 +1,20 @@
 package crash
 
 import (
+	"cmp"
 	"fmt"
 	"go/ast"
 	"go/parser"
 	"go/token"
 	"go/types"
 	"os"
+	"path/filepath"
 	"regexp"
 	"slices"
 	"strings"
 	"sync"
+
+	"github.com/gnaw-fuzz/gnaw/internal/gotool"
 )
 
 // A site is a frame with what the source says about its line.
@@ -35,6 +39,8 @@ func code(line string) string {
 
 // sources parses each file once.
 type sources struct {
+	tool *gotool.Tool
+
 	mu    sync.Mutex
 	files map[string]*sourceFile // nil for a file that cannot be read
 	sites map[Frame]site
@@ -54,7 +60,7 @@ func (s *sources) site(path string, line int) (site, bool) {
 		s.files, s.sites = map[string]*sourceFile{}, map[Frame]site{}
 	}
 	if _, tried := s.files[path]; !tried {
-		s.files[path] = readSource(path)
+		s.files[path] = s.read(path)
 	}
 	position, f := Frame{File: path, Line: line}, s.files[path]
 	if f == nil || line < 1 || line > len(f.lines) {
@@ -66,12 +72,17 @@ func (s *sources) site(path string, line int) (site, bool) {
 	return s.sites[position], true
 }
 
-func readSource(path string) *sourceFile {
-	// A path in a target's output can name anything.
-	if info, err := os.Stat(path); err != nil || !info.Mode().IsRegular() {
+// exists reports whether the build can have read a file at path. A path in a target's output can name anything.
+func (s *sources) exists(path string) bool {
+	info, err := os.Stat(cmp.Or(s.tool.Overlay[filepath.Clean(path)], path))
+	return err == nil && info.Mode().IsRegular()
+}
+
+func (s *sources) read(path string) *sourceFile {
+	if !s.exists(path) {
 		return nil
 	}
-	text, err := os.ReadFile(path)
+	text, err := s.tool.ReadFile(path)
 	if err != nil {
 		return nil
 	}

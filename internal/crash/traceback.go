@@ -3,7 +3,6 @@ package crash
 import (
 	"bytes"
 	"io"
-	"os"
 	"regexp"
 	"slices"
 	"strings"
@@ -65,13 +64,7 @@ func (g goroutine) runsInput() bool {
 // isForeign reports whether none of the goroutine's code is on this machine, so that it is only text that the target
 // printed.
 func (n *Namer) isForeign(g goroutine) bool {
-	return !slices.ContainsFunc(g.calls, func(c call) bool {
-		if n.isStandard(c.file) {
-			return true
-		}
-		_, err := os.Stat(c.file)
-		return err == nil
-	})
+	return !slices.ContainsFunc(g.calls, func(c call) bool { return n.isStandard(c.file) || n.sources.exists(c.file) })
 }
 
 // userSites returns the frames of a test that are neither Go's nor gnaw's.

@@ -36,7 +36,8 @@ func FromSource(ctx context.Context, tool *gotool.Tool, t target.Target) (wire.D
 	c := collector{seen: map[string]bool{}}
 	for _, path := range sourceFiles(packages, t) {
 		// The build reports a file that does not parse.
-		if file, err := parser.ParseFile(token.NewFileSet(), path, nil, parser.SkipObjectResolution); err == nil {
+		text, _ := tool.ReadFile(path)
+		if file, err := parser.ParseFile(token.NewFileSet(), path, string(text), parser.SkipObjectResolution); err == nil {
 			c.addFile(file)
 		}
 	}

@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"maps"
+	"os"
 	"path/filepath"
 	"regexp"
 	"slices"
@@ -14,8 +15,8 @@ import (
 	"time"
 
 	"github.com/gnaw-fuzz/gnaw/corpus"
+	"github.com/gnaw-fuzz/gnaw/internal/build"
 	"github.com/gnaw-fuzz/gnaw/internal/crash"
-	"github.com/gnaw-fuzz/gnaw/internal/mirror"
 	"github.com/gnaw-fuzz/gnaw/internal/proc"
 	"github.com/gnaw-fuzz/gnaw/internal/replay"
 )
@@ -47,13 +48,13 @@ func openGo(ctx context.Context, job Job) (Fuzzer, error) {
 }
 
 func (f *goFuzzer) Fuzz(ctx context.Context, turn Turn) (Report, error) {
-	m, err := mirror.New(f.Workspace.Scratch, f.Target)
+	dir, err := os.MkdirTemp(f.Workspace.Scratch, "go-")
 	if err != nil {
 		return Report{}, f.Workspace.Store.Unusable(err)
 	}
-	defer m.Close()
+	defer os.RemoveAll(dir)
 	// Seeds go in with the corpus: there Go passes over one of the wrong types, and saves one that fails.
-	cache := filepath.Join(m.Scratch, f.Target.Name)
+	cache := filepath.Join(dir, f.Target.Name)
 	for _, e := range f.inputs() {
 		if _, err := corpus.Write(cache, e); err != nil {
 			return Report{}, f.Workspace.Store.Unusable(err)
@@ -61,7 +62,7 @@ func (f *goFuzzer) Fuzz(ctx context.Context, turn Turn) (Report, error) {
 	}
 
 	began := time.Now()
-	result, executions, err := f.coordinate(ctx, m, turn)
+	result, executions, err := f.coordinate(ctx, dir, turn)
 	report := Report{Time: time.Since(began)}
 	found, readErr := corpus.ReadDir(cache)
 	f.keep(found)
@@ -69,7 +70,7 @@ func (f *goFuzzer) Fuzz(ctx context.Context, turn Turn) (Report, error) {
 		return report, err
 	}
 
-	input, err := f.failingInput(ctx, m, result.Output)
+	input, err := f.failingInput(ctx, dir, result.Output)
 	switch {
 	case err != nil:
 		return report, err
@@ -87,17 +88,17 @@ func (f *goFuzzer) Fuzz(ctx context.Context, turn Turn) (Report, error) {
 		return report, crash.SetupError(result)
 	}
 	// Go sometimes reports its own deadline as a failure, which is why the exit status is not consulted.
-	return report, f.checkSkips(ctx, m)
+	return report, f.checkSkips(ctx, dir)
 }
 
 // coordinate runs Go's coordinator with one worker.
-func (f *goFuzzer) coordinate(ctx context.Context, m *mirror.Mirror, turn Turn) (proc.Result, uint64, error) {
+func (f *goFuzzer) coordinate(ctx context.Context, dir string, turn Turn) (proc.Result, uint64, error) {
 	length := turn.Time.String()
 	if turn.Inputs > 0 {
 		length = fmt.Sprintf("%dx", turn.Inputs)
 	}
-	spec := f.process(m, "-test.run=^$", "-test.fuzz=^"+f.Target.Name+"$", "-test.fuzztime="+length, "-test.parallel=1",
-		"-test.fuzzcachedir="+m.Scratch,
+	spec := f.process(dir, "-test.run=^$", "-test.fuzz=^"+f.Target.Name+"$", "-test.fuzztime="+length, "-test.parallel=1",
+		"-test.fuzzcachedir="+dir,
 		// Its minimizer accepts any failure, and so turns one bug into another.
 		"-test.fuzzminimizetime=0")
 	progress := &goProgress{count: f.count}
@@ -114,18 +115,21 @@ func (f *goFuzzer) coordinate(ctx context.Context, m *mirror.Mirror, turn Turn) 
 	return p.Wait(), progress.executions, nil
 }
 
-func (f *goFuzzer) process(m *mirror.Mirror, args ...string) proc.Spec {
-	spec := f.Workspace.Builder.Process(f.binary, f.Limits, slices.Concat(args, f.Args)...)
-	spec.Dir = m.Dir
+func (f *goFuzzer) process(dir string, args ...string) proc.Spec {
+	spec := f.Workspace.Builder.Process(f.binary, f.Target.Dir, f.Limits, slices.Concat(args, f.Args)...)
+	spec.Env = append(spec.Env, build.CorpusDirEnv+"="+seedDir(dir))
 	spec.Memory += stockBuffers
 	return spec
 }
 
+// seedDir returns what stands for the target's testdata/fuzz in a turn's directory. Go saves a failing input there.
+func seedDir(dir string) string { return filepath.Join(dir, "seeds") }
+
 var failingSeed = regexp.MustCompile(`failure while testing seed corpus entry: \S+/(seed#\d+)`)
 
 // failingInput returns the input that a run failed on, or nil.
-func (f *goFuzzer) failingInput(ctx context.Context, m *mirror.Mirror, output string) (corpus.Entry, error) {
-	if saved, err := corpus.ReadDir(m.SeedDir); err != nil {
+func (f *goFuzzer) failingInput(ctx context.Context, dir, output string) (corpus.Entry, error) {
+	if saved, err := corpus.ReadDir(seedDir(dir)); err != nil {
 		return nil, err
 	} else if len(saved) > 0 {
 		return saved[0].Entry, saved[0].Err
@@ -143,7 +147,7 @@ func (f *goFuzzer) failingInput(ctx context.Context, m *mirror.Mirror, output st
 }
 
 // checkSkips looks for an input that passes, because Go does not say how many it skipped.
-func (f *goFuzzer) checkSkips(ctx context.Context, m *mirror.Mirror) error {
+func (f *goFuzzer) checkSkips(ctx context.Context, dir string) error {
 	f.mu.Lock()
 	known := f.sawPassed
 	f.mu.Unlock()
@@ -151,11 +155,11 @@ func (f *goFuzzer) checkSkips(ctx context.Context, m *mirror.Mirror) error {
 		return nil
 	}
 	for _, e := range f.inputs() {
-		if _, err := corpus.Write(m.SeedDir, e); err != nil {
+		if _, err := corpus.Write(seedDir(dir), e); err != nil {
 			return f.Workspace.Store.Unusable(err)
 		}
 	}
-	result, err := proc.Run(ctx, f.process(m, "-test.run=^"+f.Target.Name+"$", "-test.v"), f.Limits.SetupTime())
+	result, err := proc.Run(ctx, f.process(dir, "-test.run=^"+f.Target.Name+"$", "-test.v"), f.Limits.SetupTime())
 	skipped := strings.Count(result.Output, "--- SKIP: "+f.Target.Name+"/")
 	f.mu.Lock()
 	defer f.mu.Unlock()

@@ -74,10 +74,10 @@ func spawn(ctx context.Context, job Job, binary string, boardFile *os.File) (*wo
 	defer eventsOut.Close()
 
 	builder := job.Workspace.Builder
-	spec := builder.Process(binary, job.Limits, slices.Concat([]string{
+	spec := builder.Process(binary, job.Target.Dir, job.Limits, slices.Concat([]string{
 		"-test.fuzzworker", "-test.run=^$", "-test.fuzz=^" + job.Target.Name + "$", "-test.fuzzcachedir=" + job.Workspace.Scratch,
 	}, job.Args)...)
-	spec.Dir, spec.Files, spec.StderrOnly = job.Target.Dir, []*os.File{ordersIn, eventsOut, boardFile}, true
+	spec.Files, spec.StderrOnly = []*os.File{ordersIn, eventsOut, boardFile}, true
 	if !builder.Options.Race && os.Getenv("GOMAXPROCS") == "" {
 		// A worker has one core. With more, its collector would take them from the other workers.
 		spec.Env = append(spec.Env, "GOMAXPROCS=1")

@@ -33,6 +33,8 @@ type Tool struct {
 	GOROOT   string
 	ModCache string
 	Flags    string // GOFLAGS
+	// Overlay is the -overlay of GOFLAGS: the file that stands for each absolute path, or "" for none.
+	Overlay map[string]string
 
 	modules []string // outside any module, the directories of the workspace's
 }
@@ -72,7 +74,7 @@ func Find(ctx context.Context, dir string) (*Tool, error) {
 	default:
 		return nil, fmt.Errorf("no go.mod in %s or above: run gnaw inside a module, or start one with `go mod init`", dir)
 	}
-	return t, nil
+	return t, t.readOverlay()
 }
 
 // AtLeast reports whether the toolchain is the given release or a later one.
@@ -83,13 +85,7 @@ func (t *Tool) AtLeast(release string) bool {
 // TagList returns the tool's build tags, or else those of GOFLAGS, and any extra ones.
 // A -tags on the command line replaces the one in GOFLAGS, so an extra tag must bring those along.
 func (t *Tool) TagList(extra ...string) []string {
-	var inherited string
-	for flag := range strings.FieldsSeq(t.Flags) {
-		if value, ok := strings.CutPrefix(strings.TrimLeft(flag, "-"), "tags="); ok {
-			inherited = value
-		}
-	}
-	return append(strings.Fields(strings.ReplaceAll(cmp.Or(t.Tags, inherited), ",", " ")), extra...)
+	return append(strings.Fields(strings.ReplaceAll(cmp.Or(t.Tags, t.flag("tags")), ",", " ")), extra...)
 }
 
 // TagFlags returns the flags that select the tool's build tags and any extra ones.

@@ -55,7 +55,7 @@ func (o outcome) failed() bool { return o.kind == asserted || o.kind == crashed 
 // launch runs tests as `go test -failfast` would, but with chance taken out of them where that can be done.
 func (s *suite) launch(ctx context.Context, l launch) (outcome, error) {
 	args := append([]string{"-test.failfast", "-test.run=" + pattern(l.tests)}, s.Args...)
-	spec := s.ws.Builder.Process(l.binary, target.Limits{Memory: s.Memory}, args...)
+	spec := s.ws.Builder.Process(l.binary, s.pkg.Dir, target.Limits{Memory: s.Memory}, args...)
 	if spec.Dir = s.pkg.Dir; s.rooms != nil {
 		room, err := s.rooms.take()
 		if err != nil {

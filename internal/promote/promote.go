@@ -97,7 +97,7 @@ func start(ctx context.Context, ws *workspace.Workspace, f finding.Finding) (*pr
 		f.Build.Tags = withGoFuzzTag(f.Build.Tags)
 	}
 	p := &promotion{ws: ws.With(f.Build), finding: f, target: t, limits: t.Limits.Or(f.Limits).Or(target.DefaultLimits)}
-	p.folder, err = readFolder(t.Dir)
+	p.folder, err = readFolder(ws.Tool, t.Dir)
 	return p, err
 }
 

@@ -10,7 +10,6 @@ import (
 	"go/token"
 	"go/types"
 	"maps"
-	"os"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -24,7 +23,8 @@ import (
 // Types come from source text, because each toolchain has its own format for compiled ones. Only the packages that
 // tests import are read. What they take from others has no type, which does no harm: the compiler has the last word.
 type source struct {
-	of target.Target
+	of   target.Target
+	tool *gotool.Tool
 
 	fset  *token.FileSet
 	info  *types.Info
@@ -44,6 +44,7 @@ func load(ctx context.Context, tool *gotool.Tool, t target.Target) (*source, err
 	}
 	s := &source{
 		of:   t,
+		tool: tool,
 		fset: token.NewFileSet(),
 		info: &types.Info{
 			Types: map[ast.Expr]types.TypeAndValue{},
@@ -95,7 +96,7 @@ func (s *source) Import(path string) (*types.Package, error) {
 func (s *source) check(path string, info *types.Info) (pkg *types.Package, files []*ast.File, err error) {
 	p := s.listed[path]
 	for _, name := range slices.Concat(p.GoFiles, p.CgoFiles) {
-		text, readErr := os.ReadFile(filepath.Join(p.Dir, name))
+		text, readErr := s.tool.ReadFile(filepath.Join(p.Dir, name))
 		text = bytes.ReplaceAll(text, []byte("\r\n"), []byte("\n"))
 		file, parseErr := parser.ParseFile(s.fset, filepath.Join(p.Dir, name), text, parser.ParseComments|parser.SkipObjectResolution)
 		files, s.text[file], err = append(files, file), text, errors.Join(err, readErr, parseErr)

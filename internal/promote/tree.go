@@ -16,25 +16,20 @@ import (
 	"github.com/google/renameio/v2/maybe"
 
 	"github.com/gnaw-fuzz/gnaw/corpus"
+	"github.com/gnaw-fuzz/gnaw/internal/gotool"
 )
 
 // A folder holds the contents of the Go files in a package's directory by path, whatever their build constraints.
 type folder map[string][]byte
 
-func readFolder(dir string) (folder, error) {
-	files, err := os.ReadDir(dir)
+func readFolder(tool *gotool.Tool, dir string) (folder, error) {
+	paths, err := tool.GoFiles(dir)
 	if err != nil {
 		return nil, err
 	}
 	f := folder{}
-	for _, file := range files {
-		name := file.Name()
-		// The go command passes over the same names, which editors use for their own files.
-		if file.IsDir() || filepath.Ext(name) != ".go" || name[0] == '.' || name[0] == '_' {
-			continue
-		}
-		path := filepath.Join(dir, name)
-		if f[path], err = os.ReadFile(path); err != nil {
+	for _, path := range paths {
+		if f[path], err = tool.ReadFile(path); err != nil {
 			return nil, err
 		}
 	}

@@ -13,7 +13,6 @@ import (
 	"github.com/gnaw-fuzz/gnaw/internal/build"
 	"github.com/gnaw-fuzz/gnaw/internal/crash"
 	"github.com/gnaw-fuzz/gnaw/internal/finding"
-	"github.com/gnaw-fuzz/gnaw/internal/mirror"
 	"github.com/gnaw-fuzz/gnaw/internal/proc"
 	"github.com/gnaw-fuzz/gnaw/internal/property"
 )
@@ -160,19 +159,14 @@ func (p *promotion) build(ctx context.Context, overlay build.Overlay) (string, e
 	})
 }
 
-// run runs one test, in a mirror of its package's directory.
+// run runs one test.
 func (p *promotion) run(ctx context.Context, binary, test string) (Outcome, string, error) {
-	m, err := mirror.New(p.ws.Scratch, p.target)
-	if err != nil {
-		return "", "", p.ws.Store.Unusable(err)
-	}
-	defer m.Close()
 	// The test has to keep its limits by itself, so these looser ones are only a net.
 	net := p.limits
 	net.Memory, net.Timeout = 4*net.Memory, net.SetupTime()+2*net.Timeout
-	spec := p.ws.Builder.Process(binary, net, append([]string{"-test.run=^" + test + "$", "-test.v"}, p.finding.Args...)...)
+	spec := p.ws.Builder.Process(binary, p.target.Dir, net, append([]string{"-test.run=^" + test + "$", "-test.v"}, p.finding.Args...)...)
 	// As under `go test`, a race fails its test and does not end the process.
-	spec.Dir, spec.Env = m.Dir, append(spec.Env, "PWD="+m.Dir, "GORACE=atexit_sleep_ms=0")
+	spec.Env = append(spec.Env, "GORACE=atexit_sleep_ms=0")
 	result, err := proc.Run(ctx, spec, net.Timeout)
 	says := func(verdict string) bool { return strings.Contains(result.Output, "--- "+verdict+": "+test+" (") }
 	switch {

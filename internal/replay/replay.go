@@ -1,4 +1,4 @@
-// Package replay runs one input of a target in a fresh process of an unpatched test binary.
+// Package replay runs one input of a target in a fresh process of a plain test binary.
 package replay
 
 import (
@@ -13,8 +13,8 @@ import (
 	"time"
 
 	"github.com/gnaw-fuzz/gnaw/corpus"
+	"github.com/gnaw-fuzz/gnaw/internal/build"
 	"github.com/gnaw-fuzz/gnaw/internal/crash"
-	"github.com/gnaw-fuzz/gnaw/internal/mirror"
 	"github.com/gnaw-fuzz/gnaw/internal/proc"
 	"github.com/gnaw-fuzz/gnaw/internal/target"
 	"github.com/gnaw-fuzz/gnaw/internal/workspace"
@@ -27,7 +27,7 @@ var ErrMismatch = errors.New("the target's arguments have changed")
 var errKilled = errors.New("the test binary keeps being killed from outside: see whether the machine is short of memory")
 
 const (
-	// entryName is the name under which an input lies in the mirror's seed corpus.
+	// entryName is the name under which an input is given to the binary.
 	entryName = "gnaw"
 	// maxKills is how often a process is started that is killed from outside. More is no accident.
 	maxKills = 3
@@ -42,7 +42,7 @@ type Runner struct {
 
 	target target.Target
 	ws     *workspace.Workspace
-	mirror *mirror.Mirror
+	dir    string
 }
 
 // An Outcome is how an input ended that is proven to have run.
@@ -57,18 +57,21 @@ func New(ctx context.Context, ws *workspace.Workspace, t target.Target, limits t
 	if err != nil {
 		return nil, err
 	}
-	m, err := mirror.New(ws.Scratch, t)
+	dir, err := os.MkdirTemp(ws.Scratch, "replay-")
 	if err != nil {
 		return nil, ws.Store.Unusable(err)
 	}
-	return &Runner{Binary: binary, Limits: limits, Args: args, target: t, ws: ws, mirror: m}, nil
+	r := &Runner{Binary: binary, Limits: limits, Args: args, target: t, ws: ws, dir: dir}
+	return r, ws.Store.Unusable(os.Mkdir(r.corpusDir(), 0o777))
 }
 
 // Close removes the runner's files.
-func (r *Runner) Close() error { return r.mirror.Close() }
+func (r *Runner) Close() error { return os.RemoveAll(r.dir) }
 
 // Scratch returns a directory for files that the binary is to read or write.
-func (r *Runner) Scratch() string { return r.mirror.Scratch }
+func (r *Runner) Scratch() string { return r.dir }
+
+func (r *Runner) corpusDir() string { return filepath.Join(r.dir, "corpus") }
 
 // Clip makes the runner hand the target each []byte with no spare capacity, as gnaw's engine does.
 func (r *Runner) Clip(ctx context.Context) error {
@@ -81,7 +84,7 @@ func (r *Runner) Clip(ctx context.Context) error {
 
 // Run runs one input. It is an error if the input did not get to run.
 func (r *Runner) Run(ctx context.Context, input corpus.Entry) (Outcome, error) {
-	if err := os.WriteFile(filepath.Join(r.mirror.SeedDir, entryName), input.Marshal(), 0o666); err != nil {
+	if err := os.WriteFile(filepath.Join(r.corpusDir(), entryName), input.Marshal(), 0o666); err != nil {
 		return Outcome{}, r.ws.Store.Unusable(err)
 	}
 	return r.run(ctx, entryName)
@@ -101,13 +104,13 @@ func (r *Runner) run(ctx context.Context, name string) (outcome Outcome, err err
 func (r *Runner) runOnce(ctx context.Context, name string) (Outcome, error) {
 	test := r.target.Name + "/" + name
 	started := newWatch("=== RUN   " + test + "\n")
-	spec := r.ws.Builder.Process(r.Binary, r.Limits, slices.Concat([]string{
+	spec := r.ws.Builder.Process(r.Binary, r.target.Dir, r.Limits, slices.Concat([]string{
 		"-test.run=^" + r.target.Name + "$/^" + name + "$",
 		"-test.v",
 		// While that timer is pending a deadlock is a hang, as it is under `go test`.
 		"-test.timeout=100h",
 	}, r.Args)...)
-	spec.Dir, spec.Env, spec.Tee = r.mirror.Dir, append(spec.Env, r.Env...), started
+	spec.Env, spec.Tee = slices.Concat(spec.Env, r.Env, []string{build.CorpusDirEnv + "=" + r.corpusDir()}), started
 	p, err := proc.Start(ctx, spec)
 	if err != nil {
 		return Outcome{}, err

@@ -65,7 +65,7 @@ func Search(ctx context.Context, tool *gotool.Tool, patterns []string) (Listing,
 	}
 	var l Listing
 	for _, p := range packages {
-		if err := l.add(p); err != nil {
+		if err := l.add(tool, p); err != nil {
 			l.Broken = append(l.Broken, Broken{Package: p.ImportPath, Err: err, Missing: p.Name == ""})
 		}
 	}
@@ -75,7 +75,7 @@ func Search(ctx context.Context, tool *gotool.Tool, patterns []string) (Listing,
 			return Listing{}, err
 		}
 		for _, p := range excluded {
-			l.addHidden(p)
+			l.addHidden(tool, p)
 		}
 	}
 	slices.SortFunc(l.Targets, func(a, b Target) int { return a.Compare(b.Key) })
@@ -91,14 +91,14 @@ func (l Listing) Lookup(key Key) (Target, bool) {
 	return l.Targets[i], true
 }
 
-func (l *Listing) add(p gotool.Package) error {
+func (l *Listing) add(tool *gotool.Tool, p gotool.Package) error {
 	testFiles := slices.Concat(p.TestGoFiles, p.XTestGoFiles)
 	if p.Error != nil && len(testFiles)+len(p.IgnoredGoFiles) == 0 && len(p.GoFiles) == 0 {
 		return errors.New(p.Error.Err)
 	}
 	var found []Target
 	for _, name := range testFiles {
-		targets, _, err := scan(filepath.Join(p.Dir, name))
+		targets, _, err := scan(tool, filepath.Join(p.Dir, name))
 		if err != nil {
 			return err
 		}
@@ -111,6 +111,6 @@ func (l *Listing) add(p gotool.Package) error {
 		t.Package, t.Dir, t.ModuleDir = p.ImportPath, p.Dir, p.Module.Dir
 		l.Targets = append(l.Targets, t)
 	}
-	l.addHidden(p)
+	l.addHidden(tool, p)
 	return nil
 }

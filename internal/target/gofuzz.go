@@ -28,7 +28,7 @@ func SearchGoFuzz(ctx context.Context, tool *gotool.Tool, patterns []string) (Li
 			continue
 		}
 		for _, name := range p.GoFiles {
-			found, _, err := scanFor(filepath.Join(p.Dir, name), isGoFuzz)
+			found, _, err := scanFor(tool, filepath.Join(p.Dir, name), isGoFuzz)
 			if err != nil {
 				l.Broken = append(l.Broken, Broken{Package: p.ImportPath, Err: err})
 			}

@@ -23,13 +23,13 @@ func (h Hidden) String() string {
 }
 
 // addHidden adds the targets in the files that the build leaves out of a package, unless it has others of their names.
-func (l *Listing) addHidden(p gotool.Package) {
+func (l *Listing) addHidden(tool *gotool.Tool, p gotool.Package) {
 	for _, name := range p.IgnoredGoFiles {
 		if !strings.HasSuffix(name, "_test.go") {
 			continue
 		}
 		// A file that is no part of the build need not be well formed.
-		targets, needs, _ := scan(filepath.Join(p.Dir, name))
+		targets, needs, _ := scan(tool, filepath.Join(p.Dir, name))
 		for _, t := range targets {
 			key := Key{p.ImportPath, t.Name}
 			if _, shown := l.Lookup(key); needs != "" && !shown {

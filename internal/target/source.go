@@ -7,19 +7,20 @@ import (
 	"go/build/constraint"
 	"go/parser"
 	"go/token"
-	"os"
 	"strings"
 	"unicode"
 	"unicode/utf8"
+
+	"github.com/gnaw-fuzz/gnaw/internal/gotool"
 )
 
 // scan returns the targets that a test file declares, with Name, File, Line and Limits set, and its build constraint.
-func scan(path string) (targets []Target, needs string, err error) {
-	return scanFor(path, IsTarget)
+func scan(tool *gotool.Tool, path string) (targets []Target, needs string, err error) {
+	return scanFor(tool, path, IsTarget)
 }
 
-func scanFor(path string, wanted func(*ast.FuncDecl) bool) (targets []Target, needs string, err error) {
-	src, err := os.ReadFile(path)
+func scanFor(tool *gotool.Tool, path string, wanted func(*ast.FuncDecl) bool) (targets []Target, needs string, err error) {
+	src, err := tool.ReadFile(path)
 	if err != nil || !bytes.Contains(src, []byte("Fuzz")) {
 		return nil, "", err
 	}

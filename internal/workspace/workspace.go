@@ -82,7 +82,7 @@ func (w *Workspace) acquire(o Options) error {
 			return err
 		}
 		w.Builder, w.Tool = builder, builder.Tool
-		w.Namer = crash.NewNamer(w.Tool.Root, w.Tool.GOROOT)
+		w.Namer = crash.NewNamer(w.Tool)
 	}
 	return nil
 }
