@@ -31,7 +31,7 @@ func (c *check) diagnose(t *T, when, advice string) {
 	switch {
 	case shrunk == nil:
 		headline = "the property is flaky: it failed " + when + ", but not in the same way when the case ran again:"
-		t.story = c.retell(t.tb, t.source.Case().Choices, t.draws).story
+		t.story = c.storySoFar(t)
 		shrunk = t
 	case effort.timedOut:
 		headline = fmt.Sprintf("the property failed %s, and shrank in %s, until its %v ran out, to:", when, count(effort.steps, "step"), c.shrinkTime)
@@ -86,11 +86,18 @@ func (c *check) retell(tb testing.TB, choices []choice.Choice, draws int) *T {
 	return t
 }
 
+// storySoFar returns the story of the case that has just run in t, without giving its last draw to the code under test.
+func (c *check) storySoFar(t *T) *story {
+	told := c.retell(t.tb, t.source.Case().Choices, t.draws).story
+	told.secrets = append(told.secrets, t.secrets...) // the case may add them after its last draw
+	return told
+}
+
 // printCase prints the draws and the log of the case that has just run in t.
 func (c *check) printCase(t *T) {
 	told := t.story
 	if told == nil && t.draws > 0 {
-		told = c.retell(t.tb, t.source.Case().Choices, t.draws).story
+		told = c.storySoFar(t)
 	}
 	if told != nil {
 		fmt.Fprintln(t.tb.Output(), "the case was:\n"+told.String())
@@ -109,12 +116,20 @@ func (c *check) fail(t *T, report string) {
 func (t *T) printLog() {
 	for _, e := range t.log {
 		if e != t.failure {
-			logAt(t.tb, t.userLine(e), e.text)
+			t.print(e)
 		}
 	}
 	if t.failure != nil {
-		logAt(t.tb, t.userLine(t.failure), t.failure.text)
+		t.print(t.failure)
 	}
+}
+
+func (t *T) print(e *event) {
+	text := e.text
+	if !e.verbatim {
+		text = t.secrets.hide(text)
+	}
+	logAt(t.tb, t.userLine(e), text)
 }
 
 func (c *check) replayCommand(test string, choices []choice.Choice) string {

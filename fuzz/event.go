@@ -7,6 +7,7 @@ import (
 	"path"
 	"reflect"
 	"runtime"
+	"runtime/debug"
 	"slices"
 	"strings"
 )
@@ -18,6 +19,11 @@ type event struct {
 	stack    []uintptr
 	panicked reflect.Type // the type of the panic's value, if it was one
 	final    bool         // a failure that is reported at once, without shrinking
+	verbatim bool         // text is already free of secrets
+
+	// An extension may say what tells its failure from others at the same line.
+	cause  string
+	origin line
 }
 
 // maxFrames reaches the user's code from within any assertion library.
@@ -29,16 +35,18 @@ func newEvent(text string) *event {
 }
 
 // panicEvent must be called by a deferred function, while the panic's frames are still there.
-func panicEvent(value any) *event {
+func (t *T) panicEvent(value any) *event {
 	e := newEvent("")
-	var text strings.Builder
-	fmt.Fprintf(&text, "panic: %v\n", value)
+	e.text, e.panicked, e.verbatim = "panic: "+t.secrets.hide(fmt.Sprint(value))+"\n", reflect.TypeOf(value), true
+	if t.letPanic {
+		e.text += "\n" + string(debug.Stack()) // the gnaw command expects what the runtime would have printed
+		return e
+	}
 	for frame := range e.frames() {
 		if !inLibrary(frame) && !strings.HasPrefix(frame.Function, "runtime.") {
-			fmt.Fprintf(&text, "%s\n\t%s:%d\n", frame.Function, frame.File, frame.Line)
+			e.text += fmt.Sprintf("%s\n\t%s:%d\n", frame.Function, frame.File, frame.Line)
 		}
 	}
-	e.text, e.panicked = text.String(), reflect.TypeOf(value)
 	return e
 }
 
@@ -117,6 +125,7 @@ type identity struct {
 	user     line
 	origin   line // the assertion within a helper or an oracle, or the panic within a library
 	panicked reflect.Type
+	cause    string
 }
 
 // identity returns that of the case's failure, or the zero value if it did not fail.
@@ -124,7 +133,10 @@ func (t *T) identity() identity {
 	if t.failure == nil {
 		return identity{}
 	}
-	id := identity{user: t.userLine(t.failure), panicked: t.failure.panicked}
+	id := identity{user: t.userLine(t.failure), origin: t.failure.origin, panicked: t.failure.panicked, cause: t.failure.cause}
+	if id.cause != "" {
+		return id
+	}
 	for frame := range t.failure.frames() {
 		if frame.File != libraryDir+"t.go" && frame.File != libraryDir+"event.go" && !strings.HasPrefix(frame.Function, "runtime.") {
 			id.origin = line{frame.File, frame.Line}

@@ -3,7 +3,7 @@ package fuzz
 // Label counts this case under a label. The counts are logged as a histogram, which go test -v shows.
 func (t *T) Label(label string) {
 	if t.stats != nil {
-		t.stats.hit(t.stats.class(classKey{label: label}))
+		t.stats.hit(t.stats.class(classKey{label: t.secrets.hide(label)}))
 	}
 }
 
@@ -20,7 +20,7 @@ func (t *T) Cover(percent float64, label string, cond bool) {
 	if t.stats == nil {
 		return
 	}
-	if class := t.stats.require(classKey{label: label}, percent/100); cond {
+	if class := t.stats.require(classKey{label: t.secrets.hide(label)}, percent/100); cond {
 		t.stats.hit(class)
 	}
 }

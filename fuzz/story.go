@@ -15,10 +15,11 @@ import (
 // story is the named draws and steps of a case. Each value is written down as
 // it is drawn, before the property can modify it.
 type story struct {
-	home   string
-	draws  []told
-	inStep bool
-	onDraw func() // if set, called after each draw or step
+	home    string
+	draws   []told
+	secrets secrets // hidden when the story is written, since a draw may come before them
+	inStep  bool
+	onDraw  func() // if set, called after each draw or step
 }
 
 type told struct {
@@ -87,12 +88,12 @@ func (s *story) named() []property.Draw {
 	steps := 0
 	for _, group := range s.groups() {
 		if !group[0].step {
-			draws = append(draws, property.Draw{Name: plain(group[0].name), Value: group[0].value.Text})
+			draws = append(draws, property.Draw{Name: plain(group[0].name), Value: s.secrets.hide(group[0].value.Text)})
 			continue
 		}
 		var arguments []string
 		for _, d := range group[1:] {
-			arguments = append(arguments, plain(d.name)+": "+d.value.Text)
+			arguments = append(arguments, plain(d.name)+": "+s.secrets.hide(d.value.Text))
 		}
 		steps++
 		call := plain(group[0].name) + "(" + strings.Join(arguments, ", ") + ")"
@@ -125,7 +126,9 @@ func (s *story) String() string { return "    " + strings.Join(s.lines(), "\n   
 func (s *story) reply(input []byte) property.Reply {
 	imports := []string{reflect.TypeFor[T]().PkgPath()}
 	for _, d := range s.draws {
-		imports = append(imports, d.value.Imports...)
+		if s.secrets.hide(d.value.Text) == d.value.Text { // otherwise its literal is not used
+			imports = append(imports, d.value.Imports...)
+		}
 	}
 	slices.Sort(imports)
 	return property.Reply{
@@ -142,12 +145,12 @@ func (s *story) source(literals bool) string {
 	var arguments []argument
 	for _, group := range s.groups() {
 		if !group[0].step {
-			arguments = append(arguments, group[0].source(literals))
+			arguments = append(arguments, group[0].source(literals, s.secrets))
 			continue
 		}
 		step := []argument{{code: strconv.Quote(group[0].name)}}
 		for _, d := range group[1:] {
-			step = append(step, d.source(literals))
+			step = append(step, d.source(literals, s.secrets))
 		}
 		arguments = append(arguments, argument{code: call("fuzz.Step", step, false)})
 	}
@@ -156,11 +159,12 @@ func (s *story) source(literals bool) string {
 
 type argument struct{ code, comment string }
 
-func (d told) source(literals bool) argument {
-	if literals && d.value.Exact {
-		return argument{code: fmt.Sprintf("fuzz.Value(%q, %s)", d.name, d.value.Text)}
+func (d told) source(literals bool, hidden secrets) argument {
+	text := hidden.hide(d.value.Text)
+	if literals && d.value.Exact && text == d.value.Text {
+		return argument{code: fmt.Sprintf("fuzz.Value(%q, %s)", d.name, text)}
 	}
-	return argument{fmt.Sprintf("fuzz.Choices(%q, %+q)", d.name, d.encoding), d.value.Text}
+	return argument{fmt.Sprintf("fuzz.Choices(%q, %+q)", d.name, hidden.hide(string(d.encoding))), text}
 }
 
 // call writes a call, with a line for each argument if tall or if one has a comment.

@@ -30,6 +30,7 @@ type T struct {
 	draws     int // the named draws and steps begun so far
 	depth     int // the generators now running
 	recursion recursion
+	secrets   secrets
 
 	story   *story  // if set, records the draws
 	example *pinned // if set, supplies the draws
@@ -61,7 +62,7 @@ func (stopSignal) Error() string {
 
 // run runs the case that t.source has begun.
 func (t *T) run(property func(*T)) {
-	t.draws, t.depth, t.recursion = 0, 0, recursion{}
+	t.draws, t.depth, t.recursion, t.secrets = 0, 0, recursion{}, nil
 	t.log, t.failure, t.discarded = nil, nil, nil
 	t.ctx, t.cancel = nil, nil
 	t.stopped.Store(false)
@@ -77,7 +78,8 @@ func (t *T) guard(f func(*T)) {
 			return
 		}
 		var value any
-		if t.stopped.Load() || !t.letPanic {
+		// The runtime would print a panic's value with any secret in it.
+		if t.stopped.Load() || !t.letPanic || t.secrets != nil {
 			value = recover()
 		}
 		switch {
@@ -87,7 +89,7 @@ func (t *T) guard(f func(*T)) {
 				t.onEscape()
 			}
 		case !t.stopped.Load():
-			t.record(panicEvent(value), true)
+			t.record(t.panicEvent(value), true)
 			t.stopped.Store(true)
 		}
 	}()

@@ -15,7 +15,7 @@ const module = "github.com/gnaw-fuzz/gnaw/"
 var layers = strings.Fields(`
 	internal internal/arg corpus money parsers
 
-	internal/choice internal/shrink internal/literal internal/property internal/faketest
+	internal/choice internal/shrink internal/literal internal/property internal/extension internal/faketest
 	fuzz fuzz/headers fuzz/httpfuzz fuzz/approve
 
 	internal/worker/trace internal/worker/edges internal/worker/wire internal/worker/mutator internal/worker/search

@@ -3,18 +3,19 @@ package httpfuzz
 import (
 	"cmp"
 	"context"
-	"errors"
 	"net/http"
 	"time"
 
 	"github.com/gnaw-fuzz/gnaw/fuzz"
+	"github.com/gnaw-fuzz/gnaw/internal/extension"
 )
 
 // Options say how a [Client] sends requests and judges replies. The zero value works.
 type Options struct {
 	// Spec, if set, is what each reply must match, and the source of [Client.Commands].
 	Spec *Spec
-	// Header is added to each request that lacks it. Credentials go here.
+	// Header is added to each request that lacks it. Credentials go here:
+	// no failure, draw or example shows its values.
 	Header http.Header
 	// Timeout is how long the handler may take before it counts as hung. Zero means 5 seconds.
 	Timeout time.Duration
@@ -33,12 +34,14 @@ const defaultTimeout = 5 * time.Second
 // A Client sends the requests of one case to a handler. Like the case's draws,
 // it must be used from the property's goroutine.
 type Client struct {
-	t        *fuzz.T
-	handler  http.Handler
-	options  Options
-	history  []exchange
-	memory   memory
-	reported bool // the case's failure already shows the history
+	t         *fuzz.T
+	extension extension.Case
+	handler   http.Handler
+	secrets   []secret
+	options   Options
+	history   []exchange
+	memory    memory
+	reported  bool // the case's failure already shows the history
 }
 
 // exchange is a request as it was sent, and its reply if there was one.
@@ -59,11 +62,16 @@ func NewClient(t *fuzz.T, handler http.Handler, options Options) *Client {
 	if options.PastValidation == nil {
 		options.PastValidation = usuallyPastValidation
 	}
-	c := &Client{t: t, handler: handler, options: options}
+	c := &Client{t: t, extension: extension.Of(t), handler: handler, options: options, secrets: secretsOf(options.Header)}
+	for _, s := range c.secrets {
+		for _, form := range s.forms() {
+			c.extension.AddSecret(form, s.variable)
+		}
+	}
 	t.Cover(0, pastValidation, false)
 	t.Cleanup(func() {
 		if t.Failed() && !c.reported && len(c.history) > 0 {
-			t.Log("the requests were:\n" + transcript(c.history))
+			t.Log("the requests were:\n" + c.transcript())
 		}
 	})
 	return c
@@ -85,28 +93,36 @@ func (c *Client) Do(request Request) Reply {
 	defer cancel()
 	in, err := request.incoming(ctx)
 	if err != nil {
-		c.t.Fatalf("httpfuzz: %v", err)
+		fail(c.t, problem{"httpfuzz: " + err.Error(), "no server would pass the request on"})
 	}
 	path := in.URL.EscapedPath() // the handler may change its request
 	c.history = append(c.history, exchange{request: request})
-
-	// Each kind of failure has a line of its own, by which the shrinker tells them apart.
-	reply, err := serve(c.handler, in, c.options.Timeout)
-	if p, ok := errors.AsType[*panicError](err); ok {
-		c.t.Fatal(c.report(p.Error()))
-	} else if err != nil {
-		c.t.Fatal(c.report(err.Error()))
+	var op *operation
+	if c.options.Spec != nil {
+		op = c.options.Spec.match(request.Method, path)
 	}
+
+	o := serve(c.handler, in, c.options.Timeout)
+	route := patternOf(in)
+	if op != nil {
+		route = op.name
+	}
+	if o.panic != nil {
+		c.failPanic(o.panic)
+	}
+	if o.problem != nil {
+		c.fail(route, *o.problem)
+	}
+	reply := o.reply
 	reply.Code = c.options.Code(reply)
 	c.history[len(c.history)-1].reply = &reply
 	if reply.Status >= http.StatusInternalServerError {
-		c.t.Fatal(c.report("the handler answered " + printable(reply.String())))
+		c.fail(route, problem{"the handler answered " + reply.String(), "server error" + describeStack(framesOf(o.writer), true)})
 	}
 	label := reply.String()
 	if spec := c.options.Spec; spec != nil {
-		op := spec.match(request.Method, path)
 		if err := spec.check(op, request.Method, reply); err != nil {
-			c.t.Fatal(c.report("the reply departs from the spec: " + printable(err.Error())))
+			c.fail(route, problem{"the reply departs from the spec: " + err.Error(), "the reply departs from the spec"})
 		}
 		if op != nil {
 			label = op.name + ": " + label
@@ -116,11 +132,6 @@ func (c *Client) Do(request Request) Reply {
 	c.t.Cover(0, pastValidation, c.options.PastValidation(reply))
 	c.memory.learn(len(c.history), path, reply)
 	return reply
-}
-
-func (c *Client) report(problem string) string {
-	c.reported = true
-	return problem + "\n" + transcript(c.history)
 }
 
 // Earlier generates references to the values with this name in the case's successful

@@ -15,9 +15,13 @@ import (
 
 // A real shell and a real curl must deliver the request to a server of the test's own.
 func TestCurlSendsTheSameRequest(t *testing.T) {
+	const key = `k3y 'and" $more`
 	arrivals := make(chan Request, 1)
 	server := httptest.NewServer(http.HandlerFunc(func(_ http.ResponseWriter, r *http.Request) {
 		body, _ := io.ReadAll(r.Body)
+		if got := r.Header.Get("X-Key"); got != key {
+			t.Errorf("the key arrived as %q", got)
+		}
 		arrivals <- Request{r.Method, r.RequestURI, http.Header{"X-Note": r.Header["X-Note"]}, string(body)}
 	}))
 	defer server.Close()
@@ -31,11 +35,13 @@ func TestCurlSendsTheSameRequest(t *testing.T) {
 		}
 		return r
 	})
+	t.Setenv("HEADER_X_KEY", key)
+	common, hide := http.Header{"X-Key": {key}}, strings.NewReplacer(key, "hidden").Replace
 	fuzz.Check(t, func(t *fuzz.T) {
 		request := requests.Draw(t, "request")
-		command := strings.Replace(curl(request.complete(nil)), "http://"+host, server.URL, 1)
-		if !isPrintable(command) {
-			t.Fatalf("the command could disturb a terminal: %q", command)
+		command := strings.Replace(curl(request.complete(common), secretsOf(common), hide), "http://"+host, server.URL, 1)
+		if !isPrintable(command) || strings.Contains(command, "k3y") {
+			t.Fatalf("the command could disturb a terminal, or holds the key: %q", command)
 		}
 		if output, err := exec.Command("sh", "-c", command+" --noproxy '*'").CombinedOutput(); err != nil {
 			t.Fatalf("%s: %v\n%s", command, err, output)

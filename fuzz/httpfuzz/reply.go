@@ -20,7 +20,8 @@ type Reply struct {
 // Decode reads the body as JSON into v, and fails the case if it cannot.
 func (r Reply) Decode(t *fuzz.T, v any) {
 	if err := json.Unmarshal(r.Body, v); err != nil {
-		t.Fatalf("the reply does not decode into a %T: %v", v, err)
+		cause := fmt.Sprintf("the reply does not decode into a %T", v)
+		fail(t, problem{cause + ": " + err.Error(), cause})
 	}
 }
 

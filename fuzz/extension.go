@@ -1,0 +1,36 @@
+package fuzz
+
+import (
+	"testing"
+
+	"github.com/gnaw-fuzz/gnaw/internal/extension"
+)
+
+func init() {
+	extension.Of = func(t testing.TB) extension.Case { return extended{t.(*T)} }
+}
+
+// extended gives a T the methods of [extension.Case] without making them public.
+type extended struct{ t *T }
+
+func (x extended) AddSecret(text, placeholder string) {
+	x.t.secrets = append(x.t.secrets, secret{text, placeholder})
+	if x.t.story != nil {
+		x.t.story.secrets = x.t.secrets
+	}
+}
+
+func (x extended) Hide(text string) string { return x.t.secrets.hide(text) }
+
+func (x extended) Fail(f extension.Failure) {
+	e := newEvent(f.Message)
+	e.verbatim, e.cause = true, f.Cause
+	for frame := range (&event{stack: f.Stack}).frames() {
+		if !inLibrary(frame) && !inStd(frame) {
+			e.origin = line{frame.File, frame.Line}
+			break
+		}
+	}
+	x.t.record(e, true)
+	x.t.stop()
+}

@@ -1,0 +1,27 @@
+// Package extension is what package fuzz offers, beyond its public API, to the packages that are built on it.
+package extension
+
+import "testing"
+
+// Of returns the case that t, a *fuzz.T, is running. Package fuzz sets it.
+var Of func(t testing.TB) Case
+
+// Case is one case of a property. Its methods must be called from the property's goroutine.
+type Case interface {
+	// AddSecret keeps a text out of all that is printed or reported of this case. The placeholder stands in for it.
+	AddSecret(text, placeholder string)
+	// Hide returns text without the case's secrets.
+	Hide(text string) string
+	// Fail fails the case, and ends it.
+	Fail(Failure)
+}
+
+// A Failure is told from others at the same line of the property by its cause and its stack.
+// Shrinking keeps both.
+type Failure struct {
+	// Message is printed as it is, so that no secret can change the parts that the gnaw command reads.
+	// Whatever else it holds must have been through [Case.Hide].
+	Message string
+	Cause   string
+	Stack   []uintptr // of a panic in another goroutine, or nil
+}
