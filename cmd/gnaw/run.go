@@ -82,7 +82,7 @@ func runFlags(cmd *cobra.Command) *campaign.Options {
 		return o.Conditions.Limits.Set("max-len", text)
 	})
 	flags.Func("dict", "take tokens from `file`, in AFL's format; may be repeated", func(path string) error {
-		tokens, err := dict.ReadFile(path)
+		tokens, err := dict.ReadFile(path, warn)
 		o.Tokens = append(o.Tokens, tokens...)
 		return err
 	})

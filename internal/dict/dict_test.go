@@ -16,14 +16,16 @@ import (
 
 func TestParse(t *testing.T) {
 	for text, want := range map[string]string{
-		"":                                   `[]`,
-		`"bare"`:                             `["bare"]`,
-		`name="a b"` + "\n" + `deep@2 = "c"`: `["a b" "c"]`,
-		`"\\ \" \x00\xFf"`:                   `["\\ \" \x00\xff"]`,
-		`"#" ` + "\n  # \"a comment\"\n":     `["#"]`,
-		`"a"b"`:                              `["a\"b"]`,
-		`empty=""`:                           `[]`,
-		"\ufeff\"é\"\r\n\r\n\t\"b\"\r\n":     `["é" "b"]`,
+		"":                                       `[]`,
+		`"bare"`:                                 `["bare"]`,
+		`name="a b"` + "\n" + `deep@2 = "c"`:     `["a b" "c"]`,
+		`"\\ \" \x00\xFf"`:                       `["\\ \" \x00\xff"]`,
+		`"#" ` + "\n  # \"a comment\"\n":         `["#"]`,
+		`"a"b"`:                                  `["a\"b"]`,
+		`"a\tb\r\n"`:                             `["a\tb\r\n"]`,
+		"# verbs\r\nget\r\n\r\n<=>\r\nx=\\n\r\n": `["get" "<=>" "x=\\n"]`,
+		`empty=""`:                               `[]`,
+		"\ufeff\"é\"\r\n\r\n\t\"b\"\r\n":         `["é" "b"]`,
 	} {
 		if tokens, err := Parse([]byte(text)); err != nil || fmt.Sprintf("%q", tokens) != want {
 			t.Errorf("Parse(%q) = %q, %v; want %s", text, tokens, err, want)
@@ -38,7 +40,9 @@ func TestReadFileRefuses(t *testing.T) {
 		"\n\"open":                          ":2: want a token in double quotes",
 		`"`:                                 ":1: want a token in double quotes",
 		`"a" # why`:                         ":1: want a token in double quotes",
-		`"\n"`:                              ":1: the only escapes",
+		"two words\nthree\n":                ":1: want a token in double quotes",
+		"\x7fELF\n\x00\x01\n":               ":1: want a token in double quotes",
+		`"\q"`:                              ":1: the only escapes",
 		`"\x4"`:                             ":1: the only escapes",
 		`"a\"`:                              ":1: the only escapes",
 		strings.Repeat("\n", MaxFileSize+1): ": larger than the limit of 4 MiB",
@@ -46,8 +50,25 @@ func TestReadFileRefuses(t *testing.T) {
 		if err := os.WriteFile(path, []byte(text), 0o666); err != nil {
 			t.Fatal(err)
 		}
-		if _, err := ReadFile(path); err == nil || !strings.HasPrefix(err.Error(), path+want) {
+		if _, err := ReadFile(path, func(text string) { t.Error(text) }); err == nil || !strings.HasPrefix(err.Error(), path+want) {
 			t.Errorf("reading %.20q: %v; want %s", text, err, want)
+		}
+	}
+}
+
+func TestReadFileSkipsMalformedLines(t *testing.T) {
+	path := filepath.Join(t.TempDir(), "tags.dict")
+	for text, want := range map[string]string{
+		"\"<a>\"\n\"<b>\n\"<c>\"\n":      "skipping " + path + ":2: want a token in double quotes",
+		"\"<a>\"\nb\n\"\\q\"\n\"<c>\"\n": "skipping 2 lines, the first at " + path + ":2: want a token in double quotes",
+	} {
+		if err := os.WriteFile(path, []byte(text), 0o666); err != nil {
+			t.Fatal(err)
+		}
+		var warnings []string
+		tokens, err := ReadFile(path, func(text string) { warnings = append(warnings, text) })
+		if err != nil || fmt.Sprintf("%s", tokens) != "[<a> <c>]" || len(warnings) != 1 || !strings.HasPrefix(warnings[0], want) {
+			t.Errorf("reading %q: %q, %v, with warnings %q; want %s", text, tokens, err, warnings, want)
 		}
 	}
 }

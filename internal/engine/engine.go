@@ -68,7 +68,7 @@ type Job struct {
 // NewJob returns a job with the target's own dictionary, seeds and stored corpus, and its limits where it has any.
 func NewJob(ws *workspace.Workspace, t target.Target, limits target.Limits, warn func(string)) (job Job, err error) {
 	job = Job{Workspace: ws, Target: t, Limits: t.Limits.Or(limits).Or(target.DefaultLimits), Warn: warn}
-	if job.Tokens, err = dict.Of(t); err != nil {
+	if job.Tokens, err = dict.Of(t, warn); err != nil {
 		return job, err
 	}
 	if job.Seeds, err = store.Entries(t.SeedDir(), warn); err != nil {

@@ -140,7 +140,7 @@ func (b *builder) writeFuzzerFiles(ctx context.Context, t target.Target, path st
 	if err != nil {
 		return 0, err
 	}
-	tokens, err := dict.Of(t)
+	tokens, err := dict.Of(t, b.Warn)
 	if err != nil {
 		return 0, err
 	}
