@@ -5,25 +5,11 @@ import (
 	"io/fs"
 	"os"
 	"path"
-	"path/filepath"
 	"slices"
 	"strings"
 
 	"github.com/gnaw-fuzz/gnaw/internal/target"
 )
-
-// Exists reports whether dir holds a store.
-func Exists(dir string) bool {
-	version, err := os.Stat(filepath.Join(dir, "version"))
-	if err != nil || !version.Mode().IsRegular() {
-		return false
-	}
-	// A copy may have lost its hidden files, and a run that found nothing leaves no directory.
-	return slices.ContainsFunc([]string{".gitignore", "corpus", "findings", "history"}, func(name string) bool {
-		_, err := os.Stat(filepath.Join(dir, name))
-		return err == nil
-	})
-}
 
 // Keys returns the targets that have a stored corpus, in order.
 func (s *Store) Keys() ([]target.Key, error) {

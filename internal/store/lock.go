@@ -55,10 +55,14 @@ func (s *Store) Scratch() (dir string, remove func() error, err error) {
 	return dir, func() error { return errors.Join(inUse.Unlock(), os.RemoveAll(dir)) }, s.Unusable(inUse.Lock())
 }
 
-// removeAbandoned does what it can: all that is left takes only space.
+// removeAbandoned removes the scratch directories that no process holds, and nothing else.
+// It does what it can: all that is left takes only space.
 func removeAbandoned(parent string) {
 	entries, _ := os.ReadDir(parent)
 	for _, e := range entries {
+		if !isScratch(parent, e) {
+			continue
+		}
 		inUse := flock.New(filepath.Join(parent, e.Name(), "lock"))
 		if free, _ := inUse.TryLock(); free {
 			_ = inUse.Unlock()

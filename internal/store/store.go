@@ -10,7 +10,6 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
-	"slices"
 	"strconv"
 	"strings"
 
@@ -33,32 +32,23 @@ func Open(dir string) (*Store, error) {
 		return nil, err
 	}
 	s := &Store{Dir: dir}
+	if filepath.Base(dir) != DefaultName && !Exists(dir) && holdsOtherFiles(dir) {
+		// The store would hide them all from git.
+		return nil, fmt.Errorf("%s holds other files and no gnaw store: give --dir a new or empty directory", dir)
+	}
 	text, err := os.ReadFile(s.Path("version"))
 	if errors.Is(err, fs.ErrNotExist) {
-		return s, s.checkUnused()
+		return s, nil
 	} else if err != nil {
 		return nil, s.Unusable(err)
 	}
 	switch version, err := strconv.Atoi(strings.Trim(string(text), "\ufeff \t\r\n")); {
-	case err != nil:
+	case err != nil || version < 1:
 		return nil, fmt.Errorf("%s does not hold a format version: restore it, or choose another store with --dir", s.Path("version"))
 	case version > Version:
 		return nil, fmt.Errorf("%s has format %d, and this gnaw knows only %d: upgrade gnaw, or choose another store with --dir", dir, version, Version)
 	}
 	return s, nil
-}
-
-// checkUnused refuses a directory of the user's own, all of which the store would hide from git.
-func (s *Store) checkUnused() error {
-	entries, _ := os.ReadDir(s.Dir) // Create reports a directory that cannot be used.
-	// A corpus may have been restored alone, and Create may have been killed after its first file.
-	inUse := slices.ContainsFunc(entries, func(e fs.DirEntry) bool {
-		return e.Name() != "corpus" && (e.IsDir() || e.Name()[0] != '.')
-	})
-	if inUse && filepath.Base(s.Dir) != DefaultName {
-		return fmt.Errorf("%s holds other files and no gnaw store: give --dir a new or empty directory", s.Dir)
-	}
-	return nil
 }
 
 // Create makes the store if it is not there.

@@ -39,6 +39,7 @@ func TestOpen(t *testing.T) {
 		{".gnaw/findings/restored", "", ".gnaw", ""},
 		{"s/version", "2\n", "s", "has format 2, and this gnaw knows only 1"},
 		{"s/version", "one", "s", "does not hold a format version"},
+		{"s/mutation.json", "", "s", "holds other files"},
 		{"s/main.go", "", "s", "holds other files"},
 		{"s/.git/HEAD", "", "s", "holds other files"},
 	}
@@ -53,6 +54,46 @@ func TestOpen(t *testing.T) {
 		}
 		if got := filesIn(t, root); !slices.Equal(got, []string{tt.file}) {
 			t.Errorf("opening left %q", got)
+		}
+	}
+}
+
+func TestOpenTellsAStoreFromOtherDirectories(t *testing.T) {
+	const input = "corpus/example.com/p/FuzzX/0123456789abcdef"
+	tests := []struct {
+		beside  string // the files besides version
+		isStore bool
+	}{
+		{".gitignore lock tmp/lock notes.txt", true},
+		{"lock holder tmp/lock tmp/123456/lock tmp/123456/p.test", true},
+		{input + " night/summary.md tmp/notes.txt", true},
+		{"findings/0123456789ab.json README", true},
+		{"history/example.com/p/FuzzX.json Thumbs.db", true},
+		{"mutation.json .DS_Store", true},
+
+		{"tmp/draft/notes.txt", false},
+		{"tmp/2024/notes.txt", false},
+		{"tmp/lock tmp/job/lock", false},
+		{"main.go", false},
+		{".git/HEAD", false},
+		{".gitignore tmp/notes.txt", false},
+		{"corpus/english.txt main.go", false},
+		{"history/2024.json", false},
+		{"findings/audit.json", false},
+	}
+	for _, tt := range tests {
+		dir, files := t.TempDir(), fstest.MapFS{"version": {Data: []byte("1\n")}}
+		for name := range strings.FieldsSeq(tt.beside) {
+			if files[name] = new(fstest.MapFile); name == ".gitignore" {
+				files[name].Data = []byte("*\n")
+			}
+		}
+		if err := os.CopyFS(dir, files); err != nil {
+			t.Fatal(err)
+		}
+		_, err := Open(dir)
+		if Exists(dir) != tt.isStore || (err == nil) != tt.isStore || err != nil && !strings.Contains(err.Error(), "holds other files") {
+			t.Errorf("with %s: Exists is %t, and Open gives %v; want a store: %t", tt.beside, Exists(dir), err, tt.isStore)
 		}
 	}
 }
@@ -81,13 +122,17 @@ func TestScratchSweepsOnlyWhatIsAbandoned(t *testing.T) {
 		t.Fatal(err)
 	}
 	defer func() { _ = remove() }()
-	if err := s.Write("tmp/abandoned/p.test", nil); err != nil {
-		t.Fatal(err)
+	others := []string{"2024/notes.txt", "draft/notes.txt", "job/lock", "notes.txt"}
+	for _, name := range append([]string{"123456/lock", "123456/p.test"}, others...) {
+		if err := s.Write("tmp/"+name, nil); err != nil {
+			t.Fatal(err)
+		}
 	}
 	if _, remove, err := s.Scratch(); err != nil || remove() != nil {
 		t.Fatal(err)
 	}
-	if got, want := filesIn(t, s.Path("tmp")), []string{filepath.Base(live) + "/lock", "lock"}; !slices.Equal(got, want) {
+	want := slices.Sorted(slices.Values(append(others, filepath.Base(live)+"/lock", "lock")))
+	if got := filesIn(t, s.Path("tmp")); !slices.Equal(got, want) {
 		t.Errorf("tmp holds %q, want %q", got, want)
 	}
 }
