@@ -82,7 +82,7 @@ func CorpusChanges(w io.Writer, root string, changes []curate.Change, asJSON boo
 			text = fmt.Sprintf("wrote %s to %s", plural(c.After-c.Before, "file"), Line(pathFrom(root, c.Dir)))
 		}
 		if c.Note != "" {
-			text += "; " + c.Note
+			text += "; " + Line(c.Note)
 		}
 		fmt.Fprintf(w, "%s: %s\n", Line(c.String()), text)
 	}

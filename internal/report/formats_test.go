@@ -8,8 +8,6 @@ import (
 	"regexp"
 	"strings"
 	"testing"
-	"unicode"
-	"unicode/utf8"
 
 	"github.com/google/go-cmp/cmp"
 	"github.com/joshdk/go-junit"
@@ -85,12 +83,9 @@ func render(t testing.TB, format string, o *overview.Overview) string {
 }
 
 func TestTextStaysText(t *testing.T) {
-	command := regexp.MustCompile(`(?m)^\s*::|##\[`)
 	for format := range formats {
-		out := render(t, format, sample(awkward, 1, 1))
-		control := strings.IndexFunc(out, func(r rune) bool { return !unicode.IsGraphic(r) && r != '\n' && r != '\t' })
-		if !utf8.ValidString(out) || control >= 0 || command.MatchString(out) {
-			t.Errorf("%s has invalid UTF-8, a control character (at %d) or a runner's command:\n%s", format, control, out)
+		for _, text := range append([]string{awkward}, actedOn...) {
+			checkInert(t, format, render(t, format, sample(text, 1, 1)))
 		}
 	}
 }
@@ -182,8 +177,8 @@ func TestSARIF(t *testing.T) {
 	o := sample(awkward, 1, 2)
 	o.Findings[0].Blame.File, o.Findings[1].Status = "a dir/#1.go", finding.Fixed
 	run := validSARIF(t, o)
-	if len(run.Results) != 1 || *run.Invocations[0].ExecutionSuccessful {
-		t.Fatalf("%d results, or a success although a package is broken", len(run.Results))
+	if len(run.Results) != 1 {
+		t.Fatalf("%d results, want 1", len(run.Results))
 	}
 	r := run.Results[0]
 	at := r.Locations[0].PhysicalLocation
@@ -195,6 +190,31 @@ func TestSARIF(t *testing.T) {
 	}
 	if clean := validSARIF(t, &overview.Overview{}); clean.Results == nil {
 		t.Error("with no findings the results must be empty, not absent")
+	}
+}
+
+func TestSARIFSuitsGitHub(t *testing.T) {
+	o := sample("text", 1, 3)
+	o.Findings[2].Blame.Line++
+	run := validSARIF(t, o)
+	invocation := run.Invocations[0]
+	if !*invocation.ExecutionSuccessful {
+		t.Error("one broken package makes GitHub reject every result")
+	}
+	if notes := invocation.ToolExecutionNotifications; len(notes) != 1 || notes[0].Level != sarif.LevelWarning ||
+		!strings.Contains(*notes[0].Message.Text, "example.com/q") {
+		t.Errorf("want one warning about the broken package, got %+v", notes)
+	}
+	for i, r := range run.Results {
+		if hash, ok := r.PartialFingerprints["primaryLocationLineHash"]; ok {
+			t.Errorf("the line hash is %s, and upload-sarif warns of any but its own", hash)
+		}
+		// The first two have one rule and one line, and so one fingerprint.
+		for j, f := range o.Findings {
+			if got, want := strings.Contains(*r.Message.Text, f.ID), i == j || i < 2 && j < 2; got != want {
+				t.Errorf("result %d names finding %d: %t, want %t", i, j, got, want)
+			}
+		}
 	}
 }
 

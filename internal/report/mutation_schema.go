@@ -80,7 +80,11 @@ func MutationSchema(w io.Writer, r mutate.Result) error {
 			ID: testIDs(t.Package, t.Name)[0], Name: t.Name, Location: schemaLocation{Start: schemaPosition{t.Line, 1}},
 		})}
 	}
-	return json.NewEncoder(w).Encode(doc)
+	data, err := json.Marshal(doc)
+	if err != nil {
+		return err
+	}
+	return writeJSON(w, string(data)+"\n")
 }
 
 func testIDs(pkg string, names ...string) (ids []string) {

@@ -1,12 +1,14 @@
 package report
 
 import (
+	"fmt"
 	"io"
 	"net/url"
 	"strings"
 
 	"github.com/owenrumney/go-sarif/v3/pkg/report/v210/sarif"
 
+	"github.com/gnaw-fuzz/gnaw/internal/cover"
 	"github.com/gnaw-fuzz/gnaw/internal/crash"
 	"github.com/gnaw-fuzz/gnaw/internal/finding"
 	"github.com/gnaw-fuzz/gnaw/internal/overview"
@@ -28,6 +30,10 @@ const sarifHelp = "`gnaw show ID` explains a finding, `gnaw replay ID` runs it a
 // SARIF writes the open findings as SARIF 2.1.0. One that is fixed or ignored is left out, which closes its alert.
 func SARIF(w io.Writer, o *overview.Overview) error {
 	run := sarif.NewRunWithInformationURI("gnaw", "https://github.com/gnaw-fuzz/gnaw")
+	alerts := map[sarifAlert][]string{}
+	for _, f := range o.Open() {
+		alerts[alertOf(f)] = append(alerts[alertOf(f)], f.ID)
+	}
 	for _, f := range o.Open() {
 		rule := Line(string(f.Kind))
 		if run.GetRuleIndex(rule) < 0 {
@@ -35,28 +41,40 @@ func SARIF(w io.Writer, o *overview.Overview) error {
 			run.AddRule(rule).WithShortDescription(description).WithFullDescription(description).
 				WithHelp(sarif.NewMultiformatMessageString().WithText(sarifHelp))
 		}
-		run.AddResult(sarifResult(o, f).WithRuleID(rule).WithRuleIndex(run.GetRuleIndex(rule)))
+		run.AddResult(sarifResult(o, f, alerts[alertOf(f)]).WithRuleID(rule).WithRuleIndex(run.GetRuleIndex(rule)))
 	}
+	// GitHub rejects all results of an invocation that failed, and in SARIF a notification of an error means that it did.
+	// A target that could not run keeps its open findings, so no alert is closed by mistake.
 	invocation := sarif.NewInvocation().WithExecutionSuccessful(true)
 	for _, t := range o.Targets {
 		if t.Error != "" {
-			invocation.WithExecutionSuccessful(false).AddToolExecutionNotification(
-				sarif.NewNotification().WithLevel(sarif.LevelError).WithMessage(sarifMessage(Block("", t.String()+": "+t.Error))))
+			invocation.AddToolExecutionNotification(
+				sarif.NewNotification().WithLevel(sarif.LevelWarning).WithMessage(sarifMessage(Block("", t.String()+": "+t.Error))))
 		}
 	}
 	return sarif.NewReport().AddRun(run.AddInvocation(invocation)).PrettyWrite(w)
 }
 
-func sarifResult(o *overview.Overview, f overview.Finding) *sarif.Result {
+// A sarifAlert is what GitHub knows a result by: its rule, and a hash of its line that the upload adds.
+type sarifAlert struct {
+	kind crash.Kind
+	at   cover.Place
+}
+
+func alertOf(f overview.Finding) sarifAlert { return sarifAlert{f.Kind, f.Blame} }
+
+// sarifResult describes a finding. It names the findings that share its alert, since GitHub may show only one of them.
+func sarifResult(o *overview.Overview, f overview.Finding, sharing []string) *sarif.Result {
 	title := headline(f.Crash) + remark(f.Finding, nil) + ", found by " + Line(f.Key().String())
+	if len(sharing) > 1 {
+		title += fmt.Sprintf(". This line has %s: %s", plural(len(sharing), "finding"), strings.Join(sharing, ", "))
+	}
 	r := sarif.NewResult().WithLevel(sarif.LevelError).WithMessage(sarifMessage(title + ".\n\n" + story(f.Finding))).
 		AddLocation(sarifLocation(f.Blame.File, f.Blame.Line))
 	if f.Status == finding.Unrepeated {
 		r.Level = sarif.LevelWarning
 	}
 	r.Fingerprints = map[string]string{"gnawFindingId/v1": f.ID}
-	// This is the only fingerprint that GitHub reads.
-	r.PartialFingerprints = map[string]string{"primaryLocationLineHash": f.ID}
 
 	stack := sarif.NewStack()
 	for _, frame := range f.Frames {

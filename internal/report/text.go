@@ -2,9 +2,9 @@
 package report
 
 import (
-	"encoding/json"
 	"fmt"
 	"io"
+	"regexp"
 	"strconv"
 	"strings"
 	"unicode"
@@ -13,7 +13,12 @@ import (
 	"github.com/dustin/go-humanize"
 )
 
-// Line makes any text safe to print on one line of a terminal: all that is not printable becomes an escape.
+// ciCommand matches what GitHub Actions (##[), Azure Pipelines (##vso[) and TeamCity (##teamcity[) take for a command
+// wherever it stands in a line. Escaping the second # is enough.
+var ciCommand = regexp.MustCompile(`##([a-z]*\[)`)
+
+// Line makes any text safe to print on one line of a terminal or a CI log: all that is not printable, and whatever
+// would start a command to the CI runner, becomes an escape.
 func Line(text string) string {
 	var b strings.Builder
 	for len(text) > 0 {
@@ -26,8 +31,12 @@ func Line(text string) string {
 		}
 		text = text[size:]
 	}
-	// A CI runner takes this for a command wherever it stands in a line.
-	return strings.ReplaceAll(b.String(), "##[", `#\x23[`)
+	line := ciCommand.ReplaceAllString(b.String(), `#\x23$1`)
+	// GitHub Actions also takes a line that starts so for a command, however far it is indented.
+	if strings.HasPrefix(strings.TrimSpace(line), "::") {
+		line = strings.Replace(line, ":", `\x3a`, 1)
+	}
+	return line
 }
 
 // Block makes any text safe to print as lines that each start with prefix. Tabs stay.
@@ -38,12 +47,7 @@ func Block(prefix, text string) string {
 		for i, cell := range cells {
 			cells[i] = Line(cell)
 		}
-		line = strings.Join(cells, "\t")
-		// A CI runner takes a line that starts so for a command, however far it is indented.
-		if strings.HasPrefix(strings.TrimSpace(line), "::") {
-			line = strings.Replace(line, ":", `\x3a`, 1)
-		}
-		b.WriteString(strings.TrimRight(prefix+line, " ") + "\n")
+		b.WriteString(strings.TrimRight(prefix+strings.Join(cells, "\t"), " ") + "\n")
 	}
 	return b.String()
 }
@@ -52,31 +56,6 @@ func Block(prefix, text string) string {
 func Message(w io.Writer, text string) {
 	first, rest, _ := strings.Cut(strings.TrimSpace(text), "\n")
 	fmt.Fprint(w, "gnaw: "+Line(first)+"\n"+Block("    ", rest))
-}
-
-// JSONVersion is the version field of every JSON document that gnaw prints.
-const JSONVersion = 1
-
-// JSON prints a struct as one document, with a version field before its own.
-func JSON[T any](w io.Writer, value T) error {
-	var fields strings.Builder
-	enc := json.NewEncoder(&fields)
-	enc.SetEscapeHTML(false)
-	enc.SetIndent("", "  ")
-	if err := enc.Encode(value); err != nil {
-		return err
-	}
-	var text strings.Builder
-	for _, r := range strings.TrimPrefix(fields.String(), "{") {
-		// JSON allows these control characters raw, and a terminal obeys them.
-		if '\x7f' <= r && r <= '\u009f' {
-			fmt.Fprintf(&text, `\u%04x`, r)
-		} else {
-			text.WriteRune(r)
-		}
-	}
-	_, err := fmt.Fprintf(w, "{\n  \"version\": %d,%s", JSONVersion, text.String())
-	return err
 }
 
 // plural returns a count with its noun, such as "1 finding" or "1,024 inputs".
