@@ -23,6 +23,9 @@ jobs:
           sanitizer: address
           github-token: ${{ secrets.GITHUB_TOKEN }}
           allowed-broken-targets-percentage: 0
+          # The check would call a target that fails on the empty input a broken build, fuzz no target, and keep no
+          # crash file. gnaw build has checked that each binary starts.
+          bad-build-check: false
           upload-build: true # Pull requests are not blamed for what this build does too.
       - uses: google/clusterfuzzlite/actions/run_fuzzers@v1
         env:

@@ -17,6 +17,7 @@ jobs:
     runs-on: ubuntu-latest
     timeout-minutes: 45
     steps:
+      # Pruning drops each input that fails. The build check stops it while a target fails on every input.
       - uses: google/clusterfuzzlite/actions/build_fuzzers@v1
         with:
           language: go
@@ -34,6 +35,7 @@ jobs:
 
   coverage:
     needs: prune
+    if: ${{ !cancelled() }}
     runs-on: ubuntu-latest
     timeout-minutes: 90
     steps:

@@ -16,6 +16,7 @@ jobs:
     timeout-minutes: 120
     steps:
 <%- template "build" "address" %>
+<%- template "unchecked" %>
           upload-build: true # Pull requests are not blamed for what this build does too.
 <%- template "run" %>
           mode: batch

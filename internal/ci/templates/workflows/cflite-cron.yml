@@ -15,6 +15,7 @@ jobs:
     runs-on: ubuntu-latest
     timeout-minutes: 45
     steps:
+      # Pruning drops each input that fails. The build check stops it while a target fails on every input.
 <%- template "build" "address" %>
 <%- template "run" %>
           mode: prune
@@ -22,6 +23,7 @@ jobs:
 
   coverage:
     needs: prune
+    if: ${{ !cancelled() }}
     runs-on: ubuntu-latest
     timeout-minutes: 90
     steps:

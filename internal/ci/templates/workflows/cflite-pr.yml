@@ -1,4 +1,4 @@
-# Fuzzes the targets that a pull request affects. `gnaw import` takes the crashes-* artifacts of a failed run.
+# Fuzzes every target on each pull request. `gnaw import` takes the crashes-* artifacts of a failed run.
 name: ClusterFuzzLite pull request
 
 on: pull_request
@@ -15,6 +15,8 @@ jobs:
     timeout-minutes: 45
     steps:
 <%- template "build" "address" %>
+<%- template "unchecked" %>
+          keep-unaffected-fuzz-targets: true # ClusterFuzzLite cannot tell which Go targets a change affects.
 <%- template "run" %>
           mode: code-change
           fuzz-seconds: 600

@@ -1,8 +1,8 @@
 <%- define "set up" %>
-      - uses: actions/checkout@v4
+      - uses: actions/checkout@v7
         with:
           persist-credentials: false
-      - uses: actions/setup-go@v5
+      - uses: actions/setup-go@v7
         with:
           go-version: stable
           cache-dependency-path: "**/go.mod"
@@ -10,12 +10,21 @@
         run: |
           bash scripts/gnaw-install.sh "$RUNNER_TEMP/bin"
           echo "$RUNNER_TEMP/bin" >> "$GITHUB_PATH"
-      - name: Restore the last night's corpus and findings
-        uses: actions/cache/restore@v4
+      # The store is an artifact, which lasts for months. A cache can be evicted at any time.
+      - name: Find the last night
+        id: last
+        env:
+          GH_TOKEN: ${{ github.token }}
+          DEFAULT_BRANCH: ${{ github.event.repository.default_branch }}
+        run: bash scripts/gnaw-nightly.sh last-run "$GITHUB_REF_NAME" "$DEFAULT_BRANCH" >> "$GITHUB_OUTPUT"
+      - name: Restore its corpus and findings
+        if: ${{ steps.last.outputs.run }}
+        uses: actions/download-artifact@v8
         with:
+          name: gnaw-store
           path: ${{ env.STORE }}
-          key: gnaw-${{ github.run_id }}-${{ github.run_attempt }}
-          restore-keys: gnaw-
+          run-id: ${{ steps.last.outputs.run }}
+          github-token: ${{ github.token }}
 <%- end -%>
 # Fuzzes every target each night on gnaw's own engine, with no Docker. The artifact gnaw-night holds the reports and
 # tests.patch, and `gnaw import` takes the artifact gnaw-store.
@@ -28,6 +37,7 @@ on:
 
 permissions:
   contents: read
+  actions: read # The store is an artifact of an earlier run.
 
 concurrency: gnaw-nightly
 
@@ -46,17 +56,23 @@ jobs:
     steps:
 <%- template "set up" %>
       - name: Fuzz
+        id: fuzz
         env:
           SHARD: ${{ matrix.shard }}/${{ strategy.job-total }}
         run: bash scripts/gnaw-nightly.sh shard "$SHARD"
-      - uses: actions/upload-artifact@v4
-        if: ${{ !cancelled() }}
+      # download-artifact makes a directory for each artifact only if there are several, so each brings its own.
+      - name: Move the store into the shard's directory
+        id: move
+        if: ${{ !cancelled() && steps.fuzz.outcome != 'skipped' }}
+        run: mkdir "$RUNNER_TEMP/shards" && mv "$STORE" "$RUNNER_TEMP/shards/${{ matrix.shard }}"
+      - uses: actions/upload-artifact@v7
+        if: ${{ !cancelled() && steps.move.outcome == 'success' }}
         with:
           name: gnaw-shard-${{ matrix.shard }}
-          path: ${{ env.STORE }}
+          path: ${{ runner.temp }}/shards
           include-hidden-files: true
           overwrite: true
-          retention-days: 1
+          retention-days: 7 # A job that is run again needs the other shards' stores.
 
   finish:
     needs: fuzz
@@ -65,33 +81,31 @@ jobs:
     timeout-minutes: 60
     steps:
 <%- template "set up" %>
-      - uses: actions/download-artifact@v4
+      - uses: actions/download-artifact@v8
         with:
           pattern: gnaw-shard-*
+          merge-multiple: true
           path: ${{ runner.temp }}/shards
       - name: Merge the shards, and write the reports and the patch
+        id: merge
         run: GNAW_OUT="$RUNNER_TEMP/night" bash scripts/gnaw-nightly.sh finish "$RUNNER_TEMP"/shards/*
-      - name: Show the summary
-        if: ${{ !cancelled() }}
-        run: cat "$RUNNER_TEMP/night/summary.md" >> "$GITHUB_STEP_SUMMARY"
-      - uses: actions/cache/save@v4
-        if: ${{ !cancelled() }}
-        with:
-          path: ${{ env.STORE }}
-          key: gnaw-${{ github.run_id }}-${{ github.run_attempt }}
-      - uses: actions/upload-artifact@v4
-        if: ${{ !cancelled() }}
+      # A store that lacks the last night's must not take its place.
+      - uses: actions/upload-artifact@v7
+        if: ${{ !cancelled() && steps.merge.outcome != 'skipped' }}
         with:
           name: gnaw-store
           path: ${{ env.STORE }}
           include-hidden-files: true
           overwrite: true
-      - uses: actions/upload-artifact@v4
-        if: ${{ !cancelled() }}
+      - uses: actions/upload-artifact@v7
+        if: ${{ !cancelled() && steps.merge.outcome != 'skipped' }}
         with:
           name: gnaw-night
           path: ${{ runner.temp }}/night
           overwrite: true
+      - name: Show the summary
+        if: ${{ !cancelled() && steps.merge.outcome != 'skipped' }}
+        run: cat "$RUNNER_TEMP/night/summary.md" >> "$GITHUB_STEP_SUMMARY"
 
   # This job runs none of the repository's code, and is the only one that may write.
   code-scanning:
@@ -104,15 +118,15 @@ jobs:
       actions: read
       security-events: write
     steps:
-      - uses: actions/checkout@v4
+      - uses: actions/checkout@v7
         with:
           persist-credentials: false
-      - uses: actions/download-artifact@v4
+      - uses: actions/download-artifact@v8
         with:
           name: gnaw-night
           path: ${{ runner.temp }}/night
       - uses: github/codeql-action/upload-sarif@v4
-        continue-on-error: true # Not every private repository has code scanning.
+        continue-on-error: ${{ github.event.repository.private }} # Not every private repository has code scanning.
         with:
           sarif_file: ${{ runner.temp }}/night/gnaw.sarif
           category: gnaw
