@@ -114,8 +114,8 @@ func newPrune() *cobra.Command {
 	cmd := &cobra.Command{
 		Use:   "prune [packages] [-- arguments for the test binary]",
 		Short: "Remove the stored inputs that add no coverage",
-		Long: `Prune runs each target's seeds and then its stored inputs, the shortest first, and removes those that add no
-coverage. It never touches testdata.`,
+		Long: `Prune runs each target's seeds and then its stored inputs, the shortest first, and removes those that pass and
+add no coverage. It keeps every input that fails, skips or no longer fits, and never touches testdata.`,
 		Example: "  gnaw corpus prune",
 	}
 	changesCorpus(cmd, workspace.Write, func(c curate.Curator, t target.Target) (curate.Change, error) {

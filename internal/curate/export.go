@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"path/filepath"
 	"slices"
+	"strings"
 
 	"github.com/gnaw-fuzz/gnaw/corpus"
 	"github.com/gnaw-fuzz/gnaw/internal/engine"
@@ -16,7 +17,7 @@ import (
 // Export adds to the target's testdata/fuzz the stored entries that take edges that its seeds do not, those that take
 // most first, until it holds the given number of files. No entry that fails is among them.
 func (c Curator) Export(ctx context.Context, t target.Target, most int) (Change, error) {
-	job, worths, err := c.distill(ctx, t)
+	job, d, err := c.distill(ctx, t)
 	change := Change{Key: t.Key, Before: len(job.Seeds), After: len(job.Seeds), Dir: t.SeedDir()}
 	if err != nil {
 		return change, err
@@ -25,14 +26,14 @@ func (c Curator) Export(ctx context.Context, t target.Target, most int) (Change,
 	for _, seed := range job.Seeds {
 		known[seed.Entry.Name()] = true
 	}
-	slices.SortStableFunc(worths, func(a, b engine.Worth) int { return cmp.Compare(b.Edges, a.Edges) })
+	slices.SortStableFunc(d.Worths, func(a, b engine.Worth) int { return cmp.Compare(b.Edges, a.Edges) })
+	var notes []string
 	left := 0
-	for _, w := range worths {
+	for _, w := range d.Worths {
 		switch name := w.Entry.Name(); {
-		case w.Edges == 0 || w.Fails || known[name]:
+		case w.Edges == 0 || w.Outcome == engine.Failed || known[name]:
 		case change.After >= most:
 			left++
-			change.Note = fmt.Sprintf("%d more would add coverage: raise --max", left)
 		default:
 			if _, err := corpus.Write(t.SeedDir(), w.Entry); err != nil {
 				return change, err
@@ -41,6 +42,13 @@ func (c Curator) Export(ctx context.Context, t target.Target, most int) (Change,
 			change.After++
 		}
 	}
+	if left > 0 {
+		notes = append(notes, fmt.Sprintf("%d more would add coverage: raise --max", left))
+	}
+	if others := notPassed(d.Worths); others != "" {
+		notes = append(notes, "the store has "+others)
+	}
+	change.Note = strings.Join(notes, "; ")
 	return change, nil
 }
 

@@ -174,13 +174,18 @@ func Merge(into, from *store.Store, warn func(string)) error {
 	return err
 }
 
-// add stores more runs of a target, and returns its whole record even if that cannot be written.
-func add(s *store.Store, key target.Key, runs ...Run) (Record, error) {
+// Of returns a target's record. One that is damaged is not worth stopping for, and has no runs.
+func Of(s *store.Store, key target.Key) Record {
 	r, err := store.Load[Record](s, fileName(key))
 	if err != nil {
-		r = Record{} // A damaged history is not worth stopping for, and starts again.
+		r = Record{}
 	}
 	r.Key = key
-	r = r.with(runs...)
+	return r
+}
+
+// add stores more runs of a target, and returns its whole record even if that cannot be written.
+func add(s *store.Store, key target.Key, runs ...Run) (Record, error) {
+	r := Of(s, key).with(runs...)
 	return r, store.Save(s, fileName(key), r)
 }
