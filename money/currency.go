@@ -3,12 +3,10 @@ package money
 import (
 	"fmt"
 	"strings"
-
-	"github.com/bojanz/currency"
 )
 
-// A Currency is one of ISO 4217's. Currencies can be compared with ==.
-// The zero Currency is none of them.
+// A Currency is one of ISO 4217's, current or withdrawn. Currencies can be
+// compared with ==. The zero Currency is none of them.
 type Currency struct {
 	code   string
 	digits uint8
@@ -28,9 +26,8 @@ func lookupCurrency(code string) (Currency, bool) {
 	if len(code) != len("USD") {
 		return Currency{}, false
 	}
-	code = strings.ToUpper(code)
-	digits, ok := currency.GetDigits(code)
-	return Currency{code, digits}, ok
+	c, ok := currencies[strings.ToUpper(code)]
+	return c, ok
 }
 
 // String returns the currency's code, such as "PEN".

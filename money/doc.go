@@ -5,5 +5,5 @@
 // around, and nothing is rounded unless the caller names a [Rounding].
 //
 // A [Formatter] writes amounts as a locale does and reads them as its people
-// type them. Currency and locale data come from github.com/bojanz/currency.
+// type them. Locale data come from github.com/bojanz/currency.
 package money

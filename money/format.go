@@ -38,9 +38,8 @@ func WithAccounting() FormatOption { return func(f *Formatter) { f.accounting = 
 
 // NewFormatter returns a formatter for a BCP 47 locale, such as "es-PE" or "de".
 //
-// A tag that is malformed or not registered is an [ErrUnknownLocale]. A region
-// with no data of its own is written like its language, and such a language
-// like English.
+// A malformed tag, and a language or script that the locale data lacks, is an
+// [ErrUnknownLocale]. A region with no data of its own is written like its language.
 func NewFormatter(locale string, options ...FormatOption) (*Formatter, error) {
 	l, err := parseLocale(locale)
 	if err != nil {

@@ -3,11 +3,13 @@ package money_test
 import (
 	"errors"
 	"math"
+	"slices"
 	"strings"
 	"sync"
 	"testing"
 
 	"github.com/bojanz/currency"
+	"golang.org/x/text/language"
 
 	"github.com/gnaw-fuzz/gnaw/money"
 )
@@ -82,6 +84,8 @@ func TestFormat(t *testing.T) {
 		{"de-CH-1996-u-co-phonebk", "symbol", "CHF", 100000, "CHF_1'000.00"},
 		{"zh-TW", "symbol", "TWD", 100, "$1.00"},
 		{"ms-ID", "symbol", "IDR", 100000, "Rp_1.000,00"},
+		{"iw", "code", "ILS", 100, "\u200f1.00_\u200fILS"},
+		{"en-US", "symbol", "HRK", 100, "HRK_1.00"},
 		{"zh-SG", "symbol", "SGD", 100, "$1.00"},
 	}
 	for _, tt := range tests {
@@ -103,9 +107,37 @@ func TestFormatTheZeroAmount(t *testing.T) {
 }
 
 func TestNewFormatterRefusesUnknownLocales(t *testing.T) {
-	for _, locale := range []string{"", "und", "xx", "english", "en US", "en-US.UTF-8", "x-mine", "ar-EG-u-nu-latn"} {
+	for _, locale := range []string{
+		"", "und", "xx", "english", "en US", "en-US.UTF-8", "x-mine", "ar-EG-u-nu-latn",
+		"fo", "fo-FO", "lb-LU", "mt", "uz-Arab", "uz-AF", "pa-PK", "en-Cyrl",
+	} {
 		if _, err := money.NewFormatter(locale); !errors.Is(err, money.ErrUnknownLocale) {
 			t.Errorf("NewFormatter(%q): %v, want ErrUnknownLocale", locale, err)
+		}
+	}
+}
+
+// bojanz/currency does not list its languages, but one that it has differs from English somewhere.
+func TestNewFormatterTakesTheLanguagesInTheData(t *testing.T) {
+	amount := must(currency.NewAmount("-1234567.89", "USD"))
+	sample := func(id string) []string {
+		locale := currency.NewLocale(id)
+		texts := []string{currency.NewFormatter(locale).Format(amount)}
+		for _, code := range currency.GetCurrencyCodes() {
+			symbol, _ := currency.GetSymbol(code, locale)
+			texts = append(texts, symbol)
+		}
+		return texts
+	}
+	english := sample("en")
+	for _, base := range language.Supported.BaseLanguages() {
+		id := language.Make(base.String()).String()
+		if id != base.String() {
+			continue // another name for a language
+		}
+		_, err := money.NewFormatter(id)
+		if inData := id == "en" || !slices.Equal(sample(id), english); inData != (err == nil) {
+			t.Errorf("%s: in the data is %t, and NewFormatter gave %v", id, inData, err)
 		}
 	}
 }

@@ -14,13 +14,21 @@ import (
 // bojanz/currency keeps its separators and patterns unexported. This file
 // learns them by having it format probe amounts.
 
+// languages are those in bojanz/currency's data, which answers for any other
+// in English. A script is named as parseLocale names it.
+var languages = strings.Fields(`
+	af ak am ar as az be bg bn bs ca chr cs cv cy da de dsb el en es et eu fa fi fil fr ga gd gl gu ha he hi hi-Latn
+	hr hsb hu hy id ig is it ja jv ka kk kk-Arab km kn ko kok ky lo lt lv mk ml mn mr ms my nb ne nl nn no pa pcm pl
+	ps pt qu ro ru sd si sk sl so sq sr-Cyrl sr-Latn sv sw ta te th tk tr uk ur uz vi yo yue-Hans yue-Hant zh-Hans
+	zh-Hant zu`)
+
 // parseLocale turns a BCP 47 tag into the name that CLDR files its data under.
 func parseLocale(id string) (currency.Locale, error) {
 	tag, err := language.Parse(id)
 	if err != nil {
 		return currency.Locale{}, fmt.Errorf("money: %w %.64q: %w", ErrUnknownLocale, id, err)
 	}
-	base, _, region := tag.Raw()
+	base, written, region := tag.Raw()
 	if base == (language.Base{}) {
 		return currency.Locale{}, fmt.Errorf("money: %w %.64q: it names no language", ErrUnknownLocale, id)
 	}
@@ -28,15 +36,21 @@ func parseLocale(id string) (currency.Locale, error) {
 		return currency.Locale{}, fmt.Errorf("money: %w %.64q: its digits cannot be chosen", ErrUnknownLocale, id)
 	}
 	locale := currency.Locale{Language: base.String()}
+	// CLDR names a script that is not the language's usual one: it has hi-Latn, but
+	// en-IN for en-Latn-IN. For three languages it always does: zh-TW is zh-Hant-TW.
+	script, _ := tag.Script()
+	usual, _ := language.Make(locale.Language).Script()
+	if locale.Language == "ms" && written == (language.Script{}) {
+		script = usual // x/text infers Arabic for ms-ID, which CLDR writes in Latin
+	}
+	if script != usual || slices.Contains([]string{"sr", "yue", "zh"}, locale.Language) {
+		locale.Script = script.String()
+	}
+	if !slices.Contains(languages, locale.String()) {
+		return currency.Locale{}, fmt.Errorf("money: %w %.64q: there is no data for the language %v", ErrUnknownLocale, id, locale)
+	}
 	if region != (language.Region{}) {
 		locale.Territory = region.String()
-	}
-	// CLDR names a script that is not the language's usual one: it has hi-Latn, but
-	// en-IN for en-Latn-IN. Where the region decides, it always does: zh-TW is zh-Hant-TW.
-	script, confidence := tag.Script()
-	usual, _ := language.Make(locale.Language).Script()
-	if confidence == language.Exact && script != usual || slices.Contains([]string{"sr", "yue", "zh"}, locale.Language) {
-		locale.Script = script.String()
 	}
 	return locale, nil
 }

@@ -91,3 +91,30 @@ func (a Amount) checkCurrency() error {
 	}
 	return nil
 }
+
+// MarshalText writes the currency's code. The zero Currency could not be read
+// back, and is an [ErrUnknownCurrency].
+func (c Currency) MarshalText() ([]byte, error) {
+	if c == (Currency{}) {
+		return nil, fmt.Errorf("money: %w: the zero Currency has no code", ErrUnknownCurrency)
+	}
+	return []byte(c.code), nil
+}
+
+// UnmarshalText reads a code as [ParseCurrency] does. An error leaves c unchanged.
+func (c *Currency) UnmarshalText(text []byte) error {
+	parsed, err := ParseCurrency(string(text))
+	if err == nil {
+		*c = parsed
+	}
+	return err
+}
+
+// MarshalJSON writes the code as a string, or null for the zero Currency.
+// Package json reads the string back through [Currency.UnmarshalText].
+func (c Currency) MarshalJSON() ([]byte, error) {
+	if c == (Currency{}) {
+		return []byte("null"), nil
+	}
+	return json.Marshal(c.code)
+}

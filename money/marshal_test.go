@@ -4,6 +4,7 @@ import (
 	"encoding/json"
 	"errors"
 	"math"
+	"reflect"
 	"strings"
 	"testing"
 
@@ -84,5 +85,33 @@ func TestUnmarshalTextPlacesItsErrors(t *testing.T) {
 		if e, ok := errors.AsType[*money.ParseError](err); !ok || e.Offset != tt.offset || !errors.Is(e, tt.cause) {
 			t.Errorf("got %v, want %q at offset %d", err, tt.cause, tt.offset)
 		}
+	}
+}
+
+func TestCurrencyInJSON(t *testing.T) {
+	type account struct {
+		Home, Unset money.Currency
+		Limits      map[money.Currency]int
+	}
+	const text = `{"Home":"PEN","Unset":null,"Limits":{"JPY":5}}`
+	want := account{Home: currencyOf("PEN"), Limits: map[money.Currency]int{currencyOf("JPY"): 5}}
+	if got, err := json.Marshal(want); string(got) != text {
+		t.Errorf("json.Marshal = %s, %v; want %s", got, err, text)
+	}
+	var got account
+	if err := json.Unmarshal([]byte(text), &got); err != nil || !reflect.DeepEqual(got, want) {
+		t.Errorf("json.Unmarshal gave %v, %v; want %v", got, err, want)
+	}
+}
+
+func TestCurrencyRefusesWhatIsNoCode(t *testing.T) {
+	for _, data := range []string{`"ZZZ"`, `""`, `{}`, `604`} {
+		c := currencyOf("PEN")
+		if err := json.Unmarshal([]byte(data), &c); err == nil || c != currencyOf("PEN") {
+			t.Errorf("%s left %v, %v; want PEN and an error", data, c, err)
+		}
+	}
+	if _, err := (money.Currency{}).MarshalText(); !errors.Is(err, money.ErrUnknownCurrency) {
+		t.Errorf("the zero Currency as text: %v, want ErrUnknownCurrency", err)
 	}
 }

@@ -6,6 +6,8 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/bojanz/currency"
+
 	"github.com/gnaw-fuzz/gnaw/money"
 )
 
@@ -37,6 +39,27 @@ func TestParseCurrency(t *testing.T) {
 	for _, code := range []string{"", "$", "US", "USDT", "ZZZ", "uſd"} {
 		if c, err := money.ParseCurrency(code); !errors.Is(err, money.ErrUnknownCurrency) {
 			t.Errorf("ParseCurrency(%q) = %v, %v; want ErrUnknownCurrency", code, c, err)
+		}
+	}
+}
+
+func TestWithdrawnCurrenciesStayReadable(t *testing.T) {
+	for text, minor := range map[string]int64{
+		"7.53 HRK": 753, "1.96 BGN": 196, "1.79 ANG": 179, "1.95 DEM": 195, "0.50 SLL": 50, "1936 ITL": 1936, "500 BYR": 500,
+	} {
+		var a money.Amount
+		if err := a.UnmarshalText([]byte(text)); err != nil || a.Minor() != minor || a.String() != text {
+			t.Errorf("%s was read as %v, %v; want %d minor units", text, a, err, minor)
+		}
+	}
+}
+
+// After an update of the locale data, this names the codes to add to codes.go.
+func TestEveryCurrencyOfTheLocaleDataIsKnown(t *testing.T) {
+	for _, code := range currency.GetCurrencyCodes() {
+		digits, _ := currency.GetDigits(code)
+		if c, err := money.ParseCurrency(code); err != nil || c.Digits() != int(digits) {
+			t.Errorf("%s has %d digits, %v; the locale data has %d", code, c.Digits(), err, digits)
 		}
 	}
 }
