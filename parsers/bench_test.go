@@ -32,13 +32,13 @@ func BenchmarkLedger(b *testing.B) {
 }
 
 // drain reads so many rows, and returns the reader with all that it holds.
-func drain(b *testing.B, r io.Reader, rows int) *parsers.LedgerReader {
+func drain(tb testing.TB, r io.Reader, rows int) *parsers.LedgerReader {
 	reader, err := parsers.NewLedgerReader(r, peru)
 	for i := 0; i < rows && err == nil; i++ {
 		_, err = reader.Read()
 	}
 	if err != nil {
-		b.Fatal(err)
+		tb.Fatal(err)
 	}
 	return reader
 }

@@ -24,6 +24,7 @@ func ExampleLedgerReader() {
 Amount;Date;Description
 1.127,54 €;13.03.2026;Tournament
 90;03.04.2026;Court
+12.50;04.04.2026;Balls
 `
 	euro, _ := money.ParseCurrency("EUR")
 	ledger, err := parsers.NewLedgerReader(strings.NewReader(file), parsers.LedgerOptions{Locale: "de-DE", Currency: euro})
@@ -39,5 +40,26 @@ Amount;Date;Description
 	}
 	// Output:
 	// 2026-03-13 Tournament 1127.54 EUR
-	// line 4, column 4: ambiguous date: "03.04.2026" could be 2026-04-03 or 2026-03-04; name the date order
+	// 2026-04-03 Court 90.00 EUR
+	// line 5, column 1: money: "12.50" at offset 2: misplaced group separator
+}
+
+func ExampleColumns() {
+	const file = `Datum;Naam;Af Bij;Bedrag (EUR)
+20260309;Huur;Af;850,00
+`
+	euro, _ := money.ParseCurrency("EUR")
+	ledger, err := parsers.NewLedgerReader(strings.NewReader(file), parsers.LedgerOptions{
+		Locale:   "nl-NL",
+		Currency: euro,
+		Columns: parsers.Columns{
+			Date: parsers.Named("Datum"), Description: parsers.Named("Naam"), Amount: parsers.Numbered(4),
+			Direction: parsers.Named("Af Bij"), DebitWord: "Af", CreditWord: "Bij",
+		},
+	})
+	if err != nil {
+		log.Fatal(err)
+	}
+	fmt.Println(ledger.Read())
+	// Output: {2026-03-09 Huur -850.00 EUR} <nil>
 }

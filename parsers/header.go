@@ -1,97 +1,110 @@
 package parsers
 
 import (
-	"bytes"
-	"encoding/csv"
-	"errors"
+	"cmp"
 	"fmt"
-	"io"
 	"slices"
 	"strings"
 )
 
-// A header says how a ledger's rows are laid out.
+// none is the index of a column that a ledger lacks.
+const none = -1
+
+// A header says how the rows below it are laid out.
 type header struct {
-	line      int
-	delimiter rune
-	index     [len(columnNames)]int // of each column among a row's cells
-	cells     int                   // in the header's row
-	named     int                   // of those cells, up to the last that is not blank
+	line      *line // after which its rows start
+	delimiter byte
+	names     []name // nil if the ledger has no header
+	unit      string // the first currency in the name of an amount or the balance
+	err       error  // why its rows cannot be read
+
+	date, description int
+	amounts           []amountColumn // of which a row fills one
+	spareAmounts      []amountColumn // that repeat it, and are read if it fills none
+
+	direction, currency, balance, status, fee int // or none
 }
 
-// findHeader reads up to the first line that names all three columns.
-// Whatever stands above it is a title.
-func findHeader(lines *lineSource) (header, error) {
-	for {
-		line, err := lines.next()
-		if errors.Is(err, io.EOF) || errors.Is(err, ErrTooLong) {
-			return header{}, &Error{Line: 1, Column: 1, Err: fmt.Errorf("%w, within the first %d bytes", ErrHeader, MaxRowLen)}
+// An amountColumn is a column that may hold a row's amount.
+type amountColumn struct {
+	index int
+	holds direction // what a positive number in it is; zero if the row has to say
+}
+
+// parseHeader reads a line as a header, or returns nil if it lacks a column that is needed.
+func parseHeader(l *line, columns Columns) *header {
+	for _, delimiter := range delimiters {
+		if strings.Count(l.text, string(delimiter)) < len(writtenNames)-1 {
+			continue
 		}
-		if err != nil {
-			return header{}, err
-		}
-		for _, delimiter := range delimiters {
-			if names := headerNames(line, delimiter); names != nil {
-				return newHeader(names, delimiter, lines.line)
+		if r, ok := l.alone(delimiter); ok {
+			if h := newHeader(l, delimiter, namesIn(r), columns); h != nil {
+				return h
 			}
 		}
 	}
+	return nil
 }
 
-// headerNames returns a line's cells, trimmed and in lower case, if all three columns are among them.
-func headerNames(line []byte, delimiter rune) []string {
-	if bytes.Count(line, []byte{byte(delimiter)}) < len(columnNames)-1 {
-		return nil
-	}
-	names, err := newCSVReader(bytes.NewReader(line), delimiter).Read()
-	if err != nil {
-		return nil
-	}
-	for i, name := range names {
-		names[i] = strings.ToLower(strings.TrimSpace(name))
-	}
-	for _, name := range columnNames {
-		if !slices.Contains(names, name) {
-			return nil
-		}
+func namesIn(r row) []name {
+	names := make([]name, len(r.cells))
+	for i, c := range r.cells {
+		names[i] = newName(c.text)
 	}
 	return names
 }
 
-func newHeader(names []string, delimiter rune, line int) (header, error) {
-	h := header{line: line, delimiter: delimiter, cells: len(names), named: filled(names)}
-	for column, name := range columnNames {
-		h.index[column] = slices.Index(names, name)
-		if slices.Contains(names[h.index[column]+1:], name) {
-			return header{}, &Error{Line: line, Column: 1, Err: fmt.Errorf("%w: %q comes twice", ErrHeader, name)}
+func newHeader(l *line, delimiter byte, names []name, columns Columns) *header {
+	h := &header{line: l, delimiter: delimiter, names: names}
+	f := finder{names: names, taken: map[int]bool{}}
+	for _, column := range columns.set() {
+		i := f.given(column)
+		if i == none {
+			return nil
+		}
+		f.taken[i] = true
+	}
+	h.date = f.one(columns.Date, dateNames)
+	h.description = f.one(columns.Description, descriptionNames)
+	h.amounts, h.spareAmounts = f.amounts(columns)
+	if h.date == none || h.description == none || h.amounts == nil {
+		return nil
+	}
+	allAmounts := slices.Concat(h.amounts, h.spareAmounts)
+	h.currency = f.currency(columns.Currency, allAmounts)
+	h.balance, h.status, h.fee = f.first(balanceNames), f.first(statusNames), none
+	if h.balance != none {
+		f.taken[h.balance+1] = true // a "Dr/Cr" there may be that of the balance
+	}
+	h.direction = f.one(columns.Direction, directionNames)
+	for _, a := range allAmounts {
+		h.unit = cmp.Or(h.unit, h.name(a.index).unit)
+	}
+	h.unit = cmp.Or(h.unit, h.name(h.balance).unit)
+	if f.hasAll(feeApart) && !columns.hasAmount() {
+		h.fee = f.first([]string{"fee"})
+	}
+	if f.twice != "" {
+		h.err = fmt.Errorf("%w: %q comes twice in %s; number the column to read", ErrHeader, f.twice, h.list())
+	}
+	return h
+}
+
+// name returns the name of a column, which is blank if the header has none for it.
+func (h *header) name(i int) name {
+	if i < 0 || i >= len(h.names) {
+		return name{}
+	}
+	return h.names[i]
+}
+
+// list returns the header's names for a message.
+func (h *header) list() string {
+	var texts []string
+	for _, n := range h.names {
+		if n.text != "" {
+			texts = append(texts, n.text)
 		}
 	}
-	return h, nil
-}
-
-// overflows reports whether a row has spilled past the header, as it does when
-// 1,234.50 lacks its quotes. Blank cells at its end prove that it has not only
-// if the last column is one that is never blank.
-func (h header) overflows(row []string) bool {
-	last := h.named - 1
-	neverBlank := last == h.index[dateColumn] || last == h.index[amountColumn]
-	return filled(row) > h.named || len(row) > h.cells && !neverBlank
-}
-
-// filled counts a row's cells up to the last that is not blank.
-func filled(row []string) int {
-	n := len(row)
-	for n > 0 && strings.TrimSpace(row[n-1]) == "" {
-		n--
-	}
-	return n
-}
-
-func newCSVReader(r io.Reader, delimiter rune) *csv.Reader {
-	reader := csv.NewReader(r)
-	reader.Comma = delimiter
-	reader.FieldsPerRecord = -1
-	reader.ReuseRecord = true
-	reader.TrimLeadingSpace = delimiter != '\t' // with tabs it would swallow empty cells
-	return reader
+	return fmt.Sprintf("%.40q", texts)
 }

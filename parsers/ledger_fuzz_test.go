@@ -25,6 +25,8 @@ func FuzzLedger(f *testing.F) {
 				t.Fatalf("got %#v, want an Error on one of the %d lines", err, lines)
 			}
 		}
+		// A writer takes one currency.
+		entries = slices.DeleteFunc(entries, func(e parsers.Entry) bool { return e.Amount.Currency() != sol })
 		text, err := writeAll(options, entries...)
 		if errors.Is(err, parsers.ErrTooLong) {
 			t.Skip("the writer's spelling took a row past the limit")

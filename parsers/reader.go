@@ -1,43 +1,50 @@
 package parsers
 
 import (
-	"encoding/csv"
-	"errors"
 	"fmt"
 	"io"
 	"iter"
-	"unicode/utf8"
-
-	"github.com/gnaw-fuzz/gnaw/money"
 )
 
 // A LedgerReader reads the entries of a CSV file one by one, in constant memory.
+// Money out is negative.
 //
-// It takes the file as spreadsheets save it: with commas, semicolons or tabs,
-// a byte order mark, CRLF, blank rows, a title above the header, and the columns
-// date, description and amount in any letter case and order, among others.
+// It takes the file as banks export it and spreadsheets save it: with commas,
+// semicolons or tabs, a byte order mark, CRLF, blank rows, a title above the
+// header, and further headers below. It knows the columns by their usual English
+// names, or from [LedgerOptions.Columns].
+//
+// It reads about [MaxRowLen] bytes ahead of each header, to learn the order of
+// the dates and how the direction of an amount is shown.
 type LedgerReader struct {
-	options LedgerOptions
-	amounts *money.Formatter
-	lines   *lineSource
-	header  header
-	rows    *csv.Reader
-	err     error // what ended the reading
+	ledger   *ledger
+	last     *line    // that has been read
+	section  *section // of the rows; nil above the first header
+	upcoming *header  // set while the title above it is read
+	searched int      // the line down to which no title starts
+	err      error    // what ended the reading
 }
 
 // NewLedgerReader reads r up to the ledger's header. If there is none, the error
 // is an [*Error] whose cause is [ErrHeader].
 func NewLedgerReader(r io.Reader, options LedgerOptions) (*LedgerReader, error) {
-	amounts, err := options.formatter()
+	formatter, err := options.formatter()
 	if err != nil {
 		return nil, err
 	}
-	lines := newLineSource(r)
-	h, err := findHeader(lines)
+	start := startOf(r)
+	for next := start.next(); next.err == nil && next.text == ""; next = start.next() {
+		start = next // empty lines do not count against the limit
+	}
+	h, err := firstHeader(start, options.Columns)
 	if err != nil {
 		return nil, err
 	}
-	return &LedgerReader{options: options, amounts: amounts, lines: lines, header: h, rows: newCSVReader(lines, h.delimiter)}, nil
+	if h.err != nil {
+		return nil, h.line.fail(h.err)
+	}
+	l := &ledger{columns: options.Columns, formatter: formatter, usual: options.Currency, dates: newDateReader(options.DateOrder)}
+	return &LedgerReader{ledger: l, last: start, upcoming: h}, nil
 }
 
 // Read returns the next entry, or [io.EOF] after the last.
@@ -48,12 +55,24 @@ func NewLedgerReader(r io.Reader, options LedgerOptions) (*LedgerReader, error) 
 // starts, and Read keeps returning that error.
 func (r *LedgerReader) Read() (Entry, error) {
 	for r.err == nil {
-		r.lines.startRow()
-		row, err := r.rows.Read()
+		if err := r.readTitle(); err != nil {
+			return Entry{}, err
+		}
+		row, err := readRow(r.last.next(), r.section.delimiter)
 		if err != nil {
-			r.err = r.locate(err)
-		} else if filled(row) > 0 {
-			return r.entry(row)
+			if !r.titleFollows() {
+				r.err = err
+			}
+			continue
+		}
+		if row.filled() == 0 || r.section.statesBalance(row) {
+			r.last = row.last
+			continue
+		}
+		entry, err := r.section.entry(row)
+		if err == nil || !r.titleFollows() {
+			r.last = row.last
+			return entry, err
 		}
 	}
 	return Entry{}, r.err
@@ -72,46 +91,33 @@ func (r *LedgerReader) All() iter.Seq2[Entry, error] {
 	}
 }
 
-func (r *LedgerReader) entry(row []string) (Entry, error) {
-	if r.header.overflows(row) {
-		return Entry{}, r.cellError(row, r.header.named, ErrCells)
+// titleFollows reports whether the next lines are a header, or a title and a header.
+func (r *LedgerReader) titleFollows() bool {
+	if r.last.number < r.searched {
+		return false
 	}
-	index := r.header.index
-	var cells [len(columnNames)]string // a short row lacks only blank cells
-	for column, i := range index {
-		if i < len(row) {
-			cells[column] = row[i]
-		}
-		if !utf8.ValidString(cells[column]) {
-			return Entry{}, r.cellError(row, i, ErrEncoding)
-		}
-	}
-	date, err := parseSpelledDate(cells[dateColumn], r.options.DateOrder)
-	if err != nil {
-		return Entry{}, r.cellError(row, index[dateColumn], err)
-	}
-	amount, err := r.amounts.Parse(cells[amountColumn], r.options.Currency)
-	if err != nil {
-		return Entry{}, r.cellError(row, index[amountColumn], err)
-	}
-	return Entry{date, unguard(cells[descriptionColumn]), amount}, nil
+	r.upcoming, r.searched = r.section.nextHeader(r.last, r.ledger.columns)
+	return r.upcoming != nil
 }
 
-// cellError places an error at the start of a row's cell, or of its last if the row is shorter.
-func (r *LedgerReader) cellError(row []string, i int, cause error) error {
-	line, column := r.rows.FieldPos(min(i, len(row)-1))
-	return &Error{Line: r.header.line + line, Column: column, Err: cause}
-}
+var errInTitle = fmt.Errorf("%w above this line, which looks like an entry", ErrHeader)
 
-// locate turns an error of csv, which counts lines from the header, into an *Error.
-func (r *LedgerReader) locate(err error) error {
-	e, ok := errors.AsType[*csv.ParseError](err)
-	if !ok {
-		return err
+// readTitle reads down to the upcoming header, if there is one, and starts its
+// section. It stops with an error at each line that would be a lost entry.
+func (r *LedgerReader) readTitle() error {
+	h := r.upcoming
+	if h == nil {
+		return nil
 	}
-	column := e.Column
-	if e.Line != e.StartLine {
-		column = 1 // a quote left open is noticed far from where it can be mended
+	for r.last != h.line {
+		r.last = r.last.next()
+		if c, ok := titleCurrency(r.last); ok {
+			r.ledger.usual = c
+		}
+		if r.last.looksLikeEntry() || h.names == nil && h.mayBeEntry(r.last) {
+			return r.last.fail(errInTitle)
+		}
 	}
-	return &Error{Line: r.header.line + e.StartLine, Column: column, Err: fmt.Errorf("%w: %w", ErrSyntax, e.Err)}
+	r.section, r.upcoming = newSection(h, r.ledger), nil
+	return nil
 }

@@ -3,6 +3,8 @@ package parsers_test
 import (
 	"cmp"
 	"encoding/csv"
+	"fmt"
+	"slices"
 	"strings"
 	"testing"
 
@@ -61,5 +63,41 @@ func FuzzLedgerAsSaved(f *testing.F) {
 			s.columns = fuzz.Permutation([]int{0, 1, 2, 3}).Draw(t, "columns")
 			return s
 		}, nil)
+	})
+}
+
+// Round trip: entries come back from sections that each show the direction in their own way.
+func FuzzStatement(f *testing.F) {
+	// Each way is the header's cells for an amount, and a row's for money out and in.
+	ways := [][3]string{
+		{"Amount", "-%s", "%s"},
+		{"Amount (PEN)", "%s-", "%s00"},
+		{"Amount", "%s DR", "%s CR"},
+		{"Paid out;Paid in", "%s;", ";%s"},
+		{"Deposits;Withdrawals", "0.00;-%s", "%s;0.00"},
+		{"Dr/Cr;Amount", "D;%s", "C;%s"},
+		{"Amount;Type", "%s;debit", "%s;credit"},
+		{"Amount;Type", "(%s);debit", "%s;credit"},
+	}
+	fuzz.Check(f, func(t *fuzz.T) {
+		var file strings.Builder
+		var want []parsers.Entry
+		for range fuzz.Int(1, 3).Draw(t, "sections") {
+			way := fuzz.OneOf(ways...).Draw(t, "way")
+			file.WriteString(fuzz.OneOf("", "\nPending\n", "Account:;1234\n").Draw(t, "title") + "Posted Date;" + way[0] + ";Payee\n")
+			for range fuzz.Int(0, 3).Draw(t, "rows") {
+				minor, cells := fuzz.Int[int64](1, 1e9).Draw(t, "minor"), way[2]
+				number := fmt.Sprintf("%d.%02d", minor/100, minor%100)
+				if fuzz.Bool().Draw(t, "out") {
+					minor, cells = -minor, way[1]
+				}
+				fmt.Fprintf(&file, "9 Mar 2026;"+cells+";Court\n", number)
+				want = append(want, entry(today, "Court", minor))
+			}
+		}
+		got, err := readBack(file.String(), peru)
+		if err != nil || !slices.Equal(got, want) {
+			t.Fatalf("%q gave %v, %v; want %v", file.String(), got, err, want)
+		}
 	})
 }

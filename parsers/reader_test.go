@@ -3,6 +3,7 @@ package parsers_test
 import (
 	"errors"
 	"io"
+	"runtime"
 	"slices"
 	"strings"
 	"testing"
@@ -56,6 +57,7 @@ func TestReadLedgersAsSpreadsheetsSaveThem(t *testing.T) {
 		"semicolons":       "sep=;\ndate;description;amount\n2026-03-09;Court;1,112.50\n2026-03-13;;(5)\n",
 		"tabs":             "date\tdescription\tamount\n2026-03-09\tCourt\tS/ 1,112.50\n2026-03-13\t\t-5.00\n",
 		"order and case":   "AMOUNT , Date,\"Description\"\n1112.5, 2026-03-09, \"Court\"\n-5,2026-03-13\n",
+		"padded":           header + " 2026-03-09 , Court , \"1,112.50\" \n 2026-03-13 , , -5 \n",
 		"other columns":    ",date,description,amount,balance,\n0,2026-03-09,Court,1112.50,1,\n1,2026-03-13,,-5,,\n",
 		"trailing commas":  header + "2026-03-09,Court,1112.50,\n2026-03-13,,-5,,\n",
 	} {
@@ -90,7 +92,7 @@ func TestReadErrors(t *testing.T) {
 		{"unquoted comma", header + "2026-03-09,a,1,234.50", fault{2, 16, parsers.ErrCells}},
 		{"unquoted comma and a blank", "date,amount,description\n2026-03-09,1,234.50,", fault{2, 21, parsers.ErrCells}},
 		{"Windows-1252", header + "2026-03-09,v\xf3ley,1", fault{2, 12, parsers.ErrEncoding}},
-		{"bare quote", header + "2026-03-09,5\" net,1", fault{2, 13, parsers.ErrSyntax}},
+		{"text after a closing quote", header + "2026-03-09,\"5\" net,1", fault{2, 12, parsers.ErrSyntax}},
 		{"open quote", header + "2026-03-09,\"a,1\n2026-03-09,b,1\n", fault{2, 1, parsers.ErrSyntax}},
 		{"long line", header + "\n2026-03-09," + long + ",1", fault{3, 1, parsers.ErrTooLong}},
 		{"long row of short lines", header + "2026-03-09,\"" + strings.Repeat("\n", parsers.MaxRowLen), fault{2, 1, parsers.ErrTooLong}},
@@ -139,12 +141,28 @@ func TestReadStopsEarlyInAnEndlessRow(t *testing.T) {
 	}
 }
 
+func TestReadKeepsNoRowsInMemory(t *testing.T) {
+	const rows = 50_000
+	r := strings.NewReader(header + strings.Repeat("2026-03-09,Court,1.00\n", rows))
+	before := liveHeap()
+	reader := drain(t, r, rows)
+	if grown := liveHeap() - before; grown > 4*parsers.MaxRowLen {
+		t.Errorf("the heap grew by %.0f bytes", grown)
+	}
+	runtime.KeepAlive(reader)
+}
+
 func TestLedgerOptionsAreChecked(t *testing.T) {
 	for mention, options := range map[string]parsers.LedgerOptions{
 		"locale":     {Currency: sol},
 		"currency":   {Locale: "es-PE"},
 		"date order": {Locale: "es-PE", Currency: sol, DateOrder: parsers.YearFirst + 1},
 		"order -1":   {Locale: "es-PE", Currency: sol, DateOrder: -1},
+		"column 0":   {Locale: "es-PE", Currency: sol, Columns: parsers.Columns{Date: parsers.Numbered(0)}},
+		"twice":      {Locale: "es-PE", Currency: sol, Columns: parsers.Columns{Date: parsers.Numbered(1), Amount: parsers.Numbered(1)}},
+		"Debit":      {Locale: "es-PE", Currency: sol, Columns: parsers.Columns{Debit: parsers.Numbered(1), Amount: parsers.Numbered(2)}},
+		"goes with":  {Locale: "es-PE", Currency: sol, Columns: parsers.Columns{Debit: parsers.Numbered(1), Direction: parsers.Numbered(2)}},
+		"words":      {Locale: "es-PE", Currency: sol, Columns: parsers.Columns{DebitWord: "cargo"}},
 		"delimiter":  {Locale: "es-PE", Currency: sol, Delimiter: '|'},
 	} {
 		_, readErr := parsers.NewLedgerReader(strings.NewReader(header), options)

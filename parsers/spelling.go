@@ -12,8 +12,8 @@ import (
 
 // A DateOrder says how to read a ledger's date such as 03/04/05.
 //
-// The zero DateOrder names none. Each date is then read if only one order
-// makes a date of it, or all agree, and is otherwise an [ErrAmbiguousDate].
+// The zero DateOrder names none. A date is then read if all the orders that fit
+// the ledger's dates agree on it, and is otherwise an [ErrAmbiguousDate].
 type DateOrder int
 
 // The orders of a date's parts, with what each makes of 03/04/05.
@@ -33,28 +33,36 @@ const centuryPivot = 69
 var timeOfDay = regexp.MustCompile(`(?i)[\pZT]\d\d?:\d\d(:\d\d(\.\d+)?)?\pZ?([AP]M)?\pZ?(Z|UTC|[+-]\d\d:?\d\d)?\pZ*$`)
 
 // parseSpelledDate reads a date in any of the spellings that spreadsheets use.
-func parseSpelledDate(text string, named DateOrder) (Date, error) {
+// If its spelling does not show its order, it is tried in each of the orders,
+// and those that make a date of it are returned, even with an error.
+func parseSpelledDate(text string, named DateOrder, orders []DateOrder) (d Date, fitting []DateOrder, err error) {
 	if len(text) > MaxValueLen {
-		return Date{}, tooLong(MaxValueLen)
+		return Date{}, nil, tooLong(MaxValueLen)
 	}
 	parts, weekday := dateParts(text)
 	if len(parts) != 3 {
-		return Date{}, fmt.Errorf("%w: want a date with a year, month and day, not %q", ErrSyntax, text)
+		return Date{}, nil, fmt.Errorf("%w: want a date with a year, month and day, not %q", ErrSyntax, text)
+	}
+	shown := shownOrder(parts, named)
+	if shown != 0 {
+		orders = []DateOrder{shown}
 	}
 	var readings []Date
-	for _, order := range possibleOrders(parts, named) {
+	for _, order := range orders {
 		d := order.read(parts)
 		if d.exists() && (weekday == "" || abbreviates(weekday, d.Time().Weekday().String())) {
-			readings = append(readings, d)
+			if readings = append(readings, d); shown == 0 {
+				fitting = append(fitting, order)
+			}
 		}
 	}
 	switch readings = slices.Compact(readings); len(readings) {
 	case 0:
-		return Date{}, fmt.Errorf("%w: %q", ErrNoSuchDate, text)
+		return Date{}, nil, fmt.Errorf("%w: %q", ErrNoSuchDate, text)
 	case 1:
-		return readings[0], nil
+		return readings[0], fitting, nil
 	default:
-		return Date{}, fmt.Errorf("%w: %q could be %v or %v; name the date order", ErrAmbiguousDate, text, readings[0], readings[1])
+		return Date{}, fitting, fmt.Errorf("%w: %q could be %v or %v; name the date order", ErrAmbiguousDate, text, readings[0], readings[1])
 	}
 }
 
@@ -75,20 +83,18 @@ func dateParts(text string) (parts []string, weekday string) {
 	return parts, ""
 }
 
-// possibleOrders returns the orders in which to try a date's three parts.
-// What a spelling shows for itself outranks what the caller named.
-func possibleOrders(parts []string, named DateOrder) []DateOrder {
+// shownOrder returns the order that a date's spelling shows, which outranks the
+// ledger's, or 0.
+func shownOrder(parts []string, named DateOrder) DateOrder {
 	switch {
 	case monthNamed(parts[0]) != 0:
-		return []DateOrder{MonthFirst}
+		return MonthFirst
 	case len(parts[0]) == len("YYYY") && number(parts[0]) >= 0:
-		return []DateOrder{YearFirst}
+		return YearFirst
 	case monthNamed(parts[1]) != 0 && (named != YearFirst || len(parts[2]) == len("YYYY")):
-		return []DateOrder{DayFirst} // 09-Mar-26, a standard format of spreadsheets
-	case named != 0:
-		return []DateOrder{named}
+		return DayFirst // 09-Mar-26, a standard format of spreadsheets
 	}
-	return []DateOrder{DayFirst, MonthFirst, YearFirst}
+	return 0
 }
 
 // read returns the three parts as a date, which may not exist.

@@ -13,7 +13,8 @@ import (
 	"github.com/gnaw-fuzz/gnaw/money"
 )
 
-// A LedgerWriter writes entries that a [LedgerReader] with the same options reads back equal.
+// A LedgerWriter writes entries that a [LedgerReader] with the same options,
+// and no Columns, reads back equal.
 //
 // The file starts with a byte order mark, without which Excel misreads currency
 // symbols, and a header. Dates are YYYY-MM-DD. A description that starts like a
@@ -36,7 +37,7 @@ func NewLedgerWriter(w io.Writer, options LedgerOptions) (*LedgerWriter, error) 
 	lw.encoder = csv.NewWriter(&lw.row)
 	lw.encoder.Comma = cmp.Or(options.Delimiter, ',')
 	// A bufio.Writer keeps its first error for Write and Flush to return.
-	_, _ = lw.out.WriteString("\ufeff" + strings.Join(columnNames[:], string(lw.encoder.Comma)) + "\n")
+	_, _ = lw.out.WriteString("\ufeff" + strings.Join(writtenNames, string(lw.encoder.Comma)) + "\n")
 	return lw, nil
 }
 
@@ -52,7 +53,7 @@ func (w *LedgerWriter) Write(e Entry) error {
 		return fmt.Errorf("parsers: the description of %v: %w", e.Date, ErrEncoding)
 	}
 	// Reading drops one "\r" before each "\n", even between quotes.
-	description := strings.ReplaceAll(guard(e.Description), "\r\n", "\r\r\n")
+	description := strings.ReplaceAll(guard(e.Description, byte(w.encoder.Comma)), "\r\n", "\r\r\n")
 	w.row.Reset()
 	// This cannot fail: the delimiter was checked, and the row goes to memory.
 	_ = w.encoder.WriteAll([][]string{{e.Date.String(), description, w.amounts.Format(e.Amount)}})

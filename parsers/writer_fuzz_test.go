@@ -67,6 +67,7 @@ func consumeEntries(c *gofuzzheaders.ConsumeFuzzer) (entries []parsers.Entry) {
 // Invariant: no description reaches a spreadsheet as a formula. Round trip: none is changed.
 func FuzzDescription(f *testing.F) {
 	formula := regexp.MustCompile(`^([\t\r\n]|\s*[-=+@＝])`)
+	elsewhere := regexp.MustCompile(`[;\t\r\n][ "]*[-=+@＝]`)
 	fuzz.Check(f, func(t *fuzz.T) {
 		description := fuzz.StringOf("a=+-@＝' \t\r\n\",;", 0, 8).Draw(t, "description")
 		t.Cover(10, "formula", formula.MatchString(description))
@@ -78,6 +79,9 @@ func FuzzDescription(f *testing.F) {
 		rows, err := csv.NewReader(strings.NewReader(text)).ReadAll()
 		if err != nil || len(rows) != 2 || formula.MatchString(rows[1][1]) {
 			t.Fatalf("a spreadsheet would see %q, %v", rows, err)
+		}
+		if elsewhere.MatchString(text) {
+			t.Fatalf("a spreadsheet that expects another delimiter would find a formula in %q", text)
 		}
 	})
 }
