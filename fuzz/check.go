@@ -130,6 +130,9 @@ func (c *check) summarize(t *T) {
 		at, text := s.discardReport()
 		warn(t.tb, at, text)
 	}
+	for _, e := range s.expected.unmet() {
+		warn(t.tb, t.userLine(e.site), e.String())
+	}
 	missed := s.missed(exhaustive)
 	for _, class := range missed {
 		logAt(t.tb, t.userLine(class.site), class.complaint(s.cases)+"\n"+c.repeat())

@@ -49,7 +49,7 @@ func MapOf[K comparable, V any](keys Gen[K], values Gen[V], minLen, maxLen int) 
 func distinct[V any, K comparable](t *T, g Gen[V], minLen, maxLen int, key func(V) K, add func(V)) {
 	seen := map[K]bool{}
 	for elements := t.source.Repeat(minLen, maxLen); elements.More(); {
-		v, ok := g.attempt(t, func(v V) bool { return !seen[key(v)] })
+		v, ok := g.attempt(t, elements.Attempt(), func(v V) bool { return !seen[key(v)] })
 		if !ok {
 			if !elements.Stop() {
 				t.discard(newEvent("a generator with too few distinct values"))

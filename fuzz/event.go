@@ -154,6 +154,11 @@ func (e *event) testPackage() string {
 			function = frame.Function
 		}
 	}
+	return packageOf(function)
+}
+
+// packageOf returns the import path in a function's full name.
+func packageOf(function string) string {
 	dir, name := path.Split(function)
 	name, _, _ = strings.Cut(name, ".")
 	return dir + strings.ReplaceAll(name, "%2e", ".") // the linker's escape, as in yaml%2ev3

@@ -34,3 +34,17 @@ func (x extended) Fail(f extension.Failure) {
 	x.t.record(e, true)
 	x.t.stop()
 }
+
+func (x extended) Exchange(request any, describe func() (request, reply string)) {
+	if x.t.exchanges++; x.t.story != nil {
+		x.t.story.addExchange(request, describe)
+	}
+}
+
+func (x extended) Progress() (steps, exchanges int) { return x.t.steps, x.t.exchanges }
+
+func (x extended) Expect(e extension.Expectation, met func() bool) {
+	if x.t.stats != nil {
+		x.t.stats.expected.count(e, met())
+	}
+}

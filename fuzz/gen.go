@@ -85,7 +85,7 @@ func Map[V, W any](g Gen[V], f func(V) W) Gen[W] {
 // discards the case. A filter that never passes a value fails the test.
 func (g Gen[V]) Filter(pass func(V) bool) Gen[V] {
 	return Gen[V]{func(t *T) V {
-		v, ok := g.attempt(t, pass)
+		v, ok := g.attempt(t, t.source.Attempt(), pass)
 		if t.stats != nil {
 			// The function's code identifies a filter, even one that each case constructs anew.
 			t.countFilter(reflect.ValueOf(pass).Pointer(), ok)
@@ -98,10 +98,11 @@ func (g Gen[V]) Filter(pass func(V) bool) Gen[V] {
 }
 
 // attempt draws until a value passes. Rejected values leave no choices behind.
-func (g Gen[V]) attempt(t *T, pass func(V) bool) (V, bool) {
-	for attempt := t.source.Attempt(); ; {
+func (g Gen[V]) attempt(t *T, from choice.Attempt, pass func(V) bool) (V, bool) {
+	for {
 		v := g.generate(t)
-		if ok := pass(v); ok || !t.source.Retry(&attempt) {
+		if ok := pass(v); ok || !t.source.Retry(&from) {
+			t.source.EndAttempt()
 			return v, ok
 		}
 	}

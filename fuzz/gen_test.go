@@ -1,8 +1,10 @@
 package fuzz_test
 
 import (
+	"encoding/csv"
 	"math"
 	"math/big"
+	"net/url"
 	"regexp"
 	"slices"
 	"strings"
@@ -109,6 +111,42 @@ func TestStruct(t *testing.T) {
 		func(c *customer) bool {
 			return c != nil && len(c.Friends) > 0 && c.Friends[0] != nil && len(c.Friends[0].Friends) > 0
 		})
+}
+
+// A url.URL may point to a Userinfo, whose fields only package url can set.
+func TestStructLeavesOtherPackagesFieldsZero(t *testing.T) {
+	check(func(t *fuzz.T) {
+		u := fuzz.Struct[url.URL]().Draw(t, "url")
+		t.Cover(0, "a user", u.User != nil)
+		t.Cover(0, "a host", u.Host != "")
+		if u.User != nil {
+			fuzz.Equal(t, *u.User, url.Userinfo{})
+		}
+	}).want(t, false, "warning: Struct leaves each url.Userinfo zero")
+	refused(t, fuzz.Struct[url.Userinfo](), "the type url.Userinfo has no exported fields")
+	domain(t, fuzz.Struct[url.URL](fuzz.Type(fuzz.OneOf(url.User("ana")))), func(u url.URL) bool { return u.User.Username() == "ana" })
+	domain(t, fuzz.Struct[csv.Writer](), func(w csv.Writer) bool { return w == csv.Writer{Comma: w.Comma, UseCRLF: w.UseCRLF} })
+
+	// The scheme and the opaque part, a user with a name and a password that is set, and the host.
+	saved := fuzz.Choices("url", "s\xfd\xfd\x01name\xfdword\xfd\x01host\xfd")
+	check(func(t *fuzz.T) {
+		fuzz.Equal(t, fuzz.Struct[url.URL]().Draw(t, "url"), url.URL{Scheme: "s", User: &url.Userinfo{}, Host: "host"})
+	}, fuzz.Example(saved), fuzz.Cases(0)).want(t, false)
+}
+
+func TestDistinctTakesEveryValue(t *testing.T) {
+	pairs := fuzz.Custom(func(t *fuzz.T) int { return 15*fuzz.Int(0, 14).Draw(t, "row") + fuzz.Int(0, 14).Draw(t, "column") })
+	for size, g := range map[int]fuzz.Gen[int]{200: fuzz.Int(1, 200), 225: pairs} {
+		simplest := fuzz.Example(fuzz.Choices("all", ""))
+		r := check(func(t *fuzz.T) {
+			fuzz.Equal(t, distinct(fuzz.Distinct(g, size, size).Draw(t, "all")), size)
+			fuzz.Equal(t, len(fuzz.MapOf(g, fuzz.Bool(), size, size).Draw(t, "map")), size)
+		}, simplest)
+		if r.want(t, false, "passed 100 cases"); strings.Contains(r.String(), "discarded") {
+			t.Error(r.String())
+		}
+	}
+	refused(t, fuzz.Distinct(fuzz.Int(1, 20), 21, 21), "too few distinct values")
 }
 
 func refused[V any](t *testing.T, g fuzz.Gen[V], want string) {

@@ -124,7 +124,7 @@ func (m Machine) choose(t *T, ready []int, favoured []bool) int {
 }
 
 func (m Machine) step(t *T, command Command) {
-	if t.depth == 0 {
+	if t.steps++; t.depth == 0 {
 		if t.draws++; t.story != nil {
 			t.story.beginStep(command.Name)
 			defer func() { t.story.inStep = false }()
@@ -137,6 +137,10 @@ func (m Machine) step(t *T, command Command) {
 // observe ends the case at the first divergence, even one reported by Error.
 func (m Machine) observe(t *T) {
 	if m.Observe != nil {
+		if t.story != nil {
+			t.story.observing = true
+			defer func() { t.story.observing = false }()
+		}
 		m.Observe(t)
 	}
 	if t.Failed() {

@@ -42,7 +42,7 @@ func (s secrets) hide(text string) string {
 // lengthAt returns how many bytes of text, from i on, give the secret away.
 func (s secret) lengthAt(text string, i int) int {
 	end := i + min(len(s.text), minPiece)
-	if len(s.text) < minSecret || end > len(text) || !strings.Contains(s.text, text[i:end]) {
+	if len(s.text) < minSecret || text[i] == ' ' || end > len(text) || !strings.Contains(s.text, text[i:end]) {
 		return 0
 	}
 	if len(s.text) < minWithinWord && (isAlphanumeric(text, i-1) || isAlphanumeric(text, end)) {

@@ -39,6 +39,7 @@ func (c *check) examine(tb testing.TB, data []byte, answer func(property.Reply))
 			answer(t.story.reply(data))
 		}
 	}
+	t.story.onExchange = t.story.onDraw
 	t.story.onDraw()
 	t.source.Decode(data)
 	t.run(c.property)
@@ -78,6 +79,9 @@ func (c *check) survey(tb testing.TB, inputs [][]byte) property.Reply {
 	reply := property.Reply{Done: true, Cases: t.stats.cases, Labels: map[string]int{}}
 	for _, class := range t.stats.labelled() {
 		reply.Labels[class.title()] = class.cases
+	}
+	for _, e := range t.stats.expected.unmet() {
+		reply.Labels["warning: "+e.String()] = t.stats.cases
 	}
 	return reply
 }

@@ -18,6 +18,7 @@ type stats struct {
 	discards int
 	causes   map[cause]int
 	deadEnd  cause // the last one
+	expected tallies
 }
 
 type classKey struct {
@@ -43,7 +44,9 @@ type cause struct {
 	what string
 }
 
-func newStats() *stats { return &stats{byKey: map[classKey]*class{}, causes: map[cause]int{}} }
+func newStats() *stats {
+	return &stats{byKey: map[classKey]*class{}, causes: map[cause]int{}, expected: tallies{}}
+}
 
 func (s *stats) class(key classKey) *class {
 	c := s.byKey[key]

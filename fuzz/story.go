@@ -20,6 +20,10 @@ type story struct {
 	secrets secrets // hidden when the story is written, since a draw may come before them
 	inStep  bool
 	onDraw  func() // if set, called after each draw or step
+
+	exchanges  []exchange
+	observing  bool   // a machine's Observe is running
+	onExchange func() // if set, called as each exchange begins
 }
 
 type told struct {
@@ -28,6 +32,7 @@ type told struct {
 	encoding []byte
 	step     bool // name is a command's, and there is no value
 	argument bool // it was drawn within the last step
+	sent     bool // it is the request of an exchange
 }
 
 // tell draws from g and records the result, even if g ends the case.
@@ -133,7 +138,7 @@ func (s *story) reply(input []byte) property.Reply {
 	slices.Sort(imports)
 	return property.Reply{
 		Input:    input,
-		Draws:    s.named(),
+		Draws:    s.withExchanges(),
 		Options:  []string{s.source(true), "fuzz.Cases(0)"},
 		Imports:  slices.Compact(imports),
 		Fallback: []string{s.source(false), "fuzz.Cases(0)"},

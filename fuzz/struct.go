@@ -3,11 +3,13 @@ package fuzz
 import (
 	"fmt"
 	"reflect"
+	"runtime"
 	"slices"
 	"strings"
 	"sync"
 	"time"
 
+	"github.com/gnaw-fuzz/gnaw/internal/extension"
 	"github.com/gnaw-fuzz/gnaw/internal/literal"
 )
 
@@ -38,38 +40,49 @@ func Type[V any](g Gen[V]) Override {
 	}}
 }
 
-// plainStructs holds the Gen for each type without overrides, since a property may call Struct in every case.
+// plainStructs holds the Gen for each structKey without overrides, since a property may call Struct in every case.
 var plainStructs sync.Map
+
+type structKey struct {
+	typ    reflect.Type
+	caller uintptr
+}
 
 // Struct generates any value of type V, which is usually a struct, by reflection.
 //
 // Numbers take their whole range, with NaN and the infinities; times lie in the
 // years 1 to 9999, in UTC; slices and maps hold up to 16 elements; pointers may
-// be nil; and a recursive type nests up to 8 times. Unexported fields are filled
-// in the types of V's own package, and elsewhere left zero. An interface, function
-// or channel needs an override, and so does a type with no field to fill.
+// be nil; and a recursive type nests up to 8 times. An interface, function or
+// channel needs an override.
+//
+// It makes only values that its caller could write. Unexported fields are filled in the
+// types of V's package if the call is in that package, and otherwise left zero. A type
+// with no field to fill needs an override, or else stays zero with a warning if V's package declares it.
 func Struct[V any](overrides ...Override) Gen[V] {
-	typ := reflect.TypeFor[V]()
-	if g, ok := plainStructs.Load(typ); ok && len(overrides) == 0 {
+	var caller [1]uintptr
+	runtime.Callers(2, caller[:])
+	key := structKey{reflect.TypeFor[V](), caller[0]}
+	if g, ok := plainStructs.Load(key); ok && len(overrides) == 0 {
 		return g.(Gen[V])
 	}
-	fill, err := plan(typ, overrides)
+	fill, err := plan(key.typ, packageOf(frameOf(key.caller-1).Function), overrides)
 	if err != nil {
-		return invalid[V]("Struct[%v]: %v", typ, err)
+		return invalid[V]("Struct[%v]: %v", key.typ, err)
 	}
 	g := Gen[V]{func(t *T) (v V) {
 		fill(t, reflect.ValueOf(&v).Elem())
 		return v
 	}}
 	if len(overrides) == 0 {
-		plainStructs.Store(typ, g)
+		plainStructs.Store(key, g)
 	}
 	return g
 }
 
 // planner works out once how to fill each part of a type.
 type planner struct {
-	home      string // the package whose unexported fields are filled
+	home      string // the package that declares the type
+	inside    bool   // the caller is in that package, and may set its unexported fields
 	overrides []Override
 	used      []bool
 	planning  map[reflect.Type]*filler // the types that enclose the current one
@@ -77,11 +90,12 @@ type planner struct {
 	err       error
 }
 
-func plan(typ reflect.Type, overrides []Override) (filler, error) {
+func plan(typ reflect.Type, caller string, overrides []Override) (filler, error) {
 	p := planner{
 		home: homeOf(typ), overrides: overrides, used: make([]bool, len(overrides)),
 		planning: map[reflect.Type]*filler{}, planned: map[reflect.Type]filler{},
 	}
+	p.inside = p.home == caller
 	fill := p.filler(typ, "")
 	if i := slices.Index(p.used, false); i >= 0 && p.err == nil {
 		if path := overrides[i].path; path != "" {
@@ -133,7 +147,7 @@ func (p *planner) filler(typ reflect.Type, path string) filler {
 	if o := p.override(func(o Override) bool { return o.path == "" && o.typ == typ }); o != nil {
 		return o.fill
 	}
-	if slices.ContainsFunc(p.overrides, func(o Override) bool { return strings.HasPrefix(o.path, path+".") }) {
+	if p.overridesWithin(path) {
 		return p.byKind(typ, path) // this one differs from others of its type
 	}
 	if fill, ok := p.planning[typ]; ok {
@@ -176,17 +190,25 @@ func (p *planner) byKind(typ reflect.Type, path string) filler {
 func (p *planner) structFiller(typ reflect.Type, path string) filler {
 	fills, filled := make([]filler, typ.NumField()), false
 	for field := range typ.Fields() {
-		fill := p.fieldFiller(field, path+"."+field.Name)
+		fill, sets := p.fieldFiller(field, path+"."+field.Name)
 		if fills[field.Index[0]] = fill; fill != nil && !field.IsExported() {
 			fills[field.Index[0]] = func(t *T, v reflect.Value) { fill(t, literal.Unlock(v)) }
 		}
-		filled = filled || fill != nil
+		filled = filled || sets
 	}
 	// A lock is right as it is, but any other opaque value would silently go untested.
-	if !filled && typ.Size() > 0 && !strings.HasPrefix(typ.PkgPath()+"/", "sync/") {
+	var warning string
+	switch {
+	case filled || typ.Size() == 0 || strings.HasPrefix(typ.PkgPath()+"/", "sync/"):
+	case typ.PkgPath() == p.home && path != "":
+		warning = fmt.Sprintf("Struct leaves each %v zero, since it has no exported fields; give it a generator with Type", typ)
+	default:
 		return p.failf(path, "the type %v has no exported fields, and needs a generator from Field or Type", typ)
 	}
 	return func(t *T, v reflect.Value) {
+		if warning != "" && t.stats != nil {
+			t.stats.expected.count(extension.Expectation{Warning: warning}, false)
+		}
 		for i, fill := range fills {
 			if fill != nil {
 				fill(t, v.Field(i))
@@ -195,17 +217,36 @@ func (p *planner) structFiller(typ reflect.Type, path string) filler {
 	}
 }
 
-// fieldFiller returns nil for a field that stays zero.
-func (p *planner) fieldFiller(field reflect.StructField, path string) filler {
+// fieldFiller returns a filler, which may be nil, and whether that sets the field.
+func (p *planner) fieldFiller(field reflect.StructField, path string) (fill filler, sets bool) {
 	if o := p.override(func(o Override) bool { return o.path == path }); o != nil {
 		if !o.typ.AssignableTo(field.Type) && (o.typ.Kind() != field.Type.Kind() || !o.typ.ConvertibleTo(field.Type)) {
-			return p.failf(path, "its type is %v, but its generator makes %v", field.Type, o.typ)
+			return p.failf(path, "its type is %v, but its generator makes %v", field.Type, o.typ), false
 		}
-		return o.fill
+		return o.fill, true
 	}
 	promotes := field.Anonymous && field.Type.Kind() == reflect.Struct && slices.ContainsFunc(reflect.VisibleFields(field.Type), reflect.StructField.IsExported)
-	if field.Name == "_" || !field.IsExported() && field.PkgPath != p.home && !promotes {
+	switch {
+	case field.Name == "_" || !field.IsExported() && field.PkgPath != p.home && !promotes:
+		return nil, false
+	case field.IsExported() || promotes || p.inside || p.overridesWithin(path):
+		return p.filler(field.Type, path), true
+	}
+	return p.dropped(field.Type, path), false
+}
+
+func (p *planner) overridesWithin(path string) bool {
+	return slices.ContainsFunc(p.overrides, func(o Override) bool { return strings.HasPrefix(o.path, path+".") })
+}
+
+// dropped returns a filler that makes a value's choices and sets nothing, or nil if the type has no generator.
+// A type's encoding is thus the same in every package, and a saved case keeps its other fields.
+func (p *planner) dropped(typ reflect.Type, path string) filler {
+	inner := *p
+	inner.inside, inner.err, inner.planned = true, nil, map[reflect.Type]filler{}
+	fill := inner.filler(typ, path)
+	if inner.err != nil {
 		return nil
 	}
-	return p.filler(field.Type, path)
+	return func(t *T, _ reflect.Value) { fill(t, reflect.New(typ).Elem()) }
 }

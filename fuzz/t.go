@@ -28,6 +28,8 @@ type T struct {
 	source choice.Source
 
 	draws     int // the named draws and steps begun so far
+	steps     int // those of them that are steps
+	exchanges int // the requests that an extension has sent
 	depth     int // the generators now running
 	recursion recursion
 	secrets   secrets
@@ -62,7 +64,8 @@ func (stopSignal) Error() string {
 
 // run runs the case that t.source has begun.
 func (t *T) run(property func(*T)) {
-	t.draws, t.depth, t.recursion, t.secrets = 0, 0, recursion{}, nil
+	t.draws, t.steps, t.exchanges = 0, 0, 0
+	t.depth, t.recursion, t.secrets = 0, recursion{}, nil
 	t.log, t.failure, t.discarded = nil, nil, nil
 	t.ctx, t.cancel = nil, nil
 	t.stopped.Store(false)

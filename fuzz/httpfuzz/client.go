@@ -3,7 +3,10 @@ package httpfuzz
 import (
 	"cmp"
 	"context"
+	"fmt"
 	"net/http"
+	"net/url"
+	"slices"
 	"time"
 
 	"github.com/gnaw-fuzz/gnaw/fuzz"
@@ -14,8 +17,8 @@ import (
 type Options struct {
 	// Spec, if set, is what each reply must match, and the source of [Client.Commands].
 	Spec *Spec
-	// Header is added to each request that lacks it. Credentials go here:
-	// no failure, draw or example shows its values.
+	// Header is added to each request that lacks it. Credentials go here: no value is made up
+	// for its headers and cookies, and no failure, draw or example shows its values.
 	Header http.Header
 	// Timeout is how long the handler may take before it counts as hung. Zero means 5 seconds.
 	Timeout time.Duration
@@ -25,6 +28,10 @@ type Options struct {
 	// PastValidation reports whether a reply shows that its request reached the API's logic.
 	// Nil takes 409, and each status below 400 other than 301, 307 and 308.
 	PastValidation func(Reply) bool
+	// Expected reports whether a 5xx reply is the right one, as a 503 is while a fake is down. Nil takes none.
+	Expected func(Reply) bool
+	// Skip names the checks that do not apply to this API.
+	Skip []Check
 }
 
 // defaultTimeout is long enough for a busy machine, and short of the 10 seconds
@@ -39,15 +46,24 @@ type Client struct {
 	handler   http.Handler
 	secrets   []secret
 	options   Options
-	history   []exchange
+	history   []*exchange
 	memory    memory
 	reported  bool // the case's failure already shows the history
+
+	drawn            map[*operation]bool // those whose requests the client generates
+	refusesAnonymous map[*operation]bool
+	lastChange       *change
+	steps, exchanges int // the case's progress at the last request
 }
 
 // exchange is a request as it was sent, and its reply if there was one.
 type exchange struct {
-	request Request
-	reply   *Reply
+	request   Request
+	url       *url.URL
+	op        *operation // nil if no spec has one
+	route     string     // the operation's name, or else the pattern of a ServeMux, or ""
+	anonymous bool       // the client has taken out the request's credentials
+	reply     *Reply
 }
 
 // NewClient returns a client for this case. Give it a new handler too, so that no state outlives the case.
@@ -62,7 +78,16 @@ func NewClient(t *fuzz.T, handler http.Handler, options Options) *Client {
 	if options.PastValidation == nil {
 		options.PastValidation = usuallyPastValidation
 	}
-	c := &Client{t: t, extension: extension.Of(t), handler: handler, options: options, secrets: secretsOf(options.Header)}
+	for _, check := range options.Skip {
+		if !slices.Contains(allChecks, check) {
+			t.Fatalf("httpfuzz: there is no check %q to skip, only %q", check, allChecks)
+		}
+	}
+	options.Header = canonical(options.Header)
+	c := &Client{
+		t: t, extension: extension.Of(t), handler: handler, options: options, secrets: secretsOf(options.Header),
+		drawn: map[*operation]bool{}, refusesAnonymous: map[*operation]bool{},
+	}
 	for _, s := range c.secrets {
 		for _, form := range s.forms() {
 			c.extension.AddSecret(form, s.variable)
@@ -81,57 +106,76 @@ const pastValidation = "a request that is not stuck at validation"
 
 // Do sends a request, and labels the case with the reply's status and error code.
 //
-// It fails the case if the handler panics, hangs, answers with a 5xx status, or
-// departs from the spec. It discards the case if the request refers to something
-// that no earlier reply holds.
+// It fails the case if the handler panics, hangs, answers with a 5xx status, departs
+// from the spec or fails a [Check]. It discards the case if the request refers to
+// something that no earlier reply holds.
 func (c *Client) Do(request Request) Reply {
-	request, err := c.memory.resolve(request.complete(c.options.Header))
+	e := c.begin(request)
+	c.tryAnonymously(e)
+	c.send(e)
+	if c.options.Spec != nil {
+		c.checkSpec(e)
+	}
+	c.count(e)
+	c.memory.learn(len(c.history), e.url.EscapedPath(), *e.reply)
+	return *e.reply
+}
+
+// begin adds the exchange for a request to the history.
+func (c *Client) begin(given Request) *exchange {
+	request, err := c.memory.resolve(given.complete(c.options.Header))
 	if err != nil {
 		c.t.Skip(err)
 	}
+	e := &exchange{request: request}
+	if e.url, err = request.target(); err != nil {
+		c.failRequest(err)
+	}
+	if c.options.Spec != nil {
+		e.op = c.options.Spec.match(request.Method, e.url.EscapedPath())
+	}
+	c.history = append(c.history, e)
+	// Another client, or a step that sent nothing, may have changed the handler's state or its clock.
+	if steps, exchanges := c.extension.Progress(); steps > c.steps+1 || exchanges > c.exchanges {
+		c.lastChange = nil
+	}
+	c.extension.Exchange(given, func() (string, string) { return c.summary(e) })
+	c.steps, c.exchanges = c.extension.Progress()
+	return e
+}
+
+func (c *Client) failRequest(err error) {
+	fail(c.t, problem{"httpfuzz: " + err.Error(), "no server would pass the request on"})
+}
+
+// send gives e its route and its reply. It ends the case if there is no reply, or a 5xx that is not expected.
+func (c *Client) send(e *exchange) {
 	ctx, cancel := context.WithCancel(c.t.Context())
 	defer cancel()
-	in, err := request.incoming(ctx)
+	in, err := e.request.incoming(ctx)
 	if err != nil {
-		fail(c.t, problem{"httpfuzz: " + err.Error(), "no server would pass the request on"})
+		c.history = c.history[:len(c.history)-1] // no command could send it
+		c.failRequest(err)
 	}
-	path := in.URL.EscapedPath() // the handler may change its request
-	c.history = append(c.history, exchange{request: request})
-	var op *operation
-	if c.options.Spec != nil {
-		op = c.options.Spec.match(request.Method, path)
-	}
-
 	o := serve(c.handler, in, c.options.Timeout)
-	route := patternOf(in)
-	if op != nil {
-		route = op.name
+	if e.route = patternOf(in); e.op != nil {
+		e.route = e.op.name
 	}
-	if o.panic != nil {
+	switch {
+	case o.panic != nil:
 		c.failPanic(o.panic)
+	case o.problem != nil:
+		c.fail(e.route, *o.problem)
 	}
-	if o.problem != nil {
-		c.fail(route, *o.problem)
+	e.reply = &o.reply
+	e.reply.Code = c.options.Code(*e.reply)
+	if e.reply.Status >= http.StatusInternalServerError && !c.expects(*e.reply) {
+		c.fail(e.route, problem{fmt.Sprint("the handler answered ", e.reply), "server error" + describeStack(framesOf(o.writer), true)})
 	}
-	reply := o.reply
-	reply.Code = c.options.Code(reply)
-	c.history[len(c.history)-1].reply = &reply
-	if reply.Status >= http.StatusInternalServerError {
-		c.fail(route, problem{"the handler answered " + reply.String(), "server error" + describeStack(framesOf(o.writer), true)})
-	}
-	label := reply.String()
-	if spec := c.options.Spec; spec != nil {
-		if err := spec.check(op, request.Method, reply); err != nil {
-			c.fail(route, problem{"the reply departs from the spec: " + err.Error(), "the reply departs from the spec"})
-		}
-		if op != nil {
-			label = op.name + ": " + label
-		}
-	}
-	c.t.Label(label)
-	c.t.Cover(0, pastValidation, c.options.PastValidation(reply))
-	c.memory.learn(len(c.history), path, reply)
-	return reply
+}
+
+func (c *Client) expects(reply Reply) bool {
+	return reply.Status >= http.StatusInternalServerError && c.options.Expected != nil && c.options.Expected(reply)
 }
 
 // Earlier generates references to the values with this name in the case's successful
@@ -157,7 +201,8 @@ func (c *Client) Operation(name string) fuzz.Gen[Request] {
 	if err != nil {
 		c.t.Fatalf("httpfuzz: %v", err)
 	}
-	return fuzz.Custom(func(t *fuzz.T) Request { return op.draw(t, &c.memory) })
+	c.drawn[op] = true
+	return fuzz.Custom(func(t *fuzz.T) Request { return op.draw(t, &c.memory, c.options.Header) })
 }
 
 // Commands returns a command for each of the spec's operations, for a [fuzz.Machine].

@@ -79,6 +79,18 @@ func TestEachBugHasOneCause(t *testing.T) {
 	wantCauses(t, copying, hasty, hanging...)
 }
 
+// The closures of this function and of MaxBytesHandler are inlined, except under -gcflags=-l.
+func limited() http.Handler {
+	return http.MaxBytesHandler(http.HandlerFunc(func(w http.ResponseWriter, _ *http.Request) { w.WriteHeader(500) }), 1) //nolint:usestdlibvars // the cause quotes it
+}
+
+func TestCauseDoesNotDependOnInlining(t *testing.T) {
+	const want = "server error in httpfuzz_test.limited.func1 at w.WriteHeader(500)"
+	if got := causeOf(t, send(limited().ServeHTTP, httpfuzz.Options{}, root)); got != want {
+		t.Errorf("the cause is %q", got)
+	}
+}
+
 func TestPanicIsPrintedAsGoPrintsIt(t *testing.T) {
 	run := send(explode, httpfuzz.Options{}, root)
 	if !regexp.MustCompile(`(?s)\n *panic: out of courts\n *\n *goroutine \d+ \[running\]:\n.*httpfuzz_test\.explode\(`).MatchString(run.String()) {

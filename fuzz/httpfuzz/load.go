@@ -14,21 +14,17 @@ import (
 // LoadSpec reads an OpenAPI 3 file in YAML or JSON, with the local files that it refers to.
 // A spec that is invalid or refers to a remote file is an error that names the place.
 func LoadSpec(path string) (*Spec, error) {
-	doc, err := load(path)
-	if err != nil {
-		return nil, fmt.Errorf("httpfuzz: %s: %w", path, err)
-	}
-	spec, err := newSpec(doc)
+	spec, err := load(path)
 	if err != nil {
 		return nil, fmt.Errorf("httpfuzz: %s: %w", path, err)
 	}
 	return spec, nil
 }
 
-func load(path string) (*openapi3.T, error) {
+func load(path string) (*Spec, error) {
 	var files localFiles
 	loader := openapi3.NewLoader()
-	loader.ReadFromURIFunc = files.read
+	loader.ReadFromURIFunc, loader.IncludeOrigin = files.read, true
 	doc, err := loader.LoadFromFile(path)
 	if err != nil {
 		return nil, err
@@ -37,15 +33,22 @@ func load(path string) (*openapi3.T, error) {
 		return nil, errors.New(`the field "openapi" must name a version 3; Swagger 2 is not read`)
 	}
 	// An example that has drifted from its schema only makes an invalid request.
-	return doc, doc.Validate(loader.Context, openapi3.DisableExamplesValidation())
+	if err := doc.Validate(loader.Context, openapi3.DisableExamplesValidation()); err != nil {
+		return nil, err
+	}
+	bounds, err := restoreNumbers(doc, files)
+	if err != nil {
+		return nil, err
+	}
+	return newSpec(doc, bounds)
 }
 
-// localFiles reads the files of a spec, and keeps them to say where a reference stands.
+// localFiles reads the files of a spec, and keeps them to say where a reference stands and how a number is written.
 type localFiles []localFile
 
 type localFile struct {
-	path string
-	text []byte
+	path, location string
+	text           []byte
 }
 
 func (f *localFiles) read(loader *openapi3.Loader, location *url.URL) ([]byte, error) {
@@ -54,7 +57,7 @@ func (f *localFiles) read(loader *openapi3.Loader, location *url.URL) ([]byte, e
 		return nil, fmt.Errorf("%s refers to the remote file %s; keep a copy beside the spec", f.place(location), location)
 	}
 	text = bytes.TrimPrefix(text, []byte("\ufeff"))
-	*f = append(*f, localFile{filepath.FromSlash(location.Path), text})
+	*f = append(*f, localFile{filepath.FromSlash(location.Path), location.String(), text})
 	return text, err
 }
 

@@ -174,6 +174,15 @@ func (m *memory) resolve(r Request) (Request, error) {
 	return r, err
 }
 
+// escapeAround is escape for a text that may have references within it, as JSON in a query may.
+func escapeAround(text string) string {
+	at := reference.FindStringIndex(text)
+	if at == nil {
+		return escape(text)
+	}
+	return escape(text[:at[0]]) + text[at[0]:at[1]] + escapeAround(text[at[1]:])
+}
+
 // escape makes text safe in a path and in a query alike, and leaves a reference as it is.
 func escape(text string) string {
 	if isReference(text) {

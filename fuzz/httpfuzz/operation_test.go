@@ -26,6 +26,11 @@ func load(t *testing.T, path string) *httpfuzz.Spec {
 	return spec
 }
 
+// acceptingAll suits a handler that validates nothing.
+func acceptingAll(spec *httpfuzz.Spec) httpfuzz.Options {
+	return httpfuzz.Options{Spec: spec, Skip: []httpfuzz.Check{httpfuzz.InvalidIsRefused}}
+}
+
 // validator answers 400 to each request that kin-openapi, which has no part in drawing them, finds invalid.
 func validator(t *testing.T) http.Handler {
 	loader := openapi3.NewLoader()
@@ -72,7 +77,7 @@ func TestRequestsAreMostlyValid(t *testing.T) {
 func TestValuesAtAndPastTheBounds(t *testing.T) {
 	spec, notANumber := load(t, shopFile), regexp.MustCompile(`"rank":[^\d-]`)
 	fuzz.Check(t, func(t *fuzz.T) {
-		client := httpfuzz.NewClient(t, answer(200, jsonType, ""), httpfuzz.Options{Spec: spec})
+		client := httpfuzz.NewClient(t, answer(200, jsonType, ""), acceptingAll(spec))
 		request := client.Operation("POST /categories").Draw(t, "request")
 		client.Do(request)
 		for _, text := range []string{`"rank":9}`, `"rank":10}`, `"rank":4999}`, `"rank":5000}`, `"name":"aaaaaaaaa"`, `{}`} {
@@ -91,7 +96,7 @@ func TestSequenceTakesTheIDThatThePathMeans(t *testing.T) {
 	mux.Handle("/v1/categories", answer(201, jsonType, `{"id":987654321}`))
 	mux.Handle("/v1/categories/987654321/products", answer(500, jsonType, ""))
 	check(func(t *fuzz.T) {
-		fuzz.Machine{Commands: httpfuzz.NewClient(t, mux, httpfuzz.Options{Spec: spec}).Commands()}.Run(t)
+		fuzz.Machine{Commands: httpfuzz.NewClient(t, mux, acceptingAll(spec)).Commands()}.Run(t)
 	}).FailedWith(t, "step 1 = POST /categories(", `step 2 = POST /categories/{id}/products(`, "/v1/categories/{{1.id}}/products", ")\n    replay")
 }
 

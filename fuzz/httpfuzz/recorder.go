@@ -64,7 +64,7 @@ func (w *recorder) Write(p []byte) (int, error) {
 	w.WriteHeader(http.StatusOK)
 	switch w.attempted += len(p); {
 	case len(p) == 0:
-	case !w.allowsBody():
+	case !allowsBody(w.status):
 		return 0, http.ErrBodyNotAllowed
 	case w.declared >= 0 && w.attempted > w.declared:
 		return 0, http.ErrContentLength
@@ -88,8 +88,8 @@ func (*recorder) SetReadDeadline(time.Time) error  { return nil }
 func (*recorder) SetWriteDeadline(time.Time) error { return nil }
 func (*recorder) EnableFullDuplex() error          { return nil }
 
-func (w *recorder) allowsBody() bool {
-	return w.status >= 200 && w.status != http.StatusNoContent && w.status != http.StatusNotModified
+func allowsBody(status int) bool {
+	return status >= 200 && status != http.StatusNoContent && status != http.StatusNotModified
 }
 
 // finish returns the reply, or why a client would get none.
@@ -99,11 +99,11 @@ func (w *recorder) finish() (Reply, *problem) {
 		text := fmt.Sprintf("the handler wrote more than %d MiB", maxReplyLen>>20)
 		return Reply{}, &problem{text, text + describeStack(framesOf(w.overflow), false)}
 	}
-	if w.allowsBody() && !w.head && len(w.body) < w.declared {
+	w.completeHeader()
+	if !w.head && len(w.body) < w.declared && w.sent.Get("Content-Length") != "" {
 		text := fmt.Sprintf("the handler set a Content-Length of %d, and a client gets %d bytes", w.declared, len(w.body))
 		return Reply{}, &problem{text, "the body does not have its Content-Length"}
 	}
-	w.completeHeader()
 	var wire bytes.Buffer
 	_ = w.sent.Write(&wire) // a Buffer takes all
 	wire.WriteString("\r\n")
@@ -134,7 +134,7 @@ func (w *recorder) completeHeader() {
 	if whole && w.declared < 0 && (!w.head || len(w.body) > 0) {
 		h.Set("Content-Length", strconv.Itoa(len(w.body)))
 	}
-	if !w.allowsBody() {
+	if !allowsBody(w.status) || chunked {
 		h.Del("Content-Length")
 	}
 	if w.status == http.StatusNotModified {
@@ -144,5 +144,7 @@ func (w *recorder) completeHeader() {
 		h.Del("Connection")
 	}
 	h.Del("Transfer-Encoding")
-	h.Del("Trailer")
+	if allowsBody(w.status) && !w.head && h.Get("Content-Length") == "" {
+		h.Del("Trailer") // the body is chunked
+	}
 }

@@ -33,6 +33,8 @@ func (r Reply) String() string {
 	return fmt.Sprint(r.Status, " ", r.Code)
 }
 
+func (r Reply) succeeded() bool { return r.Status/100 == 2 }
+
 // value returns the body as JSON, with numbers as they were written, or nil if it is none.
 func (r Reply) value() (v any) {
 	decoder := json.NewDecoder(bytes.NewReader(r.Body))

@@ -36,9 +36,9 @@ func (r Request) complete(common http.Header) Request {
 	}
 	header := http.Header{}
 	if r.Body != "" {
-		header.Set("Content-Type", "application/json")
+		header.Set("Content-Type", jsonType)
 	}
-	maps.Copy(header, canonical(common))
+	maps.Copy(header, common.Clone())
 	commonCookies, own := strings.Join(header["Cookie"], "; "), canonical(r.Header)
 	maps.Copy(header, own)
 	if line := strings.Join(own["Cookie"], "; "); line != "" {
@@ -49,8 +49,13 @@ func (r Request) complete(common http.Header) Request {
 	// These follow from the body, whatever a request says.
 	header.Del("Content-Length")
 	header.Del("Transfer-Encoding")
+	maps.DeleteFunc(header, func(_ string, values []string) bool { return len(values) == 0 })
 	r.Header = header
 	return r
+}
+
+func (r Request) equal(other Request) bool {
+	return r.Method == other.Method && r.Path == other.Path && r.Body == other.Body && maps.EqualFunc(r.Header, other.Header, slices.Equal)
 }
 
 // canonical returns a copy of a header, with its names as [http.Header.Get] looks for them.
@@ -85,13 +90,22 @@ func withoutCookies(line string, drop func(name string) bool) string {
 	return strings.TrimSpace(strings.Join(kept, ";"))
 }
 
+// target returns the path and the query of r, or the reason why no server would take them.
+func (r Request) target() (*url.URL, error) {
+	target, err := url.ParseRequestURI(r.Path)
+	if err != nil || r.Path[0] != '/' || strings.ContainsAny(r.Path, " #") {
+		return nil, fmt.Errorf("the path %q must be escaped, and start with a slash", r.Path)
+	}
+	return target, nil
+}
+
 var httpToken = regexp.MustCompile("^[\\w!#$%&'*+.^`|~-]+$")
 
 // incoming returns r as a server would hand it to a handler, or the reason why no server would.
 func (r Request) incoming(ctx context.Context) (*http.Request, error) {
-	target, err := url.ParseRequestURI(r.Path)
-	if err != nil || r.Path[0] != '/' || strings.ContainsAny(r.Path, " #") {
-		return nil, fmt.Errorf("the path %q must be escaped, and start with a slash", r.Path)
+	target, err := r.target()
+	if err != nil {
+		return nil, err
 	}
 	if !httpToken.MatchString(r.Method) {
 		return nil, fmt.Errorf("invalid method %q", r.Method)

@@ -7,7 +7,6 @@ import (
 	"slices"
 	"strconv"
 	"time"
-	"unicode/utf8"
 
 	"github.com/getkin/kin-openapi/openapi3"
 
@@ -33,11 +32,14 @@ func (b *builder) drawScalar(t *fuzz.T, s slot) any {
 	if s.inPath {
 		references = b.memory.findForPath(s.owner, s.name)
 	}
+	weight := 1
 	if len(references) > 0 {
-		reused = boxed(fuzz.OneOf(references...))
+		if reused = boxed(fuzz.OneOf(references...)); len(s.allExamples()) == 0 {
+			weight = 4 // nothing else can name what exists
+		}
 	}
 	// The alternatives are always the same, so a choice keeps its meaning when shrinking deletes a request.
-	return fuzz.Either(slices.Concat(times(3, known), times(6, reused), times(1, fresh))...).Draw(t, s.name)
+	return fuzz.Weighted(slices.Concat(times(3, fuzz.Weight(1, known)), times(6, fuzz.Weight(weight, reused)), times(1, fuzz.Weight(1, fresh)))...).Draw(t, s.name)
 }
 
 // near moves an example date by up to a month. A service's bounds on dates
@@ -167,9 +169,9 @@ func texts(s *openapi3.Schema) fuzz.Gen[string] {
 	case timeLayouts[s.Format] != "":
 		return fuzz.Map(instants, func(t time.Time) string { return t.Format(timeLayouts[s.Format]) })
 	case s.Pattern != "":
-		return fitting(fuzz.Matching(goPattern(s.Pattern)), least, most)
+		return fitting(goPattern(s.Pattern), least, most)
 	case formatPatterns[s.Format] != "":
-		return fitting(fuzz.Matching(formatPatterns[s.Format]), least, most)
+		return fitting(`^`+formatPatterns[s.Format]+`$`, least, most)
 	case s.Format == "byte":
 		return fuzz.Map(fuzz.Bytes((least+3)/4*3, max(most/4, (least+3)/4)*3), base64.StdEncoding.EncodeToString)
 	}
@@ -180,18 +182,3 @@ var unicodeEscape = regexp.MustCompile(`\\u([0-9A-Fa-f]{4})`)
 
 // goPattern rewrites the one escape of ECMAScript that validation accepts and package regexp does not.
 func goPattern(pattern string) string { return unicodeEscape.ReplaceAllString(pattern, `\x{$1}`) }
-
-// fitting prefers values of g within the lengths. A filter would fail the test
-// where few are, and one invalid request does no harm.
-func fitting(g fuzz.Gen[string], least, most int) fuzz.Gen[string] {
-	const tries = 10
-	return fuzz.Custom(func(t *fuzz.T) (text string) {
-		for range tries {
-			text = g.Draw(t, "text")
-			if n := utf8.RuneCountInString(text); least <= n && n <= most {
-				break
-			}
-		}
-		return text
-	})
-}

@@ -75,7 +75,7 @@ func chance(yes, no int) fuzz.Gen[bool] {
 
 // times gives an alternative its weight by repeating it. A fuzzer's bytes know nothing
 // of the weights of [fuzz.Weighted], and would make most requests invalid.
-func times[V any](n int, g fuzz.Gen[V]) []fuzz.Gen[V] { return slices.Repeat([]fuzz.Gen[V]{g}, n) }
+func times[G any](n int, alternative G) []G { return slices.Repeat([]G{alternative}, n) }
 
 const (
 	// A schema may hold itself, so past either limit a value gets only what it requires.
@@ -220,17 +220,28 @@ func flatten(t *fuzz.T, s *openapi3.Schema, depth int) *openapi3.Schema {
 
 // discriminate returns a schema that names the chosen alternative, or nil if none is needed.
 func discriminate(d *openapi3.Discriminator, ref string) *openapi3.SchemaRef {
+	tags := tagsOf(d, ref)
+	if tags == nil {
+		return nil
+	}
+	tag := openapi3.NewSchema().WithProperty(d.PropertyName, openapi3.NewStringSchema().WithEnum(tags[len(tags)-1]))
+	return tag.WithRequired([]string{d.PropertyName}).NewRef()
+}
+
+// tagsOf returns the values of a discriminator that name an alternative: the schema's own name, then those of the mapping.
+func tagsOf(d *openapi3.Discriminator, ref string) (tags []string) {
 	if d == nil || ref == "" {
 		return nil
 	}
-	name := path.Base(ref)
+	if _, mapped := d.Mapping[path.Base(ref)]; !mapped {
+		tags = append(tags, path.Base(ref))
+	}
 	for _, key := range slices.Sorted(maps.Keys(d.Mapping)) {
 		if path.Base(d.Mapping[key].Ref) == path.Base(ref) {
-			name = key
+			tags = append(tags, key)
 		}
 	}
-	tag := openapi3.NewSchema().WithProperty(d.PropertyName, openapi3.NewStringSchema().WithEnum(name))
-	return tag.WithRequired([]string{d.PropertyName}).NewRef()
+	return tags
 }
 
 // merge adds the keywords of from that into lacks. It changes nothing that into shares with the spec.

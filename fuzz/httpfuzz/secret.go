@@ -24,7 +24,6 @@ var notInVariable = regexp.MustCompile(`\W`)
 func secretsOf(header http.Header) (secrets []secret) {
 	count := map[string]int{}
 	for name, value := range fields(header) {
-		name = http.CanonicalHeaderKey(name)
 		if value == "" || slices.Contains([]string{"Accept", "Accept-Encoding", "Accept-Language", "Content-Type"}, name) {
 			continue
 		}

@@ -1,27 +1,23 @@
 package httpfuzz
 
 import (
-	"cmp"
-	"context"
-	"encoding/json"
 	"errors"
 	"fmt"
 	"maps"
-	"mime"
-	"net/http"
+	"net/url"
+	"path"
 	"regexp"
 	"slices"
 	"strings"
 
 	"github.com/getkin/kin-openapi/openapi3"
-	"github.com/getkin/kin-openapi/openapi3filter"
-	"github.com/getkin/kin-openapi/routers"
 )
 
 // A Spec is a loaded OpenAPI document. It does not change, so cases and tests may share it.
 type Spec struct {
-	doc        *openapi3.T
-	operations []*operation // by path, then method
+	operations        []*operation // by path, then method
+	schemes           openapi3.SecuritySchemes
+	requests, replies *validator
 }
 
 // operation is one method on one path.
@@ -29,33 +25,76 @@ type operation struct {
 	*openapi3.Operation
 	name       string // such as "GET /pets/{id}"
 	method     string
-	template   string // the path, with the server's base before it
-	pattern    *regexp.Regexp
+	template   string         // the path, escaped, with the server's base before it
+	pattern    *regexp.Regexp // of the escaped paths that it serves, with a group for each of names
+	names      []string
 	parameters []*openapi3.Parameter // with those of the path item
+	secured    bool
 }
 
-var templateName = regexp.MustCompile(`\\\{[^/]*?\\\}`) // after regexp.QuoteMeta
-
-func newSpec(doc *openapi3.T) (*Spec, error) {
-	spec, items := &Spec{doc: doc}, doc.Paths.Map()
+func newSpec(doc *openapi3.T, bounds exactBounds) (*Spec, error) {
+	spec, items := &Spec{schemes: securitySchemes(doc)}, doc.Paths.Map()
 	for _, path := range slices.Sorted(maps.Keys(items)) {
 		item := items[path]
 		for _, method := range slices.Sorted(maps.Keys(item.Operations())) {
 			op := &operation{Operation: item.GetOperation(method), name: method + " " + path, method: method}
-			base, err := op.servers(item, doc).BasePath()
+			base, err := basePath(op.servers(item, doc))
 			if err != nil {
 				return nil, fmt.Errorf("the server of %s: %w", op.name, err)
 			}
-			op.template = strings.TrimSuffix("/"+strings.Trim(base, "/"), "/") + path
-			op.pattern = regexp.MustCompile("^" + templateName.ReplaceAllString(regexp.QuoteMeta(op.template), "[^/]+") + "$")
+			op.setPath(base + path)
 			op.inherit(item.Parameters)
+			op.secured = needsCredentials(op, doc)
 			spec.operations = append(spec.operations, op)
 		}
 	}
 	if len(spec.operations) == 0 {
 		return nil, errors.New(`"paths" holds no operation`)
 	}
-	return spec, nil
+	var err error
+	if spec.requests, err = newValidator(doc, bounds, inRequest); err != nil {
+		return nil, err
+	}
+	spec.replies, err = newValidator(doc, bounds, inReply)
+	return spec, err
+}
+
+// basePath returns the path of the first server, with no slash at its end.
+// A relative URL starts at the root, as if the spec were served from there.
+func basePath(servers openapi3.Servers) (string, error) {
+	if len(servers) == 0 {
+		return "", nil
+	}
+	address := servers[0].URL
+	for name, variable := range servers[0].Variables {
+		address = strings.ReplaceAll(address, "{"+name+"}", variable.Default)
+	}
+	base, err := (&url.URL{Path: "/"}).Parse(address)
+	if err != nil {
+		return "", err
+	}
+	return strings.TrimSuffix(base.EscapedPath(), "/"), nil
+}
+
+var (
+	templateName = regexp.MustCompile(`\{[^/]*?\}`)
+	escapedByte  = regexp.MustCompile(`%[[:xdigit:]]{2}`)
+)
+
+// setPath takes a path whose characters may be escaped or not.
+func (op *operation) setPath(template string) {
+	names, pattern := templateName.FindAllString(template, -1), ""
+	for i, literal := range templateName.Split(template, -1) {
+		// With RawPath set, a literal that is escaped already stays as it is.
+		literal = (&url.URL{Path: unescapePath(literal), RawPath: literal}).EscapedPath()
+		op.template += literal
+		pattern += escapedByte.ReplaceAllString(regexp.QuoteMeta(literal), "(?i:$0)")
+		if i < len(names) {
+			op.template, pattern = op.template+names[i], pattern+"([^/]+)"
+			op.names = append(op.names, strings.Trim(names[i], "{}"))
+		}
+	}
+	op.pattern = regexp.MustCompile("^" + pattern + "$")
 }
 
 func (op *operation) servers(item *openapi3.PathItem, doc *openapi3.T) openapi3.Servers {
@@ -101,83 +140,19 @@ func (s *Spec) match(method, path string) (best *operation) {
 	return best
 }
 
-// check returns how a reply departs from an operation, which is nil for a request outside the spec.
-func (s *Spec) check(op *operation, method string, reply Reply) error {
-	if op == nil {
-		// Routers and middleware answer HEAD and OPTIONS by themselves.
-		if reply.Status/100 == 2 && method != http.MethodHead && method != http.MethodOptions {
-			return fmt.Errorf("it has no such operation, yet the status is %d", reply.Status)
-		}
-		return nil
-	}
-	response := cmp.Or(op.Responses.Status(reply.Status), op.Responses.Default())
-	if response == nil {
-		return fmt.Errorf("%s does not list the status %d", op.name, reply.Status)
-	}
-	// The library would refuse a body of any type that it cannot decode, so it gets only the headers.
-	err := openapi3filter.ValidateResponse(context.Background(), &openapi3filter.ResponseValidationInput{
-		RequestValidationInput: &openapi3filter.RequestValidationInput{
-			Request: &http.Request{Method: method},
-			Route:   &routers.Route{Spec: s.doc, Operation: op.Operation},
-		},
-		Status:  reply.Status,
-		Header:  reply.Header,
-		Options: &openapi3filter.Options{ExcludeResponseBody: true},
+// pathValue returns what a path that the operation serves has for a parameter, still escaped. It reports false
+// for one that shares its segment, as in {name}.{type}, since a router may split that elsewhere.
+func (op *operation) pathValue(name, path string) (string, bool) {
+	alone := slices.ContainsFunc(strings.Split(op.template, "/"), func(segment string) bool {
+		return strings.Contains(segment, "{"+name+"}") && strings.Count(segment, "{") == 1
 	})
-	if err != nil {
-		headline, _, _ := strings.Cut(err.Error(), "\n")
-		return errors.New(headline)
-	}
-	if content := response.Value.Content; len(content) > 0 && method != http.MethodHead {
-		return s.checkBody(content, reply)
-	}
-	return nil
+	return op.pattern.FindStringSubmatch(path)[1+slices.Index(op.names, name)], alone
 }
 
-func (s *Spec) checkBody(content openapi3.Content, reply Reply) error {
-	contentType := reply.Header.Get("Content-Type")
-	media := content.Get(contentType)
-	for _, listed := range slices.Sorted(maps.Keys(content)) {
-		if media == nil && baseType(listed) == baseType(contentType) {
-			media = content[listed]
-		}
+// lastName returns the parameter that is the last segment of the operation's path, or "".
+func (op *operation) lastName() string {
+	if n := len(op.names); n > 0 && path.Base(op.template) == "{"+op.names[n-1]+"}" {
+		return op.names[n-1]
 	}
-	if media == nil {
-		return fmt.Errorf("the Content-Type of a %d is %q, not one of %q", reply.Status, contentType, slices.Sorted(maps.Keys(content)))
-	}
-	if !isJSON(contentType) {
-		return nil
-	}
-	var body any
-	if err := json.Unmarshal(reply.Body, &body); err != nil {
-		return fmt.Errorf("the body is not JSON: %w", err)
-	}
-	if media.Schema == nil {
-		return nil
-	}
-	options := []openapi3.SchemaValidationOption{openapi3.VisitAsResponse(), openapi3.SetSchemaErrorMessageCustomizer(describe)}
-	if s.doc.IsOpenAPI31OrLater() {
-		options = append(options, openapi3.EnableJSONSchema2020())
-	}
-	return media.Schema.Value.VisitJSON(body, options...)
-}
-
-// describe leaves out the schema and the value, which the library would print whole.
-func describe(err *openapi3.SchemaError) string {
-	reason := err.Reason
-	if reason == "" {
-		reason = "it fails the schema's " + err.SchemaField
-	}
-	return fmt.Sprintf("at /%s: %s", strings.Join(err.JSONPointer(), "/"), reason)
-}
-
-// baseType returns a media type without its parameters, or "" if it is malformed.
-func baseType(contentType string) string {
-	base, _, _ := mime.ParseMediaType(contentType)
-	return base
-}
-
-func isJSON(contentType string) bool {
-	base := baseType(contentType)
-	return base == "application/json" || strings.HasSuffix(base, "+json")
+	return ""
 }

@@ -88,7 +88,7 @@ func TestSchemasOfOpenAPI31(t *testing.T) {
 		"schema: {type: integer}}", "schema: {type: integer, exclusiveMinimum: 4, exclusiveMaximum: 6}}, {name: v, in: query, required: true, schema: {const: 2}}",
 	).Replace(pets)))
 	fuzz.Check(t, func(t *fuzz.T) {
-		client := httpfuzz.NewClient(t, answer(200, "image/png", ""), httpfuzz.Options{Spec: spec})
+		client := httpfuzz.NewClient(t, answer(200, "image/png", ""), acceptingAll(spec))
 		request := client.Operation("GET /pets/{id}").Draw(t, "request")
 		client.Do(request)
 		t.Cover(70, "the only valid request", request.Path == "/pets/5?v=2")

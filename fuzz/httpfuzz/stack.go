@@ -6,8 +6,10 @@ import (
 	"go/ast"
 	"go/parser"
 	"go/token"
+	"net/http"
 	"os"
 	"path"
+	"reflect"
 	"regexp"
 	"runtime"
 	"slices"
@@ -62,6 +64,8 @@ func isServeHTTP(function string) bool { return strings.HasSuffix(function, ".Se
 var (
 	notTheUsers = regexp.MustCompile(`^(runtime|net/http|github\.com/gnaw-fuzz/gnaw/fuzz/httpfuzz)\.`)
 	closureName = regexp.MustCompile(`\.func\d+(\.\d+)*(-range\d+)*$`)
+	// httpDir tells the closures of net/http that were inlined, and so took the names of their callers.
+	httpDir = path.Dir(framesOf([]uintptr{reflect.ValueOf(http.Error).Pointer() + 1})[0].File)
 )
 
 // describeStack returns " in f < g" for the user's functions among the frames, in words that do not depend on
@@ -71,7 +75,7 @@ func describeStack(frames []runtime.Frame, calls bool) string {
 	var names, words []string
 	for _, frame := range frames {
 		name, call := "", ""
-		if !notTheUsers.MatchString(frame.Function) {
+		if !notTheUsers.MatchString(frame.Function) && path.Dir(frame.File) != httpDir {
 			name, call = locate(frame)
 		}
 		if name != "" && !slices.Contains(names, name) {

@@ -47,7 +47,7 @@ func (c *Client) message(prefix, start string, header http.Header, body string) 
 		}
 		lines = append(lines, c.extension.Hide(name+": "+value))
 	}
-	for line := range strings.Lines(excerpt(c.extension, body)) {
+	for line := range strings.Lines(excerpt(c.extension, body, maxShown)) {
 		lines = append(lines, strings.TrimRight(line, "\r\n"))
 	}
 	for i, line := range lines {
@@ -57,17 +57,38 @@ func (c *Client) message(prefix, start string, header http.Header, body string) 
 }
 
 // excerpt returns the start of text without secrets. It hides them first, since the cut may fall within one.
-func excerpt(x extension.Case, text string) string {
-	start := text[:min(len(text), 2*maxShown)]
+func excerpt(x extension.Case, text string, limit int) string {
+	start := text[:min(len(text), limit+maxShown)]
 	hidden := x.Hide(start)
-	if more := len(text) - len(start) + len(hidden) - maxShown; len(text) > maxShown && more > 0 {
-		return fmt.Sprintf("%s (and %d more bytes)", hidden[:min(len(hidden), maxShown)], more)
+	if more := len(text) - len(start) + len(hidden) - limit; len(text) > limit && more > 0 {
+		return fmt.Sprintf("%s (and %d more bytes)", strings.ToValidUTF8(hidden[:min(len(hidden), limit)], "?"), more)
 	}
 	return hidden
 }
 
+// summary returns a line for the request and one for the reply, if there is one, as a finding's steps show them.
+func (c *Client) summary(e *exchange) (request, reply string) {
+	join := func(start, body string, limit int) string {
+		return strings.TrimSpace(start + " " + printable(excerpt(c.extension, strings.TrimSuffix(body, "\n"), limit)))
+	}
+	request = shown(c.extension, e.request.Method+" "+e.request.Path)
+	for name, value := range fields(e.request.Header) {
+		if !slices.Contains(c.options.Header[name], value) && (name != "Content-Type" || value != jsonType) {
+			request += " [" + shown(c.extension, name+": "+value) + "]"
+		}
+	}
+	if e.anonymous {
+		request += " [no credentials]"
+	}
+	if e.reply != nil {
+		const brief = 200
+		reply = join(strconv.Itoa(e.reply.Status), string(e.reply.Body), brief)
+	}
+	return join(request, e.request.Body, maxShown), reply
+}
+
 // shown returns any text as one line that is safe to print.
-func shown(x extension.Case, text string) string { return printable(excerpt(x, text)) }
+func shown(x extension.Case, text string) string { return printable(excerpt(x, text, maxShown)) }
 
 // fields yields each value of a header, in the order of the names.
 func fields(header http.Header) iter.Seq2[string, string] {

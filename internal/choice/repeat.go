@@ -71,7 +71,7 @@ func (r *Repeat) Stop() bool {
 type Attempt struct {
 	choices, spans, pos int
 	node                *node
-	rejected            uint64
+	rejected, limit     uint64
 }
 
 // maxRejections lets a filter that passes one value in twenty succeed in 99% of cases.
@@ -79,11 +79,28 @@ const maxRejections = 100
 
 // Attempt marks the current point.
 func (s *Source) Attempt() Attempt {
-	a := Attempt{choices: s.Len(), spans: len(s.record.Spans), pos: s.pos}
+	a := Attempt{choices: s.Len(), spans: len(s.record.Spans), pos: s.pos, limit: maxRejections}
 	if s.tree != nil {
 		a.node = s.tree.at
 	}
 	return a
+}
+
+// Attempt marks the start of an element that must differ from those before it. If the collection
+// cannot end without it, it gets more tries for each of them, since the last of n values comes once in n.
+func (r *Repeat) Attempt() Attempt {
+	a := r.source.Attempt()
+	if r.count <= r.minLen {
+		a.limit *= uint64(r.count)
+	}
+	return a
+}
+
+// EndAttempt keeps the count of an attempt's rejections from moving the choices that follow it.
+func (s *Source) EndAttempt() {
+	if s.carry {
+		s.bump, s.carry = 0, false
+	}
 }
 
 // Retry forgets the choices made since a, and reports whether trying again may give another value.
@@ -103,10 +120,10 @@ func (s *Source) Retry(a *Attempt) bool {
 			return false
 		}
 	}
-	if a.rejected >= maxRejections {
+	if a.rejected >= a.limit {
 		return false
 	}
-	s.bump = a.rejected
+	s.bump, s.carry = a.rejected, a.rejected >= maxRejections
 	return true
 }
 

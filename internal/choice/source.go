@@ -21,6 +21,7 @@ type Source struct {
 	mode   mode
 	open   int    // the innermost open span, or -1
 	bump   uint64 // places to move the next free choice up its order, after a rejection
+	carry  bool   // what bump has left over moves the choices after that one, as the digits of a number do
 
 	rng  rand.PCG
 	tree *tree // nil once the domain is known to be too large to exhaust
@@ -44,7 +45,7 @@ type Script struct {
 
 func (s *Source) begin(m mode) {
 	s.record.Choices, s.record.Spans = s.record.Choices[:0], s.record.Spans[:0]
-	s.mode, s.open, s.bump = m, -1, 0
+	s.mode, s.open, s.bump, s.carry = m, -1, 0, false
 }
 
 // Seed prepares a series of random cases. If the domain has at most budget
@@ -151,7 +152,10 @@ func (s *Source) settle(c *Choice) {
 	default:
 		s.replay(c)
 	}
-	if s.bump > 0 && c.Size() > 1 {
+	switch {
+	case s.carry:
+		s.bump /= c.Size()
+	case s.bump > 0 && c.Size() > 1:
 		s.bump = 0
 	}
 }

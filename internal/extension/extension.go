@@ -14,6 +14,21 @@ type Case interface {
 	Hide(text string) string
 	// Fail fails the case, and ends it.
 	Fail(Failure)
+
+	// Exchange notes that a request is being sent, which may be the value of a draw. A finding shows the
+	// exchange in place of that draw. The two lines that describe it are asked for later, and the reply may be "".
+	Exchange(request any, describe func() (request, reply string))
+	// Progress returns how many steps of a state machine, and how many exchanges, the case has begun.
+	Progress() (steps, exchanges int)
+	// Expect counts one trial of an expectation, over all the cases of a run. A fuzzer's cases count for nothing,
+	// and spend no time on met.
+	Expect(e Expectation, met func() bool)
+}
+
+// An Expectation is what a run warns of, if too few of its trials met it.
+type Expectation struct {
+	Share   float64 // with 0, one trial is enough
+	Warning string
 }
 
 // A Failure is told from others at the same line of the property by its cause and its stack.

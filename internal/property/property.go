@@ -76,6 +76,7 @@ type Reply struct {
 }
 
 // Draw is a named value, or a state machine's step with the name "step N".
+// In an HTTP property it may also be a request as it was sent, or the "reply" to the one before it.
 type Draw struct {
 	Name string `json:"name"`
 	// Value is one line: a Go literal, or else the value as printed.
