@@ -22,11 +22,11 @@ var layers = strings.Fields(`
 	internal/worker internal/worker/guest
 
 	internal/proc internal/gotool internal/archive
-	internal/target internal/dict internal/mirror internal/store
+	internal/target internal/dict internal/treecopy internal/store
 	internal/build internal/crash internal/workspace internal/replay internal/ossfuzz
 	internal/finding internal/gofuzz internal/engine internal/campaign internal/history
 	internal/promote internal/curate internal/intake internal/ci internal/cover
-	internal/mutate/toggle internal/mutate/mutant internal/mutate internal/vet
+	internal/mutate/switches internal/mutate/mutant internal/mutate internal/vet
 	internal/overview internal/report cmd/gnaw
 `)
 
@@ -34,7 +34,7 @@ var layers = strings.Fields(`
 var outside = map[string][]string{
 	"corpus":                 nil,
 	"internal/worker/guest":  nil, // It is compiled into the standard library, with all that it imports.
-	"internal/mutate/toggle": nil, // It is compiled into the user's module.
+	"internal/mutate/switches": nil, // It is compiled into the user's module.
 	"fuzz":                   {"github.com/google/go-cmp"},
 	"money":                  {"github.com/bojanz/currency", "github.com/cockroachdb/apd/v3", "golang.org/x/text"},
 	"parsers":                {"github.com/bojanz/currency", "github.com/cockroachdb/apd/v3", "golang.org/x/text"},

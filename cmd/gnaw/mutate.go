@@ -35,7 +35,7 @@ func newMutate() *cobra.Command {
 		Use:   "mutate [packages] [-- arguments for the test binary]",
 		Short: "Show whether the tests would notice a bug",
 		Long: `Mutate makes small changes to the code of the packages (default ./...), and runs each package's tests against each
-change. A change that no test notices is a survivor, and is shown as a diff. Your files are never written.
+change. A change that no test notices is a survivor, and is shown as a diff. The tests run in copies of your files.
 
 A comment such as "//gnaw:ignore boundary both sides give zero" leaves out one named change on one line.`,
 		Example: `  gnaw mutate ./money

@@ -118,7 +118,9 @@ func (b *Builder) compile(ctx context.Context, pkg string, r Recipe) (string, er
 	if b.Options.Race {
 		args = append(args, "-race")
 	}
-	r = b.variant.apply(r)
+	if r, err = b.variant.apply(r); err != nil {
+		return "", err
+	}
 	overlay, err := b.writeOverlay(r, dir)
 	if err != nil {
 		return "", err

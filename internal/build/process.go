@@ -21,11 +21,12 @@ const (
 func (b *Builder) Process(binary, dir string, limits target.Limits, args ...string) proc.Spec {
 	path := "PATH=" + filepath.Join(b.Tool.GOROOT, "bin") + string(os.PathListSeparator) + os.Getenv("PATH")
 	s := proc.Spec{
-		Path:   binary,
-		Dir:    dir,
-		Args:   []string{"-test.paniconexit0"},
-		Env:    append([]string{"GOTRACEBACK=single", path}, b.variant.Env...),
-		Memory: limits.Memory,
+		Path:    binary,
+		Dir:     dir,
+		Args:    []string{"-test.paniconexit0"},
+		Env:     []string{"GOTRACEBACK=single", path},
+		Memory:  limits.Memory,
+		Prepare: b.variant.BeforeRun,
 	}
 	if b.Tool.AtLeast("go1.21") {
 		s.Args = append(s.Args, "-test.fullpath")

@@ -1,33 +1,36 @@
 package build
 
 import (
-	"maps"
 	"slices"
+
+	"github.com/gnaw-fuzz/gnaw/internal/gotool"
+	"github.com/gnaw-fuzz/gnaw/internal/proc"
 )
 
-// A Variant is the user's code with some files replaced, as a mutant is. The zero Variant is the code as it is.
+// A Variant is a changed copy of the user's code, as a mutant is. The zero Variant is the user's code itself.
 type Variant struct {
-	Name    string // differs between variants whose builds differ
-	Overlay Overlay
-	Env     []string // for the binaries
+	Name string       // differs between variants whose builds differ
+	Tool *gotool.Tool // works in the copy
+
+	// Several variants take turns in one copy, so each makes it ready for itself.
+	BeforeBuild func() error
+	BeforeRun   func(*proc.Spec) error
 
 	Language       map[string]string // the Go version to compile a package as, where not its module's
-	Uninstrumented string            // a package of the overlay whose coverage would be noise
+	Uninstrumented string            // a package whose coverage would be noise
 }
 
 // Varied returns a builder whose binaries, of every kind, hold v.
 func (b *Builder) Varied(v Variant) *Builder {
 	varied := *b
-	varied.variant = v
+	varied.Tool, varied.variant = v.Tool, v
 	return &varied
 }
 
-func (v Variant) apply(r Recipe) Recipe {
-	if v.Name == "" {
-		return r
-	}
-	var flags []string
-	instrumented := slices.Contains(r.Flags, Instrument()[0])
+// Flags returns what any build of the variant needs.
+func (v Variant) Flags() []string { return v.flags(false) }
+
+func (v Variant) flags(instrumented bool) (flags []string) {
 	if instrumented && v.Uninstrumented != "" {
 		flags = append(flags, "-gcflags="+v.Uninstrumented+"=")
 	}
@@ -39,16 +42,14 @@ func (v Variant) apply(r Recipe) Recipe {
 		}
 		flags = append(flags, flag)
 	}
-	varied := r
-	varied.Flags = slices.Concat(r.Flags, flags)
-	varied.Overlay = func() (own Overlay, err error) {
-		if r.Overlay != nil {
-			own, err = r.Overlay()
-		}
-		merged := Overlay{}
-		maps.Copy(merged, own)
-		maps.Copy(merged, v.Overlay)
-		return merged, err
+	return flags
+}
+
+// apply makes the variant's files ready, and returns the recipe that builds them.
+func (v Variant) apply(r Recipe) (Recipe, error) {
+	if v.Name == "" {
+		return r, nil
 	}
-	return varied
+	r.Flags = slices.Concat(r.Flags, v.flags(slices.Contains(r.Flags, Instrument()[0])))
+	return r, v.BeforeBuild()
 }

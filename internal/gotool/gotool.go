@@ -28,11 +28,13 @@ type Tool struct {
 	Tags string   // build tags, separated by commas
 	Race bool     // whether packages are listed as the race detector builds them
 
-	Root     string // the directory of go.mod, or of go.work outside any module
-	Version  string // such as "go1.26.8"
-	GOROOT   string
-	ModCache string
-	Flags    string // GOFLAGS
+	Root       string // the directory of go.mod, or of go.work outside any module
+	Work       string // the go.work file, if one is in use
+	Version    string // such as "go1.26.8"
+	GOROOT     string
+	ModCache   string
+	BuildCache string
+	Flags      string // GOFLAGS
 	// Overlay is the -overlay of GOFLAGS: the file that stands for each absolute path, or "" for none.
 	Overlay map[string]string
 
@@ -50,13 +52,17 @@ func Find(ctx context.Context, dir string) (*Tool, error) {
 		return nil, err
 	}
 	t := &Tool{Path: path, Dir: dir}
-	out, err := t.Output(ctx, "env", "-json", "GOMOD", "GOWORK", "GOVERSION", "GOROOT", "GOMODCACHE", "GOFLAGS")
+	out, err := t.Output(ctx, "env", "-json", "GOMOD", "GOWORK", "GOVERSION", "GOROOT", "GOMODCACHE", "GOCACHE", "GOFLAGS")
 	if err != nil {
 		return nil, err
 	}
-	var env struct{ GOMOD, GOWORK, GOVERSION, GOROOT, GOMODCACHE, GOFLAGS string }
+	var env struct{ GOMOD, GOWORK, GOVERSION, GOROOT, GOMODCACHE, GOCACHE, GOFLAGS string }
 	if err := json.Unmarshal(out, &env); err != nil {
 		return nil, fmt.Errorf("reading go env: %w", err)
+	}
+	t.BuildCache = env.GOCACHE
+	if env.GOWORK != "off" {
+		t.Work = env.GOWORK
 	}
 	t.Version, _, _ = strings.Cut(strings.TrimPrefix(env.GOVERSION, "devel "), " ")
 	t.GOROOT, t.ModCache, t.Flags = env.GOROOT, env.GOMODCACHE, env.GOFLAGS

@@ -3,6 +3,7 @@ package mutate
 import (
 	"cmp"
 	"context"
+	"errors"
 	"os"
 	"path/filepath"
 	"slices"
@@ -19,10 +20,14 @@ type trial struct {
 	static   bool
 	together bool // no test reaches it alone, but all of them in a row do
 
+	verdict
+	fuzzed *Fuzzed
+}
+
+type verdict struct {
 	status   Status
 	outcome  outcome
 	ownBuild bool
-	attack   *Attack
 }
 
 // limits returns what tests of this cost may spend on a mutant. The fixed parts absorb a busy machine's pauses, and let
@@ -36,68 +41,67 @@ func (l limits) patient() limits { return limits{time: 3 * l.time, steps: 10 * l
 
 func (l limits) usual() limits { return l }
 
-func (s *suite) judge(ctx context.Context, t *trial) error {
+var statusOf = map[kind]Status{passed: Survived, asserted: Killed, crashed: Killed, overran: Timeout}
+
+func (s *suite) judge(ctx context.Context, w *worker, t *trial) (v verdict, err error) {
 	if t.Ignored != "" {
-		t.status, t.outcome.reason = Ignored, t.Ignored
-		return nil
+		return verdict{status: Ignored, outcome: outcome{reason: t.Ignored}}, nil
 	}
 	if len(t.tests) == 0 {
-		t.status = NoCoverage
-		return nil
+		return verdict{status: NoCoverage}, nil
 	}
-	var o outcome
-	var err error
 	robust := slices.DeleteFunc(slices.Clone(t.tests), func(t *test) bool { return slices.Contains(s.sensitive, t) })
 	if t.Switched() {
-		o, err = s.trySwitched(ctx, t, robust)
+		v.outcome, err = s.trySwitched(ctx, w, t, robust)
 	}
-	if err == nil && o.kind == passed && (!t.Switched() || len(robust) < len(t.tests)) {
-		t.ownBuild = true
-		binary, buildErr := s.compile(ctx, s.edited(t))
-		if buildErr != nil {
-			if ctx.Err() == nil {
-				t.status, t.outcome.reason = Error, buildErr.Error()
-			}
-			return ctx.Err()
-		}
-		defer os.RemoveAll(filepath.Dir(binary))
-		o, err = s.tryEdited(ctx, binary)
+	if err == nil && v.outcome.kind == passed && (!t.Switched() || len(robust) < len(t.tests)) {
+		v.ownBuild = true
+		v.outcome, err = s.tryEdited(ctx, w, t)
 	}
-	if err != nil {
-		return err
+	v.status, v.outcome.output = statusOf[v.outcome.kind], ""
+	if _, ok := errors.AsType[untried](err); ok {
+		v.status, v.outcome, err = Error, outcome{reason: err.Error()}, ctx.Err()
 	}
-	o.output = ""
-	t.status, t.outcome = map[kind]Status{passed: Survived, asserted: Killed, crashed: Killed, overran: Timeout}[o.kind], o
-	return nil
+	return v, err
 }
 
+// An untried error keeps one mutant from getting a verdict, and no other.
+type untried struct{ error }
+
 // tryEdited runs every test on a mutant's own build: beside the build, they cost little.
-func (s *suite) tryEdited(ctx context.Context, binary string) (outcome, error) {
+func (s *suite) tryEdited(ctx context.Context, w *worker, t *trial) (outcome, error) {
+	v, start := s.edited(t), time.Now()
+	binary, err := s.compile(ctx, w, v)
+	if err != nil {
+		return outcome{}, untried{err}
+	}
+	defer os.RemoveAll(filepath.Dir(binary))
 	all := s.whole
 	for _, t := range s.sensitive {
 		all.time += t.cost.time
 	}
-	l := launch{binary: binary, tests: slices.Concat(s.tests, s.sensitive), limits: all.limits()}
-	o, err := s.launch(ctx, l)
+	l := launch{variant: v, tests: slices.Concat(s.tests, s.sensitive), limits: all.limits()}
+	l.limits.time += time.Since(start) // A test that builds the package finds none of it in the go command's cache.
+	o, err := s.launch(ctx, w, l)
 	if err != nil || o.kind != overran {
 		return o, err
 	}
 	l.limits = l.limits.patient()
-	return s.launch(ctx, l)
+	return s.launch(ctx, w, l)
 }
 
 // trySwitched runs tests against a mutant, the fastest first, until one fails.
-func (s *suite) trySwitched(ctx context.Context, t *trial, tests []*test) (outcome, error) {
+func (s *suite) trySwitched(ctx context.Context, w *worker, t *trial, tests []*test) (outcome, error) {
 	batches := s.batches(tests)
 	if t.together {
 		batches = [][]*test{tests}
 	}
-	o, err := s.tryBatches(ctx, t, batches, limits.usual)
+	o, err := s.tryBatches(ctx, w, t, batches, limits.usual)
 	// Go starts each loop over a map at a random place. A mutant that fails in only half the orders then survives this
 	// many more runs once in five hundred times.
 	const reruns = 8
 	for i := 0; t.Unordered && i < reruns && err == nil && o.kind == passed; i++ {
-		o, err = s.tryBatches(ctx, t, batches, limits.usual)
+		o, err = s.tryBatches(ctx, w, t, batches, limits.usual)
 	}
 	if err != nil || o.kind != overran {
 		return o, err
@@ -106,18 +110,20 @@ func (s *suite) trySwitched(ctx context.Context, t *trial, tests []*test) (outco
 	// hangs. After this many have hung, the rest are not worth a time limit each.
 	const enough = 4
 	for i, hung := 0, 0; len(tests) > 1 && i < len(tests) && hung < enough; i++ {
-		if o, err = s.try(ctx, t, tests[i:i+1], limits.usual); err != nil || o.failed() {
+		if o, err = s.try(ctx, w, t, tests[i:i+1], limits.usual); err != nil || o.failed() {
 			return o, err
 		} else if o.kind == overran {
 			hung++
 		}
 	}
-	return s.tryBatches(ctx, t, batches, limits.patient)
+	return s.tryBatches(ctx, w, t, batches, limits.patient)
 }
 
-func (s *suite) tryBatches(ctx context.Context, t *trial, batches [][]*test, scale func(limits) limits) (outcome, error) {
+func (s *suite) tryBatches(
+	ctx context.Context, w *worker, t *trial, batches [][]*test, scale func(limits) limits,
+) (outcome, error) {
 	for _, batch := range batches {
-		if o, err := s.try(ctx, t, batch, scale); err != nil || o.kind != passed {
+		if o, err := s.try(ctx, w, t, batch, scale); err != nil || o.kind != passed {
 			return o, err
 		}
 	}
@@ -152,25 +158,25 @@ func (s *suite) ownTime(t *test) time.Duration { return max(0, t.cost.time-s.sta
 
 // try runs some tests against a mutant in one process. If they do not pass without the other tests even with no mutant
 // on, their failure proves nothing, and all the tests are run instead.
-func (s *suite) try(ctx context.Context, t *trial, tests []*test, scale func(limits) limits) (outcome, error) {
+func (s *suite) try(ctx context.Context, w *worker, t *trial, tests []*test, scale func(limits) limits) (outcome, error) {
 	total := s.startup
 	for _, t := range tests {
 		total.time, total.steps = total.time+s.ownTime(t), total.steps+t.cost.steps
 	}
-	l := launch{binary: s.binary, tests: tests, mutant: t.number, limits: scale(total.limits())}
-	o, err := s.launch(ctx, l)
+	l := launch{variant: s.all, tests: tests, mutant: t.number, limits: scale(total.limits())}
+	o, err := s.launch(ctx, w, l)
 	if err != nil || o.kind == passed {
 		return o, err
 	}
-	if sound, err := s.control(ctx, l); err != nil || sound {
+	if sound, err := s.control(ctx, w, l); err != nil || sound {
 		return o, err
 	}
 	l.tests, l.limits = s.tests, scale(s.whole.limits())
-	return s.launch(ctx, l)
+	return s.launch(ctx, w, l)
 }
 
 // control reports whether a launch passes with no mutant on.
-func (s *suite) control(ctx context.Context, l launch) (bool, error) {
+func (s *suite) control(ctx context.Context, w *worker, l launch) (bool, error) {
 	if len(l.tests) == 1 {
 		return l.tests[0].alone, nil
 	}
@@ -179,17 +185,25 @@ func (s *suite) control(ctx context.Context, l launch) (bool, error) {
 		return sound.(bool), nil
 	}
 	l.mutant = 0
-	o, err := s.launch(ctx, l)
-	s.controls.Store(key, o.kind == passed)
+	o, err := s.launch(ctx, w, l)
+	if err == nil {
+		s.controls.Store(key, o.kind == passed)
+	}
 	return o.kind == passed, err
 }
 
-// challenge finds out whether a test can kill anything by an assertion. Faster tests may have taken all its chances,
+// idleness is what [Test.Idle] and [Test.Crashes] say.
+type idleness struct {
+	idle    bool
+	crashes int
+}
+
+// checkIdle finds out whether a test can kill anything by an assertion. Faster tests may have taken all its chances,
 // so it meets the killed mutants that it reaches alone, until it kills one.
-func (s *suite) challenge(ctx context.Context, t *test) error {
+func (s *suite) checkIdle(ctx context.Context, w *worker, t *test) (idleness, error) {
 	byAssertion := func(m *trial) bool { return m.outcome.kind == asserted && m.outcome.test == t.Name }
 	if t.Reached == 0 || !t.alone || slices.ContainsFunc(s.trials, byAssertion) {
-		return nil
+		return idleness{}, nil
 	}
 	// The likeliest come first: those that other tests killed by an assertion, in code that few tests reach.
 	crashes := 0
@@ -199,14 +213,15 @@ func (s *suite) challenge(ctx context.Context, t *test) error {
 		if m.status != Killed {
 			continue
 		}
-		o, err := s.try(ctx, m, []*test{t}, limits.usual)
-		if err != nil || o.kind == asserted {
-			return err
+		o, err := s.try(ctx, w, m, []*test{t}, limits.usual)
+		if errors.Is(err, errSignalled) {
+			return idleness{}, nil // It might have killed this one.
+		} else if err != nil || o.kind == asserted {
+			return idleness{}, err
 		}
 		if o.kind == crashed && !m.static {
 			crashes++
 		}
 	}
-	t.Idle, t.Crashes = true, crashes
-	return nil
+	return idleness{true, crashes}, nil
 }

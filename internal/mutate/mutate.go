@@ -1,7 +1,7 @@
 // Package mutate shows whether a package's tests would notice a bug, by running them against small changes to its code.
 //
 // Package mutant finds the changes. This one compiles them into one test binary, learns which tests reach each, and
-// gives each a verdict.
+// gives each a verdict. All of that happens in private copies of the user's files, one for each worker.
 package mutate
 
 import (
@@ -9,7 +9,6 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"os"
 	"path/filepath"
 	"regexp"
 	"runtime"
@@ -19,11 +18,10 @@ import (
 	"sync/atomic"
 	"time"
 
-	"golang.org/x/sync/errgroup"
-
 	"github.com/gnaw-fuzz/gnaw/internal/gotool"
 	"github.com/gnaw-fuzz/gnaw/internal/mutate/mutant"
 	"github.com/gnaw-fuzz/gnaw/internal/target"
+	"github.com/gnaw-fuzz/gnaw/internal/treecopy"
 	"github.com/gnaw-fuzz/gnaw/internal/workspace"
 )
 
@@ -68,6 +66,7 @@ func Run(ctx context.Context, ws *workspace.Workspace, opts Options, observer Ob
 	if err != nil {
 		return Result{}, err
 	}
+	defer r.closeWorkers()
 	for _, p := range packages {
 		err := r.mutate(ctx, p)
 		if ctx.Err() != nil {
@@ -88,8 +87,10 @@ type run struct {
 	observer Observer
 	changes  changes // nil without Diff
 	result   Result
-	variants atomic.Int64 // how many have been named
-	fallback sync.Once    // warns that the go engine stands in
+	pool     []*worker          // all that have been made; they serve one package after another
+	requests []treecopy.Request // for files outside the repository, which the first worker's tests made
+	variants atomic.Int64       // how many have been named
+	fallback sync.Once          // warns that the go engine stands in
 }
 
 func (r *run) checkSomethingRan() error {
@@ -104,8 +105,10 @@ func (r *run) checkSomethingRan() error {
 	return nil
 }
 
+func (r *run) warn(text string) { r.observer.Warn(r.shown(text)) }
+
 func (r *run) problem(pkg string, err error) {
-	r.result.Problems = append(r.result.Problems, Problem{Package: pkg, Error: err.Error()})
+	r.result.Problems = append(r.result.Problems, Problem{Package: pkg, Error: r.shown(err.Error())})
 }
 
 func (r *run) mutate(ctx context.Context, listed gotool.Package) error {
@@ -131,13 +134,7 @@ func (r *run) mutate(ctx context.Context, listed gotool.Package) error {
 	if len(mutants) == 0 {
 		return nil
 	}
-	// This is not in the store, because tests expect their temporary files to lie outside any module.
-	scratch, err := os.MkdirTemp("", "gnaw-mutate-")
-	if err != nil {
-		return err
-	}
-	defer os.RemoveAll(scratch)
-	s := &suite{run: r, pkg: pkg, scratch: scratch}
+	s := &suite{run: r, pkg: pkg}
 	for i, m := range mutants {
 		s.trials = append(s.trials, &trial{Mutant: m, number: i + 1})
 	}
@@ -145,44 +142,20 @@ func (r *run) mutate(ctx context.Context, listed gotool.Package) error {
 		return err
 	}
 	defer r.collect(s)
-	if err := track(ctx, s, "tried mutant", s.trials, s.judge); err != nil {
+	if err := each(ctx, s, "tried mutant", s.trials, s.judge, func(t *trial, v verdict) { t.verdict = v }); err != nil {
 		return err
 	}
 	// A few changed lines say nothing about a test that is there for other lines.
 	if r.Diff == "" {
-		if err := track(ctx, s, "checked test", s.tests, s.challenge); err != nil {
+		keep := func(t *test, i idleness) { t.Idle, t.Crashes = i.idle, i.crashes }
+		if err := each(ctx, s, "checked test", s.tests, s.checkIdle, keep); err != nil {
 			return err
 		}
 	}
 	if r.Fuzz > 0 {
-		return s.attackAll(ctx)
+		return s.fuzzSurvivors(ctx)
 	}
 	return nil
-}
-
-// track is [each] with the suite's workers, and tells the observer.
-func track[T any](ctx context.Context, s *suite, task string, items []T, do func(context.Context, T) error) error {
-	var done atomic.Int64
-	return each(ctx, s.workers, items, func(ctx context.Context, item T) error {
-		err := do(ctx, item)
-		s.observer.Mutating(Progress{s.pkg.ImportPath, task, int(done.Add(1)), len(items)})
-		return err
-	})
-}
-
-// each calls do for all items, on that many goroutines, and stops at the first error.
-func each[T any](ctx context.Context, workers int, items []T, do func(context.Context, T) error) error {
-	group, ctx := errgroup.WithContext(ctx)
-	group.SetLimit(workers)
-	for _, item := range items {
-		group.Go(func() error {
-			if err := ctx.Err(); err != nil {
-				return err
-			}
-			return do(ctx, item)
-		})
-	}
-	return group.Wait()
 }
 
 // collect adds a package's verdicts to the result, as plain values.
@@ -194,8 +167,8 @@ func (r *run) collect(s *suite) {
 		m := Mutant{
 			Package: s.pkg.ImportPath, File: r.relative(t.File.Path), Line: t.Line,
 			Start: t.Start, End: t.End, Replacement: t.Replacement, Operator: string(t.Operator), Name: t.Name,
-			Status: t.status, Reason: t.outcome.reason, Static: t.static, OwnBuild: t.ownBuild,
-			CoveredBy: names(t.tests), KilledBy: t.outcome.test, Attack: t.attack,
+			Status: t.status, Reason: r.shown(t.outcome.reason), Static: t.static, OwnBuild: t.ownBuild,
+			CoveredBy: names(t.tests), KilledBy: t.outcome.test, Fuzzed: t.fuzzed,
 		}
 		m.ID = m.id()
 		r.result.Mutants = append(r.result.Mutants, m)

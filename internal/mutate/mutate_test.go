@@ -142,3 +142,15 @@ func TestFastestTestsRunFirst(t *testing.T) {
 		t.Errorf("batches (-want +got):\n%s", diff)
 	}
 }
+
+func TestMutantsActInChildProcesses(t *testing.T) {
+	checkVerdicts(t, mutateIn(t, extract(t, "children.txtar"), Options{Workers: 1}), 0)
+}
+
+func TestHideValues(t *testing.T) {
+	args := []string{"-test.count=1", "-dsn=u:p\"w@db", "-pin", "42", "--token=abcd", "-key=abcdef", "-v"}
+	got := hideValues(`a.go:142: 1 of "u:p\"w@db", u:p"w@db, 42, xabcdx and abcdef with -v -pin`, args)
+	if want := `a.go:142: 1 of "***", ***, ***, x***x and *** with -v -pin`; got != want {
+		t.Errorf("got  %s\nwant %s", got, want)
+	}
+}

@@ -3,16 +3,15 @@ package mutate
 import (
 	"cmp"
 	"context"
+	"errors"
 	"fmt"
 	"os"
-	"path/filepath"
 	"regexp"
 	"slices"
-	"strconv"
 	"strings"
 	"time"
 
-	"github.com/gnaw-fuzz/gnaw/internal/mutate/toggle"
+	"github.com/gnaw-fuzz/gnaw/internal/mutate/switches"
 	"github.com/gnaw-fuzz/gnaw/internal/proc"
 	"github.com/gnaw-fuzz/gnaw/internal/target"
 )
@@ -20,11 +19,12 @@ import (
 // A launch is one run of a test binary. Each mutant gets new processes, so that it acts on package variables too and
 // leaves nothing behind for the next.
 type launch struct {
-	binary string
-	tests  []*test
-	mutant int    // the switch to turn on, or 0
-	trace  string // the file to record reached switches in, or ""
-	limits limits
+	variant *variant
+	tests   []*test
+	mutant  int // the switch to turn on, or 0
+	traced  bool
+	flags   []string
+	limits  limits
 }
 
 type limits struct {
@@ -48,48 +48,101 @@ type outcome struct {
 	test   string // the first that failed, if that is known
 	reason string
 	output string
+	took   time.Duration
 }
 
 func (o outcome) failed() bool { return o.kind == asserted || o.kind == crashed }
 
-// launch runs tests as `go test -failfast` would, but with chance taken out of them where that can be done.
-func (s *suite) launch(ctx context.Context, l launch) (outcome, error) {
-	args := append([]string{"-test.failfast", "-test.run=" + pattern(l.tests)}, s.Args...)
-	spec := s.ws.Builder.Process(l.binary, s.pkg.Dir, target.Limits{Memory: s.Memory}, args...)
-	if spec.Dir = s.pkg.Dir; s.rooms != nil {
-		room, err := s.rooms.take()
-		if err != nil {
+// attempts is how often tests are run whose failure may not be their own.
+const attempts = 4
+
+var errSignalled = untried{errors.New("its tests keep being ended by a signal from outside: see whether the machine is short of memory")}
+
+// sentSignal matches what a test says of a child that a signal ended, and what Go says of a signal that was sent to it.
+var sentSignal = regexp.MustCompile(`signal: (killed|terminated|interrupt|hangup|quit)|(?m)^SIG[A-Z]+: .*\nPC=.* sigcode=0`)
+
+// launch runs tests to an outcome that neither a signal nor a pause of the machine has brought about by chance.
+func (s *suite) launch(ctx context.Context, w *worker, l launch) (outcome, error) {
+	var e ending
+	for range attempts {
+		var err error
+		if e, err = s.start(ctx, w, l); err != nil {
 			return outcome{}, err
 		}
-		defer s.rooms.give(room)
-		spec.Dir = room.Dir
+		if o := e.outcome(l); o.kind == passed || !e.paused && !e.FromOutside() && !sentSignal.MatchString(e.Output) {
+			return o, nil
+		}
 	}
-	spec.Env = slices.Concat(spec.Env, s.switchEnv(l), []string{
-		"PATH=" + filepath.Join(s.ws.Tool.GOROOT, "bin") + string(os.PathListSeparator) + os.Getenv("PATH"),
-		"TMPDIR=" + s.scratch, // A test that is cut short does not clean up.
-		"GODEBUG=" + strings.TrimSuffix("randautoseed=0,"+os.Getenv("GODEBUG"), ","),
-		"GNAW_SEED=" + cmp.Or(os.Getenv("GNAW_SEED"), "1"),
-		"GNAW_SHRINK_TIME=0", // Any failure will do, and shrinking one could run into a limit.
-	})
-	p, err := proc.Start(ctx, spec)
-	if err != nil {
-		return outcome{}, err
+	if !e.FromOutside() {
+		return e.outcome(l), nil
 	}
-	o := classify(p.WaitFor(l.limits.time))
-	if o.failed() && o.test == "" && len(l.tests) == 1 {
-		o.test = l.tests[0].Name
+	// Tests of signal handling send one to their own process, and a mutant may leave it unhandled. No program can
+	// handle SIGKILL, so that one says nothing about a mutant.
+	if mutated := l.mutant != 0 || l.variant != s.all && l.variant != s.original; mutated && e.Signal != "killed" {
+		control, err := s.start(ctx, w, launch{variant: s.all, tests: l.tests, limits: l.limits})
+		if err != nil || !control.FromOutside() {
+			return e.outcome(l), err
+		}
 	}
-	return o, ctx.Err()
+	return outcome{}, errSignalled
 }
 
-// switchEnv returns what package toggle is told about a launch.
-func (s *suite) switchEnv(l launch) []string {
-	return []string{
-		toggle.EnvMutant + "=" + strconv.Itoa(l.mutant),
-		toggle.EnvSteps + "=" + strconv.FormatInt(l.limits.steps, 10),
-		toggle.EnvTrace + "=" + l.trace,
-		toggle.EnvCount + "=" + strconv.Itoa(len(s.trials)),
+// An ending is how one process ended.
+type ending struct {
+	proc.Result
+	took   time.Duration
+	paused bool // the machine stood still meanwhile
+}
+
+func (e ending) outcome(l launch) outcome {
+	o := classify(e.Result)
+	if o.took = e.took; o.failed() && o.test == "" && len(l.tests) == 1 {
+		o.test = l.tests[0].Name
 	}
+	return o
+}
+
+// start runs tests once, as `go test -failfast` would, but with chance taken out of them where that can be done.
+func (s *suite) start(ctx context.Context, w *worker, l launch) (ending, error) {
+	binary, err := s.compile(ctx, w, l.variant)
+	if err != nil {
+		return ending{}, err
+	}
+	set := settings{mutant: l.mutant, steps: l.limits.steps}
+	if l.traced {
+		set.traced = len(s.trials)
+	}
+	args := slices.Concat([]string{"-test.failfast", "-test.run=" + pattern(l.tests)}, l.flags, w.args(s.Args))
+	spec := s.ws.Builder.Varied(w.hold(l.variant, set)).Process(binary, w.copy.Path(s.pkg.Dir), target.Limits{Memory: s.Memory}, args...)
+	spec.Env = append(spec.Env,
+		"GODEBUG="+strings.TrimSuffix("randautoseed=0,"+os.Getenv("GODEBUG"), ","),
+		"GNAW_SEED="+cmp.Or(os.Getenv("GNAW_SEED"), "1"),
+		"GNAW_SHRINK_TIME=0", // Any failure will do, and shrinking one could run into a limit.
+	)
+	p, err := proc.Start(ctx, spec)
+	if err != nil {
+		return ending{}, err
+	}
+	return wait(p, l.limits.time), ctx.Err()
+}
+
+// wait is [proc.Process.WaitFor] that leaves out the time in which the machine, and so gnaw too, stood still.
+func wait(p *proc.Process, limit time.Duration) (e ending) {
+	const tick, pause = 50 * time.Millisecond, 500 * time.Millisecond
+	for ended := false; !ended; {
+		start := time.Now()
+		select {
+		case <-p.Done():
+			e.Result, ended = p.Wait(), true
+		case <-time.After(tick):
+		}
+		if waited := time.Since(start); waited > pause {
+			e.paused = true
+		} else if e.took += waited; e.took > limit && !ended {
+			e.Result, ended = p.Quit(), true
+		}
+	}
+	return e
 }
 
 func pattern(tests []*test) string { return "^(" + strings.Join(names(tests), "|") + ")$" }
@@ -103,10 +156,10 @@ func names(tests []*test) (list []string) {
 
 var (
 	failedTest = regexp.MustCompile(`--- FAIL: ([^\s/]+) \(`)
-	crash      = regexp.MustCompile(`(?m)^(panic|fatal error): .*`)
+	crashLine  = regexp.MustCompile(`(?m)^(panic|fatal error): .*`)
 	// A property catches a panic, and reports it as it would a failed assertion.
-	caught    = regexp.MustCompile(`(?m)^\s+\S.*\.go:\d+: (panic: .*)`)
-	outOfRoom = regexp.MustCompile(`(?m)^(fatal error|runtime): .*(out of memory|cannot allocate memory)`)
+	caught      = regexp.MustCompile(`(?m)^\s+\S.*\.go:\d+: (panic: .*)`)
+	outOfMemory = regexp.MustCompile(`(?m)^(fatal error|runtime): .*(out of memory|cannot allocate memory)`)
 )
 
 // classify reads how a test binary ended. Running out of memory or into a deadlock counts with running out of time:
@@ -121,20 +174,20 @@ func classify(r proc.Result) outcome {
 	case failure != nil:
 		o.kind, o.test = asserted, failure[1]
 		if r.Code == 2 && !r.TimedOut {
-			o.kind, o.reason = crashed, crash.FindString(r.Output)
+			o.kind, o.reason = crashed, crashLine.FindString(r.Output)
 		} else if message := caught.FindStringSubmatch(r.Output); message != nil {
 			o.kind, o.reason = crashed, message[1]
 		}
 	case r.TimedOut:
 		o.reason = "it ran out of time"
-	case strings.Contains(r.Output, toggle.Runaway):
+	case strings.Contains(r.Output, switches.Runaway):
 		o.reason = "it ran out of steps"
 	case strings.Contains(r.Output, "all goroutines are asleep"):
 		o.reason = "it deadlocked"
-	case outOfRoom.MatchString(r.Output) || r.Starved() || r.Signal == "killed":
+	case outOfMemory.MatchString(r.Output) || r.Starved():
 		o.reason = "it ran out of memory"
 	default:
-		o.kind, o.reason = crashed, cmp.Or(crash.FindString(r.Output), r.Signal, fmt.Sprintf("exit status %d", r.Code))
+		o.kind, o.reason = crashed, cmp.Or(crashLine.FindString(r.Output), r.Signal, fmt.Sprintf("exit status %d", r.Code))
 	}
 	return o
 }

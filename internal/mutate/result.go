@@ -72,11 +72,11 @@ type Mutant struct {
 	OwnBuild  bool     `json:"own_build,omitempty"` // no switch could stand for it
 	CoveredBy []string `json:"covered_by,omitempty"`
 	KilledBy  string   `json:"killed_by,omitempty"` // empty when a crash did not say in which test it came
-	Attack    *Attack  `json:"attack,omitempty"`
+	Fuzzed    *Fuzzed  `json:"attack,omitempty"`
 }
 
-// An Attack is what fuzzing made of a survivor. It leaves the verdict alone: the tests as they are still miss it.
-type Attack struct {
+// Fuzzed is what fuzzing made of a survivor. It leaves the verdict alone: the tests as they are still miss it.
+type Fuzzed struct {
 	Targets    []string `json:"targets"` // those that were tried
 	Executions uint64   `json:"executions"`
 

@@ -5,14 +5,13 @@ import (
 	"fmt"
 	"go/ast"
 	"go/doc"
-	"io"
-	"os"
 	"regexp"
 	"slices"
-	"strconv"
-	"strings"
 	"sync"
+	"sync/atomic"
 	"time"
+
+	"golang.org/x/sync/errgroup"
 
 	"github.com/gnaw-fuzz/gnaw/internal/mutate/mutant"
 )
@@ -24,11 +23,11 @@ var unhurried = limits{time: 10 * time.Minute}
 type suite struct {
 	*run
 	pkg     *mutant.Package
-	scratch string
 	trials  []*trial
-	binary  string // holds every switched mutant
-	workers int
-	rooms   *rooms // nil while the tests run in the package's own directory
+	workers []*worker
+
+	original *variant // the code as it is
+	all      *variant // holds every switched mutant
 
 	tests []*test // in the order of the source
 	// sensitive tests pass on the user's code but fail on the switches, as one that counts allocations can.
@@ -61,23 +60,26 @@ type trace struct {
 
 // prepare builds the tests, checks that they pass, and learns which of them reach each mutant.
 func (s *suite) prepare(ctx context.Context) (err error) {
-	s.workers = s.Workers
+	if s.workers, err = s.takeWorkers(min(s.Workers, len(s.trials))); err != nil {
+		return err
+	}
 	if s.tests = s.findTests(); len(s.tests) == 0 {
 		return nil
 	}
-	if s.binary, err = s.compileSwitched(ctx); err != nil {
+	first := s.workers[0]
+	s.original = s.variant(nil)
+	if err := s.compileSwitched(ctx, first); err != nil {
 		return fmt.Errorf("it does not build: %w", err)
 	}
-	whole, err := s.baseline(ctx)
+	whole, err := s.baseline(ctx, first)
 	if err != nil {
 		return err
 	}
-	startup, err := s.trace(ctx, nil)
+	startup, err := s.survey(ctx, first, s.all, nil)
 	if err != nil {
 		return err
 	}
 	s.startup, s.whole = startup.cost, whole.cost
-	s.moveOut(ctx, whole)
 	if err := s.checkSharing(ctx); err != nil {
 		return err
 	}
@@ -120,58 +122,84 @@ func takesM(fn *ast.FuncDecl) bool {
 }
 
 // baseline returns a passing run of the tests, after setting aside those that fail only because of the switches.
-func (s *suite) baseline(ctx context.Context) (trace, error) {
-	whole, err := s.trace(ctx, s.tests)
+func (s *suite) baseline(ctx context.Context, w *worker) (trace, error) {
+	whole, err := s.survey(ctx, w, s.all, s.tests)
 	if err != nil || whole.kind == passed {
 		return whole, err
 	}
-	plain, err := s.compile(ctx, s.variant(nil))
-	if err != nil {
+	requests := len(s.requests)
+	if plain, err := s.survey(ctx, w, s.original, s.tests); err != nil {
 		return trace{}, err
+	} else if plain.kind != passed {
+		return trace{}, plain.describe()
 	}
-	if o, err := s.launch(ctx, launch{binary: plain, tests: s.tests, limits: unhurried}); err != nil {
-		return trace{}, err
-	} else if o.kind != passed {
-		return trace{}, o.describe()
+	if len(s.requests) > requests {
+		return s.baseline(ctx, w) // The original has brought more files into the copy.
 	}
 	for whole.kind != passed && err == nil {
 		i := slices.IndexFunc(s.tests, func(t *test) bool { return t.Name == whole.test })
 		switch {
-		case i >= 0 && s.binary != plain:
+		case s.all == s.original:
+			return trace{}, whole.describe() // It passed a moment ago, so it is flaky.
+		case i >= 0:
 			s.sensitive = append(s.sensitive, s.tests[i])
 			s.tests = slices.Delete(s.tests, i, i+1)
-		case s.binary != plain:
-			s.binary, s.tests, s.sensitive = plain, s.findTests(), nil
-			s.unswitchAll()
 		default:
-			return trace{}, whole.describe() // It passed a moment ago, so it is flaky.
+			s.tests, s.sensitive = s.findTests(), nil
+			s.unswitchAll()
 		}
-		whole, err = s.trace(ctx, s.tests)
+		whole, err = s.survey(ctx, w, s.all, s.tests)
 	}
 	return whole, err
 }
 
-// checkSharing keeps to one worker if the tests fail beside a copy of themselves, as they do over a fixed port.
-// Every mutant would otherwise seem killed.
+// checkSharing has all workers run the tests at once, which also fills the go command's cache for any test that builds.
+// It keeps to one worker if they fail, as they do over a fixed port. Every mutant would otherwise seem killed.
 func (s *suite) checkSharing(ctx context.Context) error {
-	if s.workers == 1 {
+	if len(s.workers) == 1 {
 		return nil
 	}
-	var once sync.Once
-	return each(ctx, 2, []int{1, 2}, func(ctx context.Context, _ int) error {
-		o, err := s.launch(ctx, launch{binary: s.binary, tests: s.tests, limits: s.whole.limits().patient()})
-		if o.kind != passed {
-			once.Do(func() { s.workers = 1 })
+	together := func(do func(*worker) error) error {
+		var group errgroup.Group
+		for _, w := range s.workers {
+			group.Go(func() error { return do(w) })
 		}
+		return group.Wait()
+	}
+	start := time.Now()
+	err := together(func(w *worker) error {
+		for _, request := range s.requests {
+			w.copy.Supply(request)
+		}
+		_, err := s.compile(ctx, w, s.all)
 		return err
 	})
+	if err != nil {
+		return err
+	}
+	l := launch{variant: s.all, tests: s.tests, limits: s.whole.limits()}
+	l.limits.time += time.Since(start)
+	l.limits = l.limits.patient()
+	var failed atomic.Bool
+	err = together(func(w *worker) error {
+		o, err := s.launch(ctx, w, l)
+		failed.CompareAndSwap(false, o.kind != passed)
+		return err
+	})
+	if failed.Load() {
+		s.workers = s.workers[:1]
+	}
+	return err
 }
 
 // mapReach runs each test alone, so that none hides code from another behind a cache or a sync.Once.
 func (s *suite) mapReach(ctx context.Context, startup, whole trace) error {
 	all := slices.Concat(s.tests, s.sensitive)
-	err := each(ctx, s.workers, all, func(ctx context.Context, t *test) error {
-		own, err := s.trace(ctx, []*test{t})
+	alone := func(ctx context.Context, w *worker, t *test) (trace, error) {
+		// Alone, a test may wait for what another would have done.
+		return s.trace(ctx, w, launch{variant: s.all, tests: []*test{t}, limits: limits{time: s.whole.limits().patient().time}})
+	}
+	err := each(ctx, s, "traced test", all, alone, func(t *test, own trace) {
 		t.cost, t.alone = own.cost, own.kind == passed
 		// What a test that needs the others would have gone on to reach is not known.
 		needsOthers := !t.alone && !slices.Contains(s.sensitive, t)
@@ -180,7 +208,6 @@ func (s *suite) mapReach(ctx context.Context, startup, whole trace) error {
 				t.reaches = append(t.reaches, m)
 			}
 		}
-		return err
 	})
 	for _, t := range all {
 		for _, m := range t.reaches {
@@ -198,41 +225,13 @@ func (s *suite) mapReach(ctx context.Context, startup, whole trace) error {
 	return err
 }
 
-// trace runs tests with no mutant on.
-func (s *suite) trace(ctx context.Context, tests []*test) (t trace, err error) {
-	l := launch{binary: s.binary, tests: tests, limits: unhurried}
-	if s.whole.time > 0 {
-		l.limits.time = s.whole.limits().patient().time // Alone, a test may wait for what another would have done.
-	}
-	t.reached, t.cost.steps, err = s.traced(func(path string) (err error) {
-		start := time.Now()
-		l.trace = path
-		t.outcome, err = s.launch(ctx, l)
-		t.cost.time = time.Since(start)
+// trace is [suite.launch] with no mutant on, for what it reaches and costs.
+func (s *suite) trace(ctx context.Context, w *worker, l launch) (t trace, err error) {
+	l.traced = true
+	t.reached, t.cost.steps, err = w.traced(func() (err error) {
+		t.outcome, err = s.launch(ctx, w, l)
 		return err
 	})
+	t.cost.time = t.took
 	return t, err
-}
-
-// traced gives run a file for the switches to record in, and returns those that were reached and the steps taken.
-func (s *suite) traced(run func(path string) error) (reached map[int]bool, steps int64, err error) {
-	file, err := os.CreateTemp(s.scratch, "trace-")
-	if err != nil {
-		return nil, 0, err
-	}
-	defer os.Remove(file.Name())
-	defer file.Close()
-	if err := run(file.Name()); err != nil {
-		return nil, 0, err
-	}
-	text, err := io.ReadAll(file)
-	reached = map[int]bool{}
-	for field := range strings.FieldsSeq(string(text)) {
-		if n, _ := strconv.ParseInt(field, 10, 64); n > 0 {
-			reached[int(n)] = true
-		} else {
-			steps = max(steps, -n)
-		}
-	}
-	return reached, steps, err
 }

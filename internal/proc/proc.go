@@ -25,6 +25,9 @@ type Spec struct {
 
 	StderrOnly bool      // discard standard output
 	Tee        io.Writer // if not nil, sees all captured output as it comes
+
+	// Prepare, if not nil, is called just before each start, and may change the rest.
+	Prepare func(*Spec) error
 }
 
 // A Result is how a process ended.
@@ -60,6 +63,11 @@ func Command(ctx context.Context, path string, args ...string) *exec.Cmd {
 
 // Start starts a process. Cancelling ctx kills it.
 func Start(ctx context.Context, s Spec) (*Process, error) {
+	if s.Prepare != nil {
+		if err := s.Prepare(&s); err != nil {
+			return nil, err
+		}
+	}
 	p := &Process{cmd: Command(ctx, s.Path, s.Args...), done: make(chan struct{})}
 	p.cmd.Dir = s.Dir
 	p.cmd.Env = append(p.cmd.Environ(), s.Env...)

@@ -29,7 +29,7 @@ func Mutation(w io.Writer, r mutate.Result) {
 		return
 	}
 	for _, m := range r.Mutants {
-		if m.Status == mutate.Survived || m.Status == mutate.Error || m.Undetected() && (m.Attack != nil || r.Diff != "") {
+		if m.Status == mutate.Survived || m.Status == mutate.Error || m.Undetected() && (m.Fuzzed != nil || r.Diff != "") {
 			fmt.Fprintf(w, "%s: %s\n%s\n", Line(mutantPlace(m)), mutantHeadline(m), Block("    ", mutantDetail(m, r.Sources[m.File])))
 		}
 	}
@@ -78,7 +78,7 @@ func mutantDetail(m mutate.Mutant, source string) string {
 	} else if n > 0 {
 		lines = append(lines, "ran "+strings.Join(m.CoveredBy, ", "))
 	}
-	if a := m.Attack; a != nil && a.Finding != "" {
+	if a := m.Fuzzed; a != nil && a.Finding != "" {
 		lines = append(lines,
 			fmt.Sprintf("%s kills it with %s", a.Target, clip(strings.Join(a.Input, ", "), briefInput)),
 			"`gnaw promote "+a.Finding+"` writes the missing test")
@@ -119,7 +119,7 @@ func unreachedLines(mutants []mutate.Mutant) (files []string) {
 
 func unseparated(mutants []mutate.Mutant) (lines []string) {
 	for _, m := range mutants {
-		if a := m.Attack; a != nil && a.Finding == "" {
+		if a := m.Fuzzed; a != nil && a.Finding == "" {
 			lines = append(lines, fmt.Sprintf("%s: %s, after %s of %s",
 				mutantPlace(m), m.Name, plural(a.Executions, "input"), strings.Join(a.Targets, ", ")))
 		}

@@ -11,7 +11,7 @@ import (
 type trade struct {
 	to       token.Token
 	operator Operator
-	function string // of package toggle
+	function string // of package switches
 }
 
 var trades = map[token.Token]trade{
@@ -59,7 +59,7 @@ func (f *finder) binary(e *ast.BinaryExpr) {
 		f.operand(e.X, e.Op)
 		f.operand(e.Y, e.Op)
 	case Boundary:
-		p := f.wrap(e, "("+toggleName+"."+t.function+"("+number+", ", ")"+untyped+")")
+		p := f.wrap(e, "("+switchesName+"."+t.function+"("+number+", ", ")"+untyped+")")
 		p.comma = tokenAt(e.OpPos, e.Op)
 		f.add(Boundary, e.OpPos, edit, p)
 	default:

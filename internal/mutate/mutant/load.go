@@ -32,7 +32,7 @@ type Package struct {
 	reimported bool
 }
 
-// A File is one source file as it is on disk.
+// A File is one source file as the go command reads it.
 type File struct {
 	Path   string
 	Source string
@@ -50,7 +50,7 @@ type File struct {
 // cannot check a package again with one constant changed.
 func Load(ctx context.Context, tool *gotool.Tool, listed gotool.Package) (*Package, error) {
 	p := &Package{Package: listed, fset: token.NewFileSet()}
-	if err := p.parse(); err != nil {
+	if err := p.parse(tool); err != nil {
 		return nil, err
 	}
 	if err := p.listImports(ctx, tool); err != nil {
@@ -75,11 +75,11 @@ func Load(ctx context.Context, tool *gotool.Tool, listed gotool.Package) (*Packa
 	return p, nil
 }
 
-func (p *Package) parse() error {
+func (p *Package) parse(tool *gotool.Tool) error {
 	own := len(p.GoFiles) + len(p.CgoFiles)
 	for i, name := range slices.Concat(p.GoFiles, p.CgoFiles, p.TestGoFiles, p.XTestGoFiles) {
 		f := &File{Path: filepath.Join(p.Dir, name), Test: i >= own, external: i >= own+len(p.TestGoFiles)}
-		src, err := os.ReadFile(f.Path)
+		src, err := tool.ReadFile(f.Path)
 		if err != nil {
 			return err
 		}

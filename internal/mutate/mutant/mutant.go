@@ -1,7 +1,7 @@
 // Package mutant finds the viable mutants of a package, and writes the source that holds them all behind switches.
 //
 // A mutant has two forms that must behave alike. Its edit is what a person would type, and always compiles. Its
-// patches wrap the original text in calls to package toggle, without moving a line or dropping a comment.
+// patches wrap the original text in calls to package switches, without moving a line or dropping a comment.
 package mutant
 
 import (

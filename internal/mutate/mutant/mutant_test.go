@@ -60,13 +60,13 @@ func checkViable(t *testing.T, p *Package, mutants []*Mutant, nth int) {
 		m := mutants[i]
 		checkCompiles(t, p, map[string]string{m.File.Path: m.Source()}, fmt.Sprintf("line %d, %s", m.Line, m.Name))
 	}
-	// The switches' signatures are all that matter here, so package toggle's imports may fail.
-	syntax, err := parser.ParseFile(p.fset, "../toggle/toggle.go", nil, 0)
+	// The switches' signatures are all that matter here, so the imports of package switches may fail.
+	syntax, err := parser.ParseFile(p.fset, "../switches/switches.go", nil, 0)
 	if err != nil {
 		t.Fatal(err)
 	}
 	config := types.Config{IgnoreFuncBodies: true, Error: func(error) {}}
-	p.imports.read["toggle"], _ = config.Check("toggle", p.fset, []*ast.File{syntax}, nil)
+	p.imports.read["switches"], _ = config.Check("switches", p.fset, []*ast.File{syntax}, nil)
 	for _, m := range mutants {
 		for _, patch := range m.patches {
 			if indirect := p.imports.read[patch.imports]; indirect != nil {
@@ -74,7 +74,7 @@ func checkViable(t *testing.T, p *Package, mutants []*Mutant, nth int) {
 			}
 		}
 	}
-	schema := p.Schema(maps.Collect(slices.All(mutants)), "toggle")
+	schema := p.Schema(maps.Collect(slices.All(mutants)), "switches")
 	checkCompiles(t, p, schema, "the schema")
 	for _, f := range p.Files {
 		if patched := schema[f.Path]; patched != "" && strings.Count(patched, "\n") != strings.Count(f.Source, "\n") {

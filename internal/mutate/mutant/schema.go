@@ -15,14 +15,14 @@ import (
 )
 
 const (
-	// toggleName is what patched files call package toggle.
-	toggleName = "_gnaw"
+	// switchesName is what patched files call package switches.
+	switchesName = "_gnaw"
 	// number stands for the mutant's number until [Package.Schema] gives it one. Go source holds no NUL.
 	number = "\x00"
 
-	isOn = toggleName + ".On(" + number + ")"
+	isOn = switchesName + ".On(" + number + ")"
 	// untyped follows a bool, and makes it fit every boolean type.
-	untyped = " == " + toggleName + ".True"
+	untyped = " == " + switchesName + ".True"
 )
 
 // A patch puts text around a range of a file. Neither text holds a line break. The zero patch is one that could not
@@ -41,13 +41,13 @@ func (s scope) wrap(n ast.Node, before, after string) patch {
 	return patch{file: s.file, around: n, before: before, after: after}
 }
 
-// call passes n to a generic function of package toggle, whose first type parameter is the type of like.
+// call passes n to a generic function of package switches, whose first type parameter is the type of like.
 func (s scope) call(n ast.Node, function string, like ast.Expr) patch {
 	t := s.typeOf(like)
 	if t == nil {
 		return patch{}
 	}
-	p := s.wrap(n, toggleName+"."+function, ")")
+	p := s.wrap(n, switchesName+"."+function, ")")
 	if alone, ok := s.recheck(like); !ok || is(alone.Type, types.IsUntyped) {
 		// Inference would give an untyped operand its default type, where the context gave it another.
 		name, path := s.typeName(t, n.Pos())
@@ -91,7 +91,7 @@ func (p *Package) mayImport(path string) bool {
 	return imported || !slices.Contains(strings.Split(path, "/"), "internal")
 }
 
-func alias(path string) string { return toggleName + hex.EncodeToString([]byte(path)) }
+func alias(path string) string { return switchesName + hex.EncodeToString([]byte(path)) }
 
 // oneLine returns Go source without its comments and line breaks.
 func oneLine(src string) string {
@@ -111,8 +111,8 @@ func oneLine(src string) string {
 }
 
 // Schema returns the files that change, by path, when each mutant is put behind the switch of its number. They import
-// package toggle as togglePath. Every line keeps its number.
-func (p *Package) Schema(mutants map[int]*Mutant, togglePath string) map[string]string {
+// package switches as switchesPath. Every line keeps its number.
+func (p *Package) Schema(mutants map[int]*Mutant, switchesPath string) map[string]string {
 	patches := map[*File][]patch{}
 	for _, n := range slices.Sorted(maps.Keys(mutants)) {
 		for _, patch := range mutants[n].patches {
@@ -126,7 +126,7 @@ func (p *Package) Schema(mutants map[int]*Mutant, togglePath string) map[string]
 		if !f.Test {
 			patches = append(patches, scope{p, f}.countSteps()...)
 		}
-		files[f.Path] = f.patched(patches, togglePath)
+		files[f.Path] = f.patched(patches, switchesPath)
 	}
 	return files
 }
@@ -135,7 +135,7 @@ func (p *Package) Schema(mutants map[int]*Mutant, togglePath string) map[string]
 func (s scope) countSteps() (patches []patch) {
 	for n := range ast.Preorder(s.file.Syntax) {
 		if loop, ok := n.(*ast.ForStmt); ok {
-			patches = append(patches, s.wrap(inside(loop.Body), toggleName+".Step();", ""))
+			patches = append(patches, s.wrap(inside(loop.Body), switchesName+".Step();", ""))
 		}
 	}
 	return patches
@@ -143,7 +143,7 @@ func (s scope) countSteps() (patches []patch) {
 
 func inside(b *ast.BlockStmt) span { return span{b.Lbrace + 1, b.Rbrace} }
 
-func (f *File) patched(patches []patch, togglePath string) string {
+func (f *File) patched(patches []patch, switchesPath string) string {
 	// Outermost first. A patch that splits operands at a comma must touch them.
 	slices.SortStableFunc(patches, func(a, b patch) int {
 		return cmp.Or(cmp.Compare(a.around.Pos(), b.around.Pos()), cmp.Compare(b.around.End(), a.around.End()),
@@ -151,7 +151,7 @@ func (f *File) patched(patches []patch, togglePath string) string {
 	})
 	var edits []Edit
 	insert := func(pos token.Pos, text string) { edits = append(edits, f.replace(span{pos, pos}, text)) }
-	imports := map[string]string{togglePath: toggleName}
+	imports := map[string]string{switchesPath: switchesName}
 	for _, p := range slices.Backward(patches) {
 		insert(p.around.End(), p.after)
 	}

@@ -1,22 +1,26 @@
-// Package toggle switches one mutant on inside a test binary that holds them all.
+// Package switches turns one mutant on inside a program that holds them all.
 //
-// This file is copied into the user's build, so it keeps to Go 1.18 and the standard library. Being a package of its
+// This file is copied into the user's module, so it keeps to Go 1.18 and the standard library. Being a package of its
 // own, it is initialized before any variable of the package under test, and none of the user's names can shadow its.
-package toggle
+package switches
 
 import (
 	"os"
 	"runtime/debug"
 	"strconv"
+	"strings"
 	"sync/atomic"
 )
 
-// The environment tells a test binary what to do.
+// dir holds the files below. It is filled in for each build: unlike the environment, that reaches every child process.
+const dir = ""
+
 const (
-	EnvMutant = "GNAW_MUTANT"       // the number of the mutant to switch on, from 1
-	EnvSteps  = "GNAW_MUTANT_STEPS" // end the process after this many steps
-	EnvTrace  = "GNAW_MUTANT_TRACE" // append to this file each mutant reached, and the steps taken, negated
-	EnvCount  = "GNAW_MUTANT_COUNT" // the highest mutant number, when tracing
+	// SettingsFile holds three numbers: the mutant to turn on, from 1; the steps after which to end the process; and,
+	// to ask for a trace, the number of the last mutant. Zero means none.
+	SettingsFile = "settings"
+	// TraceFile gains a line for each mutant reached, and for the steps taken, negated.
+	TraceFile = "trace"
 )
 
 // Runaway is the last line of a process that ran out of steps.
@@ -29,7 +33,7 @@ const True = true
 const maxStack = 64 << 20
 
 var (
-	active = int(number(EnvMutant))
+	active int
 	trace  *os.File
 	seen   []uint32
 
@@ -39,22 +43,27 @@ var (
 )
 
 func init() {
-	checkpoint = number(EnvSteps)
-	if path := os.Getenv(EnvTrace); path != "" {
-		var err error
-		if trace, err = os.OpenFile(path, os.O_WRONLY|os.O_APPEND, 0); err != nil {
+	if dir == "" {
+		return // This is gnaw itself.
+	}
+	text, err := os.ReadFile(dir + "/" + SettingsFile)
+	if err != nil {
+		panic(err)
+	}
+	var settings [3]int64
+	for i, field := range strings.Fields(string(text)) {
+		settings[i], _ = strconv.ParseInt(field, 10, 64) // gnaw wrote it.
+	}
+	active, checkpoint = int(settings[0]), settings[1]
+	if last := settings[2]; last > 0 {
+		if trace, err = os.OpenFile(dir+"/"+TraceFile, os.O_WRONLY|os.O_APPEND, 0); err != nil {
 			panic(err)
 		}
-		seen, checkpoint = make([]uint32, number(EnvCount)+1), 1024
+		seen, checkpoint = make([]uint32, last+1), 1024
 	}
 	if active != 0 || trace != nil {
 		debug.SetMaxStack(maxStack)
 	}
-}
-
-func number(name string) int64 {
-	n, _ := strconv.ParseInt(os.Getenv(name), 10, 64) // Unset means zero.
-	return n
 }
 
 // On reports whether mutant n is the one switched on.
