@@ -54,6 +54,7 @@ func TestReplyBodies(t *testing.T) {
 		{"", "{enum: [1, 9007199254740993]}", "9007199254740993", "9007199254740992", "one of"},
 		{"", "{multipleOf: 0.01}", "19.99", "19.999", "multipleOf"},
 		{"", "{type: array, items: {}, uniqueItems: true}", "[9007199254740992,9007199254740993]", "[1,1.0]", "equal"},
+		{"", "{type: array, items: {}, uniqueItems: true}", `[1,"1",[1],{"a":1},{"a":"1"},null,"<nil>"]`, `[{"a":[0],"b":1},{"b":1e0,"a":[-0]}]`, "equal"},
 		{"", "{format: uuid}", `"00000000-0000-7000-C000-000000000000"`, `"nope"`, "uuid"},
 		{"", "{format: email}", `"a+b@example.com"`, `"nope"`, "email"},
 		{"", "{format: date}", `"2024-02-29"`, `"2025-02-29"`, "date"},

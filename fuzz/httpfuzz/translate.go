@@ -77,7 +77,7 @@ func (tr *translator) optional(s *openapi3.SchemaRef) object {
 }
 
 // plainKeywords mean the same in OpenAPI and in JSON Schema, and hold no schema.
-var plainKeywords = strings.Fields(`type enum const pattern minLength maxLength minItems maxItems uniqueItems
+var plainKeywords = strings.Fields(`type enum const pattern minLength maxLength minItems maxItems
 	minContains maxContains minProperties maxProperties dependentRequired`)
 
 func (tr *translator) translate(s *openapi3.Schema, exempt []string) any {
@@ -200,9 +200,12 @@ func allParts(s *openapi3.Schema) []*openapi3.Schema {
 	return parts
 }
 
-// addParts adds allOf, anyOf and oneOf.
+// addParts adds allOf, anyOf and oneOf, and uniqueItems as a part of allOf.
 func (tr *translator) addParts(out object, s *openapi3.Schema, exempt []string) {
 	var all []any
+	if s.UniqueItems {
+		all = append(all, object{"format": uniqueFormat.Name})
+	}
 	for _, part := range s.AllOf {
 		if slices.ContainsFunc(alternativesOf(part.Value), func(a *openapi3.SchemaRef) bool { return a.Value == s }) {
 			// s extends a schema that lists it as an alternative. Choosing again would never end.

@@ -4,8 +4,6 @@ import (
 	"bytes"
 	"encoding/json"
 	"errors"
-	"fmt"
-	"math/big"
 	"regexp"
 	"slices"
 
@@ -55,28 +53,10 @@ func newCompiler() *jsonschema.Compiler {
 	c.DefaultDraft(jsonschema.Draft2020)
 	c.UseRegexpEngine(func(pattern string) (jsonschema.Regexp, error) { return regexp.Compile(goPattern(pattern)) })
 	c.AssertFormat()
-	c.RegisterFormat(integerFormat(32))
-	c.RegisterFormat(integerFormat(64))
-	c.RegisterFormat(&jsonschema.Format{Name: "byte", Validate: func(v any) error {
-		if text, ok := v.(string); ok && !base64Text.MatchString(text) {
-			return errors.New("it is not base64")
-		}
-		return nil
-	}})
+	for _, format := range ownFormats {
+		c.RegisterFormat(format)
+	}
 	return c
-}
-
-var base64Text = regexp.MustCompile(openapi3.FormatOfStringByte)
-
-func integerFormat(bits int) *jsonschema.Format {
-	return &jsonschema.Format{Name: fmt.Sprint("int", bits), Validate: func(v any) error {
-		number, _ := v.(json.Number)
-		n, ok := new(big.Rat).SetString(string(number))
-		if ok && n.IsInt() && (!n.Num().IsInt64() || n.Num().Int64()<<(64-bits)>>(64-bits) != n.Num().Int64()) {
-			return fmt.Errorf("it does not fit in %d bits", bits)
-		}
-		return nil
-	}}
 }
 
 // decodeJSON keeps numbers as they were written.

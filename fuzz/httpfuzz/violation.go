@@ -75,6 +75,10 @@ func describe(err *jsonschema.ValidationError, field string) violation {
 	switch k := err.ErrorKind.(type) {
 	case *kind.Required:
 		v.field = k.Missing[0]
+	case *kind.Format:
+		if k.Want == uniqueFormat.Name {
+			v.keyword, v.text = k.Want, k.Err.Error()
+		}
 	case *kind.MultipleOf:
 		times, _ := new(big.Rat).Quo(k.Got, k.Want).Float64()
 		v.text, v.rounding = bound(k.Got, k.Want), math.Abs(times) > 1e9 || math.Abs(times-math.Round(times)) < 1e-6
