@@ -32,12 +32,12 @@ var layers = strings.Fields(`
 
 // outside gives the only modules that some packages may link, besides this one and the standard library.
 var outside = map[string][]string{
-	"corpus":                 nil,
-	"internal/worker/guest":  nil, // It is compiled into the standard library, with all that it imports.
+	"corpus":                   nil,
+	"internal/worker/guest":    nil, // It is compiled into the standard library, with all that it imports.
 	"internal/mutate/switches": nil, // It is compiled into the user's module.
-	"fuzz":                   {"github.com/google/go-cmp"},
-	"money":                  {"github.com/bojanz/currency", "github.com/cockroachdb/apd/v3", "golang.org/x/text"},
-	"parsers":                {"github.com/bojanz/currency", "github.com/cockroachdb/apd/v3", "golang.org/x/text"},
+	"fuzz":                     {"github.com/google/go-cmp"},
+	"money":                    {"github.com/bojanz/currency", "github.com/cockroachdb/apd/v3", "golang.org/x/text"},
+	"parsers":                  {"github.com/bojanz/currency", "github.com/cockroachdb/apd/v3", "golang.org/x/text"},
 }
 
 func TestLayers(t *testing.T) {
