@@ -10,6 +10,7 @@ import (
 	"github.com/google/go-cmp/cmp"
 	"github.com/rogpeppe/go-internal/txtar"
 
+	"github.com/gnaw-fuzz/gnaw/internal/proc"
 	"github.com/gnaw-fuzz/gnaw/internal/workspace"
 )
 
@@ -145,6 +146,24 @@ func TestFastestTestsRunFirst(t *testing.T) {
 
 func TestMutantsActInChildProcesses(t *testing.T) {
 	checkVerdicts(t, mutateIn(t, extract(t, "children.txtar"), Options{Workers: 1}), 0)
+}
+
+func TestOnlyDoubtfulEndingsAreRunAgain(t *testing.T) {
+	const quit = "SIGQUIT: quit\nPC=0x48e241 m=0 sigcode=0\n"
+	for name, tt := range map[string]struct {
+		ending
+		want bool
+	}{
+		"a timeout":             {ending{Result: proc.Result{Output: quit, Code: 2, TimedOut: true}}, false},
+		"another's SIGQUIT":     {ending{Result: proc.Result{Output: quit, Code: 2}}, true},
+		"a failure":             {ending{Result: proc.Result{Code: 1}}, false},
+		"a failure in a pause":  {ending{Result: proc.Result{Code: 1}, paused: true}, true},
+		"a pass across a pause": {ending{paused: true}, false},
+	} {
+		if got := tt.doubtful(); got != tt.want {
+			t.Errorf("%s: doubtful() = %v", name, got)
+		}
+	}
 }
 
 func TestHideValues(t *testing.T) {

@@ -69,8 +69,8 @@ func (s *suite) launch(ctx context.Context, w *worker, l launch) (outcome, error
 		if e, err = s.start(ctx, w, l); err != nil {
 			return outcome{}, err
 		}
-		if o := e.outcome(l); o.kind == passed || !e.paused && !e.FromOutside() && !sentSignal.MatchString(e.Output) {
-			return o, nil
+		if !e.doubtful() {
+			return e.outcome(l), nil
 		}
 	}
 	if !e.FromOutside() {
@@ -92,6 +92,14 @@ type ending struct {
 	proc.Result
 	took   time.Duration
 	paused bool // the machine stood still meanwhile
+}
+
+// doubtful reports whether the process failed for what may be no doing of its own.
+func (e ending) doubtful() bool {
+	if e.TimedOut {
+		return e.paused // The signal was gnaw's.
+	}
+	return e.Code != 0 && (e.paused || e.FromOutside() || sentSignal.MatchString(e.Output))
 }
 
 func (e ending) outcome(l launch) outcome {
