@@ -8,10 +8,12 @@ import (
 	"path"
 	"regexp"
 	"runtime/debug"
+	"slices"
 	"strings"
 	"testing"
 
 	"github.com/gnaw-fuzz/gnaw/internal/choice"
+	"github.com/gnaw-fuzz/gnaw/internal/property"
 	"github.com/gnaw-fuzz/gnaw/internal/shrink"
 )
 
@@ -128,6 +130,9 @@ func (t *T) print(e *event) {
 	text := e.text
 	if !e.verbatim {
 		text = t.secrets.hide(text)
+	}
+	if slices.Contains(t.failures, e) {
+		text = os.Getenv(property.MarkEnv) + text
 	}
 	logAt(t.tb, t.userLine(e), text)
 }

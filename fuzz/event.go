@@ -92,6 +92,17 @@ func inStd(frame runtime.Frame) bool {
 	return slices.Contains([]string{"runtime", "reflect", "internal"}, root)
 }
 
+// isMisuse reports whether the event is the library's complaint about how it is used, which starts with the name of
+// one of its packages.
+func (e *event) isMisuse() bool {
+	for frame := range e.frames() {
+		if frame.File != libraryDir+"t.go" {
+			return inLibrary(frame) && (strings.HasPrefix(e.text, "fuzz: ") || strings.HasPrefix(e.text, "httpfuzz: "))
+		}
+	}
+	return false
+}
+
 // line is a place in the source.
 type line struct {
 	file   string

@@ -17,6 +17,16 @@ const (
 	minSecret = 4
 )
 
+// texts returns the secrets that are long enough to be any.
+func (s secrets) texts() (texts []string) {
+	for _, secret := range s {
+		if len(secret.text) >= minSecret {
+			texts = append(texts, secret.text)
+		}
+	}
+	return texts
+}
+
 // hide replaces each secret in text, and each long piece of one, by its placeholder.
 func (s secrets) hide(text string) string {
 	if len(s) == 0 {

@@ -46,7 +46,8 @@ type T struct {
 
 	mu        sync.Mutex
 	log       []*event
-	failure   *event // the last one, which is also in log
+	failures  []*event // of the log
+	failure   *event   // the last of those
 	discarded *event
 	cleanups  []func()
 	ctx       context.Context
@@ -66,7 +67,7 @@ func (stopSignal) Error() string {
 func (t *T) run(property func(*T)) {
 	t.draws, t.steps, t.exchanges = 0, 0, 0
 	t.depth, t.recursion, t.secrets = 0, recursion{}, nil
-	t.log, t.failure, t.discarded = nil, nil, nil
+	t.log, t.failures, t.failure, t.discarded = nil, nil, nil, nil
 	t.ctx, t.cancel = nil, nil
 	t.stopped.Store(false)
 	t.guard(property)
@@ -126,7 +127,7 @@ func (t *T) record(e *event, failed bool) {
 	defer t.mu.Unlock()
 	t.log = append(t.log, e)
 	if failed && !t.stopped.Load() {
-		t.failure = e
+		t.failure, t.failures = e, append(t.failures, e)
 	}
 }
 

@@ -53,11 +53,17 @@ func (c *check) runInputs(f *testing.F) {
 	if engine, ok := testing.TB(f).(property.Engine); ok {
 		engine.GnawCanonical(func() []byte { return choice.Encode(t.source.Case().Choices) })
 	}
+	if engine, ok := testing.TB(f).(property.SecretKeeper); ok {
+		engine.GnawSecrets(func() []string { return t.secrets.texts() })
+	}
 	f.Fuzz(func(test *testing.T, data []byte) {
 		t.tb = test
 		t.source.Decode(data)
 		switch t.run(c.property); {
 		case t.failure != nil:
+			if t.failure.isMisuse() {
+				fmt.Fprintln(test.Output(), property.Misuse)
+			}
 			c.printCase(t)
 			test.FailNow()
 		case t.discarded != nil:

@@ -18,7 +18,7 @@ var layers = strings.Fields(`
 	internal/choice internal/shrink internal/literal internal/property internal/extension internal/faketest
 	fuzz fuzz/headers fuzz/httpfuzz fuzz/approve
 
-	internal/worker/trace internal/worker/edges internal/worker/wire internal/worker/mutator internal/worker/search
+	internal/worker/cause internal/worker/trace internal/worker/edges internal/worker/wire internal/worker/mutator internal/worker/search
 	internal/worker internal/worker/guest
 
 	internal/proc internal/gotool internal/archive

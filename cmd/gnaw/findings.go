@@ -3,6 +3,7 @@ package main
 import (
 	"fmt"
 	"os"
+	"slices"
 
 	"github.com/kballard/go-shellquote"
 	"github.com/spf13/cobra"
@@ -31,6 +32,30 @@ func openFindings(cmd *cobra.Command, access workspace.Access, o build.Options) 
 		k.Close()
 	}
 	return k, err
+}
+
+// pick returns the findings whose IDs start with the given digits, and if asked the rest of their groups.
+func (k known) pick(ids []string, wholeGroups bool) (picked []finding.Finding, err error) {
+	for _, id := range ids {
+		f, err := finding.Pick(k.findings, id)
+		if err != nil {
+			return nil, err
+		}
+		group := []finding.Finding{f}
+		if wholeGroups {
+			group = finding.GroupOf(k.findings, f)
+		}
+		for _, f := range group {
+			if !slices.ContainsFunc(picked, func(other finding.Finding) bool { return other.ID == f.ID }) {
+				picked = append(picked, f)
+			}
+		}
+	}
+	return picked, nil
+}
+
+func groupFlag(cmd *cobra.Command) *bool {
+	return cmd.Flags().Bool("group", false, "take every finding in the group of one that is named")
 }
 
 // oneID accepts exactly one argument.
@@ -95,6 +120,9 @@ func newShow() *cobra.Command {
 		if cmd.Flags().Changed("dir") {
 			command = append(command, "--dir", k.Store.Dir)
 		}
+		if !f.Args.Public().Complete() {
+			command = slices.Concat(command, []string{"--"}, f.Args.Public())
+		}
 		report.Finding(os.Stdout, f, k.ignored, shellquote.Join(command...))
 		return nil
 	}
@@ -112,22 +140,25 @@ func newIgnore() *cobra.Command {
 		ValidArgsFunction: completeID,
 	}
 	reason := cmd.Flags().String("reason", "", "why the finding does not count, as `text` (required)")
+	group := groupFlag(cmd)
 	cmd.RunE = func(cmd *cobra.Command, args []string) error {
 		k, err := openFindings(cmd, workspace.Read, build.Options{})
 		if err != nil {
 			return err
 		}
-		f, err := finding.Pick(k.findings, args[0])
+		picked, err := k.pick(args, *group)
 		if err != nil {
 			return err
 		}
-		switch added, err := finding.Ignore(k.Tool.Root, f, *reason); {
-		case err != nil:
-			return err
-		case added:
-			fmt.Printf("%s is now in %s. Commit that file.\n", f.ID, finding.IgnoreFile)
-		default:
-			fmt.Printf("%s is in %s already: %s\n", f.ID, finding.IgnoreFile, report.Line(k.ignored[f.ID]))
+		for _, f := range picked {
+			switch added, err := finding.Ignore(k.Tool.Root, f, *reason); {
+			case err != nil:
+				return err
+			case added:
+				fmt.Printf("%s is now in %s. Commit that file.\n", f.ID, finding.IgnoreFile)
+			default:
+				fmt.Printf("%s is in %s already: %s\n", f.ID, finding.IgnoreFile, report.Line(k.ignored.Reason(f)))
+			}
 		}
 		return nil
 	}

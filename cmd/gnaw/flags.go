@@ -25,7 +25,7 @@ func open(cmd *cobra.Command, access workspace.Access, o build.Options) (*worksp
 // splitArgs returns the arguments before --, and those after it, which are for the test binary.
 func splitArgs(cmd *cobra.Command, args []string) (own, passed []string) {
 	if dash := cmd.ArgsLenAtDash(); dash >= 0 {
-		return args[:dash], args[dash:]
+		return args[:dash:dash], args[dash:]
 	}
 	return args, nil
 }

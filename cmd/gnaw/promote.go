@@ -9,7 +9,6 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/gnaw-fuzz/gnaw/internal/build"
-	"github.com/gnaw-fuzz/gnaw/internal/finding"
 	"github.com/gnaw-fuzz/gnaw/internal/promote"
 	"github.com/gnaw-fuzz/gnaw/internal/report"
 	"github.com/gnaw-fuzz/gnaw/internal/workspace"
@@ -17,7 +16,7 @@ import (
 
 func newPromote() *cobra.Command {
 	cmd := &cobra.Command{
-		Use:   "promote ID...|--all",
+		Use:   "promote ID...|--all [-- arguments for the test binary]",
 		Short: "Keep findings as tests that plain go test runs",
 		Long: `Promote writes an example test beside each finding's target, and its input into testdata/fuzz. It builds and runs
 each test first, and says whether that fails now. It never changes a file that exists.`,
@@ -26,11 +25,13 @@ each test first, and says whether that fails now. It never changes a file that e
 		ValidArgsFunction: completeID,
 	}
 	all := cmd.Flags().Bool("all", false, "promote every finding that reproduces and is not ignored")
+	group := groupFlag(cmd)
 	var options build.Options
 	tagsFlag(cmd, &options.Tags)
 	asJSON := jsonFlag(cmd)
 
-	cmd.RunE = func(cmd *cobra.Command, ids []string) error {
+	cmd.RunE = func(cmd *cobra.Command, args []string) error {
+		ids, testArgs := splitArgs(cmd, args)
 		if *all == (len(ids) > 0) {
 			return errors.New("promote takes either findings' IDs or --all: `gnaw findings` lists them")
 		}
@@ -41,10 +42,7 @@ each test first, and says whether that fails now. It never changes a file that e
 		defer k.Close()
 		chosen := k.findings
 		if !*all {
-			chosen = make([]finding.Finding, len(ids))
-		}
-		for i, id := range ids {
-			if chosen[i], err = finding.Pick(k.findings, id); err != nil {
+			if chosen, err = k.pick(ids, *group); err != nil {
 				return err
 			}
 		}
@@ -53,7 +51,7 @@ each test first, and says whether that fails now. It never changes a file that e
 		for _, f := range chosen {
 			r := promote.Result{Finding: f, LeftOut: promote.Unfit(f, k.ignored)}
 			if r.LeftOut == "" || !*all {
-				r = promote.Promote(cmd.Context(), k.Workspace, f)
+				r = promote.Promote(cmd.Context(), k.Workspace, f, testArgs)
 			}
 			if results, incomplete = append(results, r), incomplete || r.Error != ""; !*asJSON {
 				report.Promotion(os.Stdout, r)

@@ -34,6 +34,7 @@ With no argument it takes all stored findings. A file outside a target's corpus 
 	var filter *regexp.Regexp
 	conditionFlags(cmd, &given)
 	targetFlag(cmd, &filter)
+	group := groupFlag(cmd)
 	asJSON := jsonFlag(cmd)
 
 	cmd.RunE = func(cmd *cobra.Command, args []string) error {
@@ -45,8 +46,17 @@ With no argument it takes all stored findings. A file outside a target's corpus 
 		}
 		defer k.Close()
 		all := len(names) == 0
-		for _, f := range k.findings {
-			if all && (filter == nil || f.Key().Matches(filter)) {
+		var stored []finding.Finding
+		if all {
+			stored = k.findings
+		} else if *group {
+			if stored, err = k.pick(names, true); err != nil {
+				return err
+			}
+			names = nil
+		}
+		for _, f := range stored {
+			if filter == nil || f.Key().Matches(filter) {
 				names = append(names, f.ID)
 			}
 		}
@@ -62,7 +72,7 @@ With no argument it takes all stored findings. A file outside a target's corpus 
 				return err
 			}
 			if k.ignored.Has(v.Finding) && all {
-				v.Detail = strings.TrimSpace(v.Detail + "\nignored: " + k.ignored[v.Finding.ID])
+				v.Detail = strings.TrimSpace(v.Detail + "\nignored: " + k.ignored.Reason(v.Finding))
 			} else {
 				found = found || v.Error == "" && v.Finding.Status == finding.Failing
 				incomplete = incomplete || v.Error != "" || v.Finding.Status == finding.Stale

@@ -136,7 +136,7 @@ func (b *Builder) compile(ctx context.Context, pkg string, r Recipe) (string, er
 // writeOverlay writes into dir the overlay of one build, and returns its path. A command takes only one, so the
 // user's own is part of it.
 func (b *Builder) writeOverlay(r Recipe, dir string) (string, error) {
-	overlay, err := b.corpusDirOverlay()
+	overlay, err := b.baseOverlay()
 	if err != nil {
 		return "", err
 	}
@@ -148,6 +148,21 @@ func (b *Builder) writeOverlay(r Recipe, dir string) (string, error) {
 		maps.Copy(overlay, own)
 	}
 	return overlay.Write(dir, b.Tool.Overlay)
+}
+
+// baseOverlay returns the two patches that every test binary has. Neither does anything unless a variable is set.
+func (b *Builder) baseOverlay() (Overlay, error) {
+	overlay, err := b.corpusDirOverlay()
+	if err != nil {
+		return nil, err
+	}
+	s, err := b.parseSource(filepath.Join(b.Tool.GOROOT, "src", "testing", markedFile))
+	if err != nil {
+		return nil, err
+	}
+	markFailures(s)
+	s.addTo(overlay)
+	return overlay, nil
 }
 
 // Write puts the overlay's files into dir, and returns the file for -overlay. That also holds the replacements in

@@ -14,8 +14,7 @@ const CorpusDirEnv = "GNAW_CORPUS_DIR"
 // corpusDirParams gives the parameter that holds that directory, for each method of testdeps.TestDeps that has one.
 var corpusDirParams = map[string]string{"ReadCorpus": "dir", "CoordinateFuzzing": "corpusDir"}
 
-// corpusDirOverlay makes test binaries obey [CorpusDirEnv]. Only their generated main imports the patched package,
-// so the user's code is compiled exactly as for `go test`.
+// corpusDirOverlay makes test binaries obey [CorpusDirEnv].
 func (b *Builder) corpusDirOverlay() (Overlay, error) {
 	s, err := b.parseSource(filepath.Join(b.Tool.GOROOT, "src", "testing", "internal", "testdeps", "deps.go"))
 	if err != nil {

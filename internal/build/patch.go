@@ -7,6 +7,7 @@ import (
 	"go/parser"
 	"go/token"
 	"go/types"
+	"path/filepath"
 	"slices"
 	"strings"
 )
@@ -38,6 +39,9 @@ func (b *Builder) patchTesting(dir string) (Overlay, error) {
 					missing = slices.DeleteFunc(missing, func(m string) bool { return m == name })
 				}
 			}
+		}
+		if filepath.Base(path) == markedFile {
+			markFailures(s)
 		}
 		s.addTo(overlay)
 	}

@@ -3,7 +3,6 @@ package campaign
 
 import (
 	"context"
-	"errors"
 	"regexp"
 	"slices"
 	"sync"
@@ -84,6 +83,8 @@ type Result struct {
 	// Settled are the stored findings that turned out to be fixed, or no longer to apply.
 	Settled     []finding.Verdict `json:"settled"`
 	Interrupted bool              `json:"interrupted"`
+	// LeftOut are the targets that the build or the working directory keeps out of the run.
+	LeftOut []target.Hidden `json:"left_out"`
 }
 
 // Incomplete reports whether something could not run.
@@ -100,6 +101,7 @@ type campaign struct {
 	observer Observer
 	stored   []finding.Finding
 	ignored  finding.Ignored
+	orphans  []orphan
 	stop     context.CancelFunc // ends the fuzzing, but not the work on what it found
 	fallback sync.Once
 
@@ -125,20 +127,23 @@ func Run(ctx context.Context, ws *workspace.Workspace, o Options, observer Obser
 	if c.stored, err = finding.Load(ws.Store, observer.Warn); err != nil {
 		return Result{}, err
 	}
+	if err := c.findOrphans(ctx, listing); err != nil {
+		return Result{}, err
+	}
 	for _, t := range listing.Targets {
 		c.runs = append(c.runs, c.newRun(t))
 	}
 
 	c.fuzz(ctx)
 
-	result := Result{Seed: o.Seed, Interrupted: ctx.Err() != nil}
+	result := Result{Seed: o.Seed, Interrupted: ctx.Err() != nil, LeftOut: append([]target.Hidden{}, listing.Hidden...)}
 	c.collect(&result)
 	for _, b := range listing.Broken {
 		result.Targets = append(result.Targets, Status{Key: target.Key{Package: b.Package}, Engine: o.Engine.Name, Error: b.Err.Error()})
 	}
 	slices.SortFunc(result.Targets, func(a, b Status) int { return a.Compare(b.Key) })
-	if len(o.Patterns) == 0 && o.Filter == nil {
-		result.Settled = append(result.Settled, c.orphans(ctx, listing)...)
+	if o.Filter == nil && !result.Interrupted {
+		result.Settled = append(result.Settled, c.settleOrphans(ctx)...)
 	}
 	return result, nil
 }
@@ -195,18 +200,4 @@ func (c *campaign) collect(result *Result) {
 	final := c.progress()
 	c.observer.Progress(final)
 	result.Targets = final.Targets
-}
-
-// orphans returns the stored findings whose targets have gone since the last run.
-func (c *campaign) orphans(ctx context.Context, listing target.Listing) []finding.Verdict {
-	var gone []finding.Verdict
-	for _, f := range c.stored {
-		if _, listed := listing.Lookup(f.Key()); listed || f.Status != finding.Failing {
-			continue
-		}
-		if _, err := finding.Locate(ctx, c.ws, f); errors.Is(err, finding.ErrGone) {
-			gone = append(gone, finding.Recheck(ctx, c.ws, f, c.Conditions))
-		}
-	}
-	return gone
 }

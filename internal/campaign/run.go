@@ -72,7 +72,7 @@ func (r *run) counted() {
 // fail ends the target, unless the error only says that the campaign was stopped.
 func (r *run) fail(ctx context.Context, err error) {
 	if err != nil && ctx.Err() == nil {
-		r.update(func() { r.Error = cmp.Or(r.Error, err.Error()) })
+		r.update(func() { r.Error = cmp.Or(r.Error, r.c.Conditions.Args.Redact(err.Error())) })
 	}
 }
 
@@ -97,26 +97,30 @@ func (r *run) take(ctx, fuzzing context.Context, turn engine.Turn, clock *time.D
 		r.Stats, r.Note, seconds = stats, cmp.Or(r.Note, report.Ended), r.Seconds
 	})
 	for _, f := range report.Failures {
-		_, err := r.triage.Add(ctx, finding.Sighting{Input: f.Input, Count: f.Count, Result: f.Result, Doubtful: f.Doubtful, Seconds: seconds})
-		r.fail(context.Background(), err)
+		r.fail(context.Background(), r.add(ctx, finding.Sighting{Input: f.Input, Count: f.Count, Result: f.Result, Doubtful: f.Doubtful, Seconds: seconds}))
 	}
 	r.fail(context.Background(), r.saver.saveIfDue(r.fuzzer))
 }
 
-// open replays the target's stored findings, and then builds it for fuzzing.
-func (r *run) open(ctx, fuzzing context.Context) error {
-	job, err := r.job()
-	if err != nil {
+// add takes in a failure. One that is dropped for lack of room is no reason to stop, and has had its warning.
+func (r *run) add(ctx context.Context, s finding.Sighting) error {
+	if _, err := r.triage.Add(ctx, s); !errors.Is(err, finding.ErrFull) {
 		return err
 	}
+	return nil
+}
+
+// open replays the target's stored findings, and then builds it for fuzzing.
+func (r *run) open(ctx, fuzzing context.Context) error {
 	verdicts, err := r.triage.Resume(ctx, r.c.stored)
 	if ctx.Err() == nil {
 		r.unreplayed = err
 	}
+	var hangs bool
 	for _, v := range verdicts {
 		switch f := v.Finding; {
 		case f.Status == finding.Failing:
-			job.Hangs = job.Hangs || f.Kind == crash.Hang
+			hangs = hangs || f.Kind == crash.Hang
 			if !r.c.ignored.Has(f) {
 				r.counted()
 			}
@@ -124,6 +128,15 @@ func (r *run) open(ctx, fuzzing context.Context) error {
 			r.settled = append(r.settled, v)
 		}
 	}
+
+	if err := r.inherit(ctx); err != nil {
+		return err
+	}
+	job, err := r.job()
+	if err != nil {
+		return err
+	}
+	job.Hangs = hangs
 
 	r.update(func() { r.task = Building })
 	e := r.c.Engine
@@ -180,6 +193,8 @@ func (r *run) close(interrupted bool) []finding.Finding {
 	case err != nil:
 	case r.Executions == 0 && interrupted:
 		err = errors.New("interrupted before its first input")
+	case r.Pending > 0 && interrupted:
+		err = fmt.Errorf("interrupted before %d of its seeds and stored inputs had run", r.Pending)
 	case r.Executions == 0 && r.c.FailFast && r.Error == "":
 		r.Note = "not fuzzed, because of --fail-fast"
 	case r.Executions == 0:

@@ -44,8 +44,8 @@ func (c *campaign) next(worker int) (*run, engine.Turn) {
 			continue
 		}
 		open++
-		// No target goes without a turn, for then a pass would not mean that it ran.
-		if (!timeIsUp || r.turns == 0) && (best == nil || r.lag() < best.lag()) {
+		// No target goes without a turn or leaves a stored input out, for then a pass would not mean that all ran.
+		if (!timeIsUp || r.turns == 0 || r.Pending > 0 && r.active == 0) && (best == nil || r.lag() < best.lag()) {
 			best = r
 		}
 	}
@@ -64,7 +64,10 @@ func (c *campaign) next(worker int) (*run, engine.Turn) {
 		}
 	}
 	if c.Budget.Inputs > 0 {
-		turn.Inputs = c.Budget.Inputs - best.Executions
+		turn.Inputs = c.Budget.Inputs - min(best.Executions, c.Budget.Inputs)
+	}
+	if best.Pending > 0 && (timeIsUp || c.Budget.Inputs > 0 && turn.Inputs == 0) {
+		turn = engine.Turn{Time: best.engine.Turn, Inputs: uint64(best.Pending)}
 	}
 	best.turns++
 	best.active++
@@ -81,7 +84,7 @@ func (r *run) wantsTurn() bool {
 	if r.Error != "" || r.Note != "" {
 		return false
 	}
-	return r.c.Budget.Inputs == 0 || r.active == 0 && r.Executions < r.c.Budget.Inputs
+	return r.c.Budget.Inputs == 0 || r.active == 0 && (r.Executions < r.c.Budget.Inputs || r.Pending > 0)
 }
 
 // lag orders targets: the less time one has had for its share, the sooner it runs.

@@ -79,7 +79,7 @@ func (m *measurement) targets(ctx context.Context, targets []target.Target) []Ta
 		workers.Go(func() error {
 			results[i] = Target{Key: t.Key, Packages: []Package{}}
 			if err := m.target(ctx, t, &results[i]); err != nil {
-				results[i].Error = err.Error()
+				results[i].Error = m.Conditions.Args.Redact(err.Error())
 			}
 			mu.Lock()
 			defer mu.Unlock()

@@ -190,15 +190,19 @@ func (r *replayer) run(ctx context.Context, start string) (pass, error) {
 		r.result.Entries += p.started
 		return p, r.reached.addProfile(profile)
 	case w.passed:
-		return p, fmt.Errorf("its process failed after the last entry: %s", r.ws.Namer.Name(r.target, end).Title)
+		return p, fmt.Errorf("its process failed after the last entry: %s", r.title(end))
 	}
-	p.fatal, p.why = w.current, "fails: "+r.ws.Namer.Name(r.target, end).Title
+	p.fatal, p.why = w.current, "fails: "+r.title(end)
 	return p, nil
+}
+
+func (r *replayer) title(end proc.Result) string {
+	return r.ws.Namer.Name(crash.Run{Result: end, Target: r.target, Args: r.Conditions.Args})[0].Title
 }
 
 func (r *replayer) process(args ...string) proc.Spec {
 	// While that timer is pending a deadlock is a hang, as it is under `go test`.
-	spec := r.ws.Builder.Process(r.binary, r.target.Dir, r.limits, slices.Concat(args, []string{"-test.timeout=100h"}, r.Conditions.Args)...)
+	spec := r.ws.Builder.Process(r.binary, r.target.Dir, r.limits, slices.Concat(args, []string{"-test.timeout=100h"}, r.Conditions.Args.Usable())...)
 	// A property's random cases are no part of its corpus.
 	spec.Env = append(spec.Env, "GNAW_CASES=0", build.CorpusDirEnv+"="+r.corpusDir())
 	return spec

@@ -3,7 +3,6 @@ package cover
 import (
 	"bytes"
 	"regexp"
-	"time"
 
 	"github.com/gnaw-fuzz/gnaw/internal/proc"
 	"github.com/gnaw-fuzz/gnaw/internal/target"
@@ -70,7 +69,9 @@ func (w *watch) read(line string) {
 
 // await waits for the process to end, and quits it when its set-up or one entry takes too long.
 func (w *watch) await(p *proc.Process, limits target.Limits) proc.Result {
-	for timer := time.NewTimer(limits.SetupTime()); ; {
+	timer := p.NewTimer(limits.SetupTime())
+	defer timer.Stop()
+	for {
 		select {
 		case <-w.moved:
 			timer.Reset(limits.Timeout)

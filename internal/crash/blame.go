@@ -15,6 +15,14 @@ func (d *diagnosis) blame(sites []site) {
 	}
 }
 
+// printedBy notes the lines that chose the message, from the innermost site to the blamed one, if the innermost fails
+// on purpose.
+func (d *diagnosis) printedBy(sites []site) {
+	if len(sites) > 0 && sites[0].fails {
+		d.printers = sites[:len(sites)-len(d.sites)+1]
+	}
+}
+
 // blameFunc makes the whole function at sites[i] the bug's place, for a failure that strikes at any of its lines.
 func (d *diagnosis) blameFunc(sites []site, i int) {
 	if d.sites = sites[max(i, 0):]; len(d.sites) > 0 {

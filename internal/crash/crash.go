@@ -8,10 +8,12 @@ import (
 	"regexp"
 	"slices"
 	"strings"
+	"sync"
 
 	"github.com/gnaw-fuzz/gnaw/internal/gotool"
 	"github.com/gnaw-fuzz/gnaw/internal/proc"
 	"github.com/gnaw-fuzz/gnaw/internal/target"
+	"github.com/gnaw-fuzz/gnaw/internal/worker/cause"
 )
 
 // A Kind is a way to fail.
@@ -47,9 +49,13 @@ type Crash struct {
 	Frames  []Frame `json:"frames"` // the user's own, from the one that is blamed outwards
 	Output  string  `json:"output"` // its end, without a traceback
 
-	// Bug is the same for all failures of one bug. It holds no line number, path or text of the input.
-	// Findings' IDs are made from it, so how it is made is stored data.
-	Bug string `json:"bug"`
+	// Bug is the same for all failures of one kind in one place, and Cause tells apart those that one line reports.
+	// Neither holds a line number, a path or text of the input. Findings' IDs are made from them, so how they are made
+	// is stored data.
+	Bug   string `json:"bug"`
+	Cause string `json:"cause,omitempty"`
+	// Reporter is, for a panic that the test recovered, the Bug of the line that reported it.
+	Reporter string `json:"reporter,omitempty"`
 }
 
 // A Frame is a place in the user's code or in its dependencies.
@@ -60,13 +66,21 @@ type Frame struct {
 	Source string `json:"source"` // that line's text
 }
 
+// Identity is the same for all failures of one bug.
+func (c Crash) Identity() string {
+	if c.Cause == "" {
+		return c.Bug
+	}
+	return c.Bug + "|" + c.Cause
+}
+
 // Same reports whether two failures are one bug.
 func (c Crash) Same(other Crash) bool {
 	if c.Kind == other.Kind && c.Kind.EndsProcess() && (len(c.Frames) == 0 || len(other.Frames) == 0) {
 		// Only a worker knows where os.Exit was called, and a busy thread may not show its stack.
 		return c.Kind != Exit || exitCause.FindString(c.Message) == exitCause.FindString(other.Message)
 	}
-	return c.Bug == other.Bug
+	return c.Identity() == other.Identity()
 }
 
 // Locates reports whether c has the place that another failure of the same input lacks. Their messages may differ,
@@ -80,13 +94,30 @@ var exitCause = regexp.MustCompile(`^exit status \d+(:( [A-Za-z]+){0,2})?`)
 
 // A Namer names the failures of one module. It is safe for concurrent use.
 type Namer struct {
-	root, goroot string
-	sources      sources
+	tool    *gotool.Tool
+	goroot  string
+	sources *sources
+	indexes *sync.Map // of func() *cause.Index, by package and build tags
 }
 
 // NewNamer returns a namer for the tool's module.
 func NewNamer(tool *gotool.Tool) *Namer {
-	return &Namer{root: tool.Root, goroot: filepath.ToSlash(tool.GOROOT) + "/src/", sources: sources{tool: tool}}
+	return &Namer{tool: tool, goroot: filepath.ToSlash(tool.GOROOT) + "/src/", sources: &sources{tool: tool}, indexes: new(sync.Map)}
+}
+
+// With returns a namer for the same module as another tool builds it.
+func (n *Namer) With(tool *gotool.Tool) *Namer {
+	other := *n
+	other.tool = tool
+	return &other
+}
+
+// A Run is one input's run that failed.
+type Run struct {
+	proc.Result
+	Target target.Target
+	Args   target.Args
+	Input  []byte // in the raw encoding
 }
 
 // A diagnosis is what the output says, before it is cut down to a Crash.
@@ -98,22 +129,69 @@ type diagnosis struct {
 	sites   []site // the one that is blamed first
 	place   string // the part of the identity that is
 	output  string
+
+	printers []site // if the user's code chose the message, the lines that did
+	reporter string
 }
 
-// Name describes the failure of a process that ran an input of t.
-func (n *Namer) Name(t target.Target, r proc.Result) Crash {
-	d := n.diagnose(t, r)
+func (d diagnosis) bug() string {
+	return strings.ToValidUTF8(strings.Join([]string{string(d.kind), d.class, d.place}, "|"), "\ufffd")
+}
+
+// Name describes each bug that a run shows. The first is the one that the run ended with, and the others are checks
+// that failed before it.
+func (n *Namer) Name(r Run) []Crash {
+	last := n.diagnose(r.Target, r.Result)
+	var earlier []diagnosis
+	for _, d := range n.failedChecks(r.Target, r.Output) {
+		if d.output = last.output; last.kind != Assertion && len(parseTraceback(d.message)) > 0 {
+			last.reporter = d.bug()
+		} else {
+			earlier = append(earlier, d)
+		}
+	}
+	var crashes []Crash
+	for _, d := range slices.Concat([]diagnosis{last}, earlier) {
+		if c := n.describe(r, d); !slices.ContainsFunc(crashes, c.Same) {
+			crashes = append(crashes, c)
+		}
+	}
+	return crashes
+}
+
+// unknownCause keeps an error that is in no message of the source from standing for all causes on its line.
+const unknownCause = "an error of unknown text"
+
+func (n *Namer) cause(r Run, d diagnosis) string {
+	if !slices.ContainsFunc(d.printers, func(s site) bool { return s.varies }) {
+		return ""
+	}
+	var known []cause.Message
+	for _, s := range d.printers {
+		known = append(known, s.messages...)
+	}
+	found, echo := n.Messages(r.Target).Find(d.message, r.Input, known...)
+	if d.printers[len(d.printers)-1].passesError {
+		found = cmp.Or(found, echo, unknownCause)
+	}
+	return strings.ToValidUTF8(found[:min(len(found), maxMessage)], "\ufffd")
+}
+
+func (n *Namer) describe(r Run, d diagnosis) Crash {
+	message := r.Args.Redact(d.message)
 	c := Crash{
-		Kind:    d.kind,
-		Title:   cmp.Or(d.summary, summarize(d.message), string(d.kind)),
-		Message: strings.ToValidUTF8(d.message[:min(len(d.message), maxMessage)], "\ufffd"),
-		Frames:  []Frame{},
-		Output:  lastLines(d.output),
-		Bug:     strings.ToValidUTF8(strings.Join([]string{string(d.kind), d.class, d.place}, "|"), "\ufffd"),
+		Kind:     d.kind,
+		Title:    cmp.Or(d.summary, summarize(message), string(d.kind)),
+		Message:  strings.ToValidUTF8(message[:min(len(message), maxMessage)], "\ufffd"),
+		Frames:   []Frame{},
+		Output:   lastLines(r.Args.Redact(d.output)),
+		Bug:      d.bug(),
+		Cause:    n.cause(r, d),
+		Reporter: d.reporter,
 	}
 	for _, s := range d.sites {
 		f := s.Frame
-		if rel, err := filepath.Rel(n.root, f.File); err == nil && filepath.IsLocal(rel) {
+		if rel, err := filepath.Rel(n.tool.Root, f.File); err == nil && filepath.IsLocal(rel) {
 			f.File = filepath.ToSlash(rel)
 		}
 		// A recursion shows once.
@@ -145,5 +223,6 @@ func lastLines(output string) string {
 		output = output[len(output)-MaxOutput:]
 		output = output[strings.IndexByte(output[:MaxOutput/2], '\n')+1:]
 	}
+	output = failureMark.ReplaceAllString(output, "$1")
 	return strings.ToValidUTF8(strings.Trim(chatter.ReplaceAllString(output, ""), "\n"), "\ufffd")
 }

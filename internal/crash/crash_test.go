@@ -152,10 +152,10 @@ func newRunner(t *testing.T) *replay.Runner {
 func provoke(t *testing.T, runner *replay.Runner, shape, input string) crash.Crash {
 	t.Helper()
 	outcome, err := runner.Run(t.Context(), corpus.Entry{corpus.ValueOf(shape), corpus.ValueOf(input)})
-	if err != nil || outcome.Crash == nil {
+	if err != nil || len(outcome.Crashes) == 0 {
 		t.Fatalf("%s on %q: no failure; error %v", shape, input, err)
 	}
-	return *outcome.Crash
+	return outcome.Crashes[0]
 }
 
 func TestSetupError(t *testing.T) {

@@ -55,7 +55,10 @@ func (n *Namer) diagnose(t target.Target, r proc.Result) diagnosis {
 			d = n.fatal(t, cause, message, goroutines)
 		case strings.HasPrefix(message, "unexpected call to os.Exit"):
 			d = exit(r, message, r.Output[:start])
-			d.blame(n.userSites(t, goroutines[0]))
+			sites := n.userSites(t, goroutines[0])
+			if d.blame(sites); len(sites) > 0 && !strings.Contains(sites[0].Source, "os.Exit") {
+				d.printedBy(sites)
+			}
 		default:
 			d = n.panic(t, message, goroutines[0])
 		}
@@ -90,7 +93,10 @@ func (n *Namer) panic(t target.Target, message string, g goroutine) diagnosis {
 		d.class, _, _ = strings.Cut(strings.TrimPrefix(d.class, "invalid memory address or "), " type")
 		d.summary = d.class
 	}
-	d.blame(n.userSites(t, g.sincePanic()))
+	sites := n.userSites(t, g.sincePanic())
+	if d.blame(sites); d.class == "" {
+		d.printedBy(sites)
+	}
 	return d
 }
 

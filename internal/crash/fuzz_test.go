@@ -16,7 +16,7 @@ import (
 func FuzzName(f *testing.F) {
 	namer := crash.NewNamer(&gotool.Tool{Root: "/module", GOROOT: "/goroot"})
 	f.Fuzz(func(t *testing.T, output string, code int8, timedOut bool) {
-		c := namer.Name(target.Target{Dir: "/module"}, proc.Result{Output: output, Code: int(code), TimedOut: timedOut})
+		c := namer.Name(crash.Run{Target: target.Target{Dir: "/module"}, Result: proc.Result{Output: output, Code: int(code), TimedOut: timedOut}})[0]
 		if c.Title == "" || !strings.HasPrefix(c.Bug, string(c.Kind)+"|") || !utf8.ValidString(c.Output) {
 			t.Errorf("named it %+v", c)
 		}

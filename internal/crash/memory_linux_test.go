@@ -44,7 +44,7 @@ func TestMemoryRefusedToTheRuntime(t *testing.T) {
 		{"another abort", abort + scan + input, "SIGABRT: abort in p.Hoard"},
 		{"an echo before a panic", thread + abort + "panic: no\n\n" + input, "no in p.Hoard"},
 	} {
-		c := namer.Name(target.Target{Dir: root}, proc.Result{Output: strings.ReplaceAll(tt.output, "ROOT", root), Code: 2})
+		c := namer.Name(crash.Run{Target: target.Target{Dir: root}, Result: proc.Result{Output: strings.ReplaceAll(tt.output, "ROOT", root), Code: 2}})[0]
 		if c.Title != tt.title || (c.Kind == crash.Memory) != strings.HasPrefix(tt.title, "out of memory") {
 			t.Errorf("%s: got %s %q, want %q", tt.name, c.Kind, c.Title, tt.title)
 		}

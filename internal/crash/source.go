@@ -14,6 +14,8 @@ import (
 	"strings"
 	"sync"
 
+	"github.com/gnaw-fuzz/gnaw/internal/worker/cause"
+
 	"github.com/gnaw-fuzz/gnaw/internal/gotool"
 )
 
@@ -24,6 +26,12 @@ type site struct {
 	inLoop   bool // inside a for statement that is not a range
 	isHelper bool // it fails whenever its function is called, or panics with a parameter
 	logs     bool // it calls Log or Skip
+	fails    bool // it calls Error, Fatal, panic or the like
+
+	// These describe the arguments of the calls that the line is part of.
+	messages    []cause.Message // their literals
+	varies      bool            // not all are literals
+	passesError bool            // one is named like an error
 }
 
 // place identifies the line by its text, which adding lines elsewhere does not change.
@@ -100,8 +108,10 @@ func (f *sourceFile) covers(n ast.Node, line int) bool {
 }
 
 var (
-	loggingCall = regexp.MustCompile(`\.(Log|Logf|Skip|Skipf)$`)
-	failingCall = regexp.MustCompile(`^panic$|\.(Panic|Fatal)(f|ln)?$|^os\.Exit$`)
+	loggingCall  = regexp.MustCompile(`\.(Log|Logf|Skip|Skipf)$`)
+	checkingCall = regexp.MustCompile(`^(t|tb|.*\.[tT])\.Errorf?$`)
+	errorValue   = regexp.MustCompile(`^(err[A-Z0-9]?\w*|[\w.]*(Err|\.err))(\.Error\(\))?$`)
+	failingCall  = regexp.MustCompile(`^panic$|\.(Panic|Fatal)(f|ln)?$|^os\.Exit$`)
 )
 
 func (f *sourceFile) describe(position Frame) site {
@@ -119,7 +129,6 @@ func (f *sourceFile) describe(position Frame) site {
 			s.twins++
 		}
 	}
-	var fails bool
 	ast.Inspect(decl, func(n ast.Node) bool {
 		if !f.covers(n, s.Line) {
 			return false
@@ -130,15 +139,33 @@ func (f *sourceFile) describe(position Frame) site {
 		case *ast.CallExpr:
 			callee := types.ExprString(n.Fun)
 			s.logs = s.logs || loggingCall.MatchString(callee)
-			fails = fails || strings.Contains(callee, ".Error") && len(n.Args) > 0 || failingCall.MatchString(callee)
+			s.fails = s.fails || checkingCall.MatchString(callee) && len(n.Args) > 0 || failingCall.MatchString(callee)
+			s.readArguments(n)
 			if fn, ok := decl.(*ast.FuncDecl); ok && failingCall.MatchString(callee) {
 				s.isHelper = failsForCaller(fn, n)
 			}
 		}
 		return true
 	})
-	s.logs = s.logs && !fails
+	s.logs = s.logs && !s.fails
 	return s
+}
+
+func (s *site) readArguments(call *ast.CallExpr) {
+	if slices.ContainsFunc(call.Args, func(arg ast.Expr) bool { _, ok := arg.(*ast.FuncLit); return ok }) {
+		return // The line is only somewhere inside it, as it is in f.Fuzz.
+	}
+	s.varies = s.varies || len(call.Args) == 0
+	for _, arg := range call.Args {
+		_, isLiteral := arg.(*ast.BasicLit)
+		s.varies = s.varies || !isLiteral
+		s.passesError = s.passesError || errorValue.MatchString(types.ExprString(arg))
+		for n := range ast.Preorder(arg) {
+			if m, _ := literalMessage(n); m != nil {
+				s.messages = append(s.messages, m)
+			}
+		}
+	}
 }
 
 // failsForCaller reports whether a call that fails is unconditional in fn, or only passes on a parameter, as in must.

@@ -120,4 +120,6 @@ type Stats struct {
 	Skips      uint64 `json:"skips"`  // of those executions
 	Edges      int    `json:"edges"`  // taken by some input; 0 if the engine does not tell
 	Corpus     int    `json:"corpus"` // entries worth keeping
+	// Pending is how many seeds and stored inputs have yet to run. It is 0 for an engine that runs them all in any turn.
+	Pending int `json:"-"`
 }

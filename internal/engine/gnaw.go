@@ -12,7 +12,10 @@ import (
 	"golang.org/x/sync/errgroup"
 
 	"github.com/gnaw-fuzz/gnaw/corpus"
+	"github.com/gnaw-fuzz/gnaw/internal/crash"
 	"github.com/gnaw-fuzz/gnaw/internal/dict"
+	"github.com/gnaw-fuzz/gnaw/internal/target"
+	"github.com/gnaw-fuzz/gnaw/internal/worker/cause"
 	"github.com/gnaw-fuzz/gnaw/internal/worker/wire"
 )
 
@@ -49,6 +52,9 @@ type gnawFuzzer struct {
 	busy     time.Duration // in rounds that ended well
 	maxStack int
 	attempts *wire.Attempts
+	// messages is nil until a worker asks for them, since reading them costs a target that never fails a check.
+	messages []cause.Message
+	teardown error // the first that failed
 }
 
 func openGnaw(ctx context.Context, job Job) (Fuzzer, error) {
@@ -114,6 +120,7 @@ func (f *gnawFuzzer) acquire(ctx context.Context) (w *worker, restart time.Durat
 		Memory:     f.Limits.Memory,
 		MaxStack:   f.maxStack,
 		Dictionary: f.dictionary,
+		Secrets:    target.Args(f.Args).Secrets(),
 	}
 	job, replaces, attempts := f.Job, f.deaths > 0, f.attempts
 	f.deaths = max(0, f.deaths-1)
@@ -137,7 +144,7 @@ func (f *gnawFuzzer) release(w *worker) {
 	switch {
 	case w == nil:
 	case f.Parked:
-		w.close()
+		f.retire(w)
 	default:
 		f.mu.Lock()
 		defer f.mu.Unlock()
@@ -149,12 +156,22 @@ func (f *gnawFuzzer) release(w *worker) {
 func (f *gnawFuzzer) round(ctx context.Context, w *worker, length time.Duration, inputs uint64) roundResult {
 	f.mu.Lock()
 	turn, patience := f.ledger.nextTurn(w, inputs), f.patience()
+	if f.messages != nil && !w.hasMessages {
+		turn.Messages, w.hasMessages = &wire.Messages{List: f.messages}, true
+	}
 	f.mu.Unlock()
 
 	r := w.run(ctx, turn, length, patience)
+	var messages []cause.Message
+	if r.needsMessages {
+		messages = append([]cause.Message{}, f.Workspace.Namer.Messages(f.Target).Messages()...)
+	}
 
 	f.mu.Lock()
 	defer f.mu.Unlock()
+	if f.messages == nil {
+		f.messages = messages
+	}
 	f.ledger.settle(w, turn, r)
 	f.stats.Executions += r.executions
 	f.stats.Skips += r.skips
@@ -198,6 +215,7 @@ func (f *gnawFuzzer) Stats() Stats {
 	defer f.mu.Unlock()
 	stats := f.stats
 	stats.Edges, stats.Corpus = len(f.ledger.edges), len(f.ledger.index)
+	stats.Pending = len(f.ledger.seeds) + len(f.ledger.stored)
 	return stats
 }
 
@@ -213,7 +231,15 @@ func (f *gnawFuzzer) Close() error {
 	f.idle = nil
 	f.mu.Unlock()
 	for _, w := range idle {
-		w.close()
+		f.retire(w)
 	}
-	return nil
+	return f.teardown
+}
+
+// retire ends a worker, and notes whether the target's teardown fails.
+func (f *gnawFuzzer) retire(w *worker) {
+	err := crash.TeardownError(w.close(f.Limits.SetupTime()))
+	f.mu.Lock()
+	defer f.mu.Unlock()
+	f.teardown = cmp.Or(f.teardown, err)
 }

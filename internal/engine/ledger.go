@@ -18,8 +18,8 @@ const tryBatch = 256
 type ledger struct {
 	signature arg.Signature
 
-	seeds  [][]byte // not yet tried; they run even when the time is up
-	stored [][]byte // likewise, but they do not
+	seeds  [][]byte // not yet tried; one round runs them all
+	stored [][]byte // not yet tried, and shared out in batches
 
 	records []record
 	index   map[uint64]int // of the live record with each key
@@ -37,31 +37,21 @@ func (l *ledger) open(job Job, hello wire.Hello) {
 		return
 	}
 	l.signature, l.index, l.edges = hello.Signature, map[uint64]int{}, map[int]bool{}
-	longest := job.Limits.MaxLen + l.signature.Overhead()
-	for i, seed := range hello.Seeds {
-		if len(seed) > longest {
-			job.Warn(fmt.Sprintf("skipping seed#%d of %s: it is longer than max-len", i, job.Target.Key))
-		} else {
-			l.seeds = append(l.seeds, seed)
-		}
-	}
+	l.seeds = slices.Clone(hello.Seeds)
 	for _, f := range job.Seeds {
-		switch raw := f.Entry.Raw(); {
-		case !slices.Equal(f.Entry.Types(), l.signature.Names()):
+		if slices.Equal(f.Entry.Types(), l.signature.Names()) {
+			l.seeds = append(l.seeds, f.Entry.Raw())
+		} else {
 			job.Warn(fmt.Sprintf("skipping %s: %s takes %v", f.Path, job.Target.Name, l.signature))
-		case len(raw) > longest:
-			job.Warn(fmt.Sprintf("skipping %s: it is longer than max-len", f.Path))
-		default:
-			l.seeds = append(l.seeds, raw)
 		}
 	}
 	for _, f := range job.Corpus {
-		if raw := f.Entry.Raw(); slices.Equal(f.Entry.Types(), l.signature.Names()) && len(raw) <= longest {
-			l.stored = append(l.stored, raw)
+		if slices.Equal(f.Entry.Types(), l.signature.Names()) {
+			l.stored = append(l.stored, f.Entry.Raw())
 		}
 	}
 	if unfit := len(job.Corpus) - len(l.stored); unfit > 0 {
-		job.Warn(fmt.Sprintf("skipping %d stored inputs of %s that no longer fit its arguments or max-len", unfit, job.Target.Key))
+		job.Warn(fmt.Sprintf("skipping %d stored inputs of %s that no longer fit its arguments", unfit, job.Target.Key))
 	}
 	// The shortest input that has a feature then becomes its owner.
 	slices.SortStableFunc(l.stored, func(a, b []byte) int { return cmp.Compare(len(a), len(b)) })

@@ -13,11 +13,12 @@ import (
 	"github.com/gnaw-fuzz/gnaw/internal/arg"
 	"github.com/gnaw-fuzz/gnaw/internal/crash"
 	"github.com/gnaw-fuzz/gnaw/internal/proc"
+	"github.com/gnaw-fuzz/gnaw/internal/property"
 	"github.com/gnaw-fuzz/gnaw/internal/worker/wire"
 )
 
-// teardownTime is how long a target's own cleanup and its TestMain get at the end.
-const teardownTime = 3 * time.Second
+// exitTime is how long a worker gets to exit once it has failed.
+const exitTime = 3 * time.Second
 
 // A worker is gnaw's end of one worker process.
 type worker struct {
@@ -28,10 +29,11 @@ type worker struct {
 	board     wire.Board
 	unmap     func() error
 
-	signature arg.Signature
-	maxStack  int
-	cursor    int       // how much of the ledger it has
-	failures  []Failure // all that it has sent, which is what its counts of repeats refer to
+	signature   arg.Signature
+	maxStack    int
+	hasMessages bool
+	cursor      int       // how much of the ledger it has
+	failures    []Failure // all that it has sent, which is what its counts of repeats refer to
 }
 
 // startWorker starts a worker and waits until the target's set-up is over.
@@ -50,15 +52,26 @@ func startWorker(ctx context.Context, job Job, binary string, start wire.Start, 
 	hello, err := w.greet(ctx, job.Limits.SetupTime())
 	if err == nil {
 		w.signature, w.maxStack = hello.Signature, start.MaxStack
-		err = job.Workspace.Store.Unusable(w.share(boardFile, start.MaxLen+w.signature.Overhead()))
+		err = job.Workspace.Store.Unusable(w.share(boardFile, max(start.MaxLen+w.signature.Overhead(), longestGiven(job, hello))))
 	}
 	if err != nil {
-		w.close()
+		w.close(exitTime)
 		return nil, hello, err
 	}
 	w.board.Attempts = *attempts
 	send(w, start)
 	return w, hello, nil
+}
+
+// longestGiven returns the length of the longest seed or stored input. Each runs, whatever the limit on new inputs.
+func longestGiven(job Job, hello wire.Hello) (longest int) {
+	for _, seed := range hello.Seeds {
+		longest = max(longest, len(seed))
+	}
+	for _, file := range slices.Concat(job.Seeds, job.Corpus) {
+		longest = max(longest, len(file.Entry.Raw()))
+	}
+	return longest
 }
 
 func spawn(ctx context.Context, job Job, binary string, boardFile *os.File) (*worker, error) {
@@ -78,6 +91,7 @@ func spawn(ctx context.Context, job Job, binary string, boardFile *os.File) (*wo
 		"-test.fuzzworker", "-test.run=^$", "-test.fuzz=^" + job.Target.Name + "$", "-test.fuzzcachedir=" + job.Workspace.Scratch,
 	}, job.Args)...)
 	spec.Files, spec.StderrOnly = []*os.File{ordersIn, eventsOut, boardFile}, true
+	spec.Env = append(spec.Env, property.MarkEnv+"="+property.FailureMark)
 	if !builder.Options.Race && os.Getenv("GOMAXPROCS") == "" {
 		// A worker has one core. With more, its collector would take them from the other workers.
 		spec.Env = append(spec.Env, "GOMAXPROCS=1")
@@ -112,16 +126,18 @@ func receive(pipe *os.File, from *proc.Process) <-chan wire.Event {
 }
 
 func (w *worker) greet(ctx context.Context, patience time.Duration) (wire.Hello, error) {
+	timer := w.process.NewTimer(patience)
+	defer timer.Stop()
 	select {
 	case e, alive := <-w.events:
 		switch {
 		case !alive:
-			return wire.Hello{}, setupFailure{w.process.WaitFor(teardownTime)}
+			return wire.Hello{}, setupFailure{w.process.WaitFor(exitTime)}
 		case e.Hello.Problem != "":
 			return wire.Hello{}, errors.New(e.Hello.Problem)
 		}
 		return *e.Hello, nil
-	case <-time.After(patience):
+	case <-timer.C:
 		return wire.Hello{}, setupFailure{w.process.Quit()}
 	case <-ctx.Done():
 		w.process.Kill()
@@ -156,6 +172,7 @@ type roundResult struct {
 	tried             int
 	found             []wire.Entry
 	failures          []Failure
+	needsMessages     bool
 
 	death     *proc.Result   // if not nil, the worker is gone
 	lastInput corpus.Entry   // what it was running then, or had just run
@@ -177,20 +194,22 @@ func (w *worker) run(ctx context.Context, turn wire.Turn, length, patience time.
 			r.lastInput = decode(w.signature, w.board.Input())
 		}
 		r.attempts = new(w.board.Attempts)
-		w.close()
+		w.close(exitTime)
 	}
 	return r
 }
 
 func (w *worker) listen(ctx context.Context, length, patience time.Duration) (r roundResult) {
-	timer := time.NewTimer(length)
-	defer timer.Stop()
+	over, hung := time.NewTimer(length), w.process.NewTimer(patience)
+	hung.Stop()
+	defer over.Stop()
+	defer hung.Stop()
 	var death proc.Result
 	for executions := ^uint64(0); ; {
 		select {
 		case e, alive := <-w.events:
 			if !alive {
-				death = cmp.Or(death, w.process.WaitFor(teardownTime))
+				death = cmp.Or(death, w.process.WaitFor(exitTime))
 				r.death = &death
 				return r
 			}
@@ -198,19 +217,21 @@ func (w *worker) listen(ctx context.Context, length, patience time.Duration) (r 
 			if e.Paused != nil && death == (proc.Result{}) {
 				return r
 			}
-		case <-timer.C:
+		case <-over.C:
+			w.board.Stop.Store(true)
+			executions = w.board.Executions
+			hung.Reset(patience)
+		case <-hung.C:
 			// An input that is still running one whole wait later has had its time.
 			if executions == w.board.Executions {
 				death = w.process.Quit()
-				continue
+			} else {
+				over.Reset(0)
 			}
-			w.board.Stop.Store(true)
-			executions = w.board.Executions
-			timer.Reset(patience)
 		case <-ctx.Done():
 			// An idle worker is left to run its teardown, but Ctrl-C does not wait for a slow input.
-			ctx, executions, patience = context.Background(), ^uint64(0), leastPatience
-			timer.Reset(0)
+			ctx, patience = context.Background(), leastPatience
+			over.Reset(0)
 		}
 	}
 }
@@ -222,6 +243,7 @@ func (w *worker) take(e wire.Event, r *roundResult) {
 	case e.Failed != nil:
 		f := Failure{Input: decode(w.signature, e.Failed.Input), Count: 1, Result: &proc.Result{Output: e.Failed.Output, Code: 1}}
 		w.failures, r.failures = append(w.failures, f), append(r.failures, f)
+		r.needsMessages = r.needsMessages || e.Failed.NeedsMessages
 		w.board.Stop.Store(true)
 	case e.Paused != nil:
 		for i, n := range e.Paused.Repeats {
@@ -235,7 +257,7 @@ func (w *worker) take(e wire.Event, r *roundResult) {
 }
 
 // close ends the process, after letting the target clean up, and frees the board.
-func (w *worker) close() {
+func (w *worker) close(patience time.Duration) proc.Result {
 	w.orderPipe.Close()
 	go func() {
 		// The reader must not stay blocked on an event that nobody wants.
@@ -243,8 +265,9 @@ func (w *worker) close() {
 			_, open = <-w.events
 		}
 	}()
-	w.process.WaitFor(teardownTime)
+	result := w.process.WaitFor(patience)
 	if w.unmap != nil {
 		_ = w.unmap() // It cannot fail for what was mapped.
 	}
+	return result
 }

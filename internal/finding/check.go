@@ -4,23 +4,30 @@ import (
 	"cmp"
 	"context"
 	"errors"
+	"fmt"
+	"slices"
+	"strings"
 	"time"
 
+	"github.com/gnaw-fuzz/gnaw/corpus"
 	"github.com/gnaw-fuzz/gnaw/internal/crash"
 	"github.com/gnaw-fuzz/gnaw/internal/replay"
+	"github.com/gnaw-fuzz/gnaw/internal/store"
 	"github.com/gnaw-fuzz/gnaw/internal/target"
 	"github.com/gnaw-fuzz/gnaw/internal/workspace"
 )
 
-// A Verdict is what a finding's input does now.
+// A Verdict is what a finding's inputs do now.
 type Verdict struct {
 	Finding Finding `json:"finding"` // with its Status brought up to date
 	Before  Status  `json:"-"`
 	Detail  string  `json:"detail,omitempty"`
-	// Now is set when the input fails, but not by the finding's own bug.
+	// Now is set when an input fails, but not by the finding's own bug, nor by one that always came with it.
 	Now *crash.Crash `json:"now,omitempty"`
 	// Error says why the input could not be run. The finding's Status is then what it was.
 	Error string `json:"error,omitempty"`
+
+	others []corpus.Entry // the inputs that fail by other bugs, whether or not by its own too
 }
 
 // Or fills in from other what c leaves unset.
@@ -39,41 +46,83 @@ func (c Conditions) Runner(ctx context.Context, ws *workspace.Workspace, t targe
 	return replay.New(ctx, ws.With(c.Build), t, t.Limits.Or(c.Limits).Or(target.DefaultLimits), c.Args)
 }
 
-// Check runs a finding's input again, under the conditions that it was found in except where given sets others.
+// Check runs a finding's inputs again, under the conditions that it was found in except where given sets others.
 func Check(ctx context.Context, ws *workspace.Workspace, t target.Target, f Finding, given Conditions) Verdict {
-	outcome, err := rerun(ctx, ws, t, f, given)
 	v := Verdict{Finding: f, Before: f.Status}
-	v.Finding.Checked = time.Now().UTC()
-	switch {
-	case errors.Is(err, replay.ErrMismatch):
+	err := v.rerun(ctx, ws, t, given)
+	stillFails := err == nil && v.Finding.Status == Failing && v.Now == nil
+	switch args := given.Or(f.Conditions).Args; {
+	case errors.Is(err, replay.ErrMismatch) || errors.Is(err, crash.ErrMisuse):
 		v.Finding.Status, v.Detail = Stale, err.Error()
+	case !args.Complete() && !stillFails && f.Status == Failing:
+		// It may well fail with the values that it was found with.
+		err = errors.Join(err, fmt.Errorf("it was found with %s: give those arguments again after --", strings.Join(args, " ")))
+		fallthrough
 	case err != nil:
-		v.Error = err.Error()
-	case outcome.Crash != nil && isStill(f.Crash, *outcome.Crash):
-		v.Finding.Status, v.Finding.Reproduces = Failing, true
-		v.Finding.Crash = refresh(f.Crash, *outcome.Crash)
-	case outcome.Crash != nil:
-		v.Finding.Status, v.Now = Failing, outcome.Crash
-		v.Detail = "it now fails differently: " + outcome.Crash.Title
-	case f.Mutant != "":
-		v.Finding.Status = Kills
-	case !f.Reproduces:
-		v.Finding.Status = Unrepeated
-	case outcome.Skipped:
-		v.Finding.Status, v.Detail = Fixed, "the target now skips its input"
-	default:
-		v.Finding.Status = Fixed
+		return Verdict{Finding: f, Before: f.Status, Error: err.Error()}
 	}
+	v.Finding.Checked = time.Now().UTC()
 	return v
 }
 
-func rerun(ctx context.Context, ws *workspace.Workspace, t target.Target, f Finding, given Conditions) (replay.Outcome, error) {
+func (v *Verdict) rerun(ctx context.Context, ws *workspace.Workspace, t target.Target, given Conditions) error {
+	f := &v.Finding
 	runner, err := f.runner(ctx, ws, t, given)
 	if err != nil {
-		return replay.Outcome{}, err
+		return err
 	}
 	defer runner.Close()
-	return runner.Run(ctx, f.Input)
+	var skipped bool
+	for _, input := range f.Inputs() {
+		trial := f.trial()
+		outcome, err := trial.until(ctx, runner, input, func(o replay.Outcome) bool { return len(f.unexpected(o.Crashes)) > 0 })
+		if err != nil {
+			return err
+		}
+		own := f.ownAmong(outcome.Crashes)
+		if others := slices.DeleteFunc(f.unexpected(outcome.Crashes), func(c crash.Crash) bool { return own != nil && c.Same(*own) }); len(others) > 0 {
+			v.Now, v.others = cmp.Or(v.Now, &others[0]), append(v.others, input)
+		}
+		if own != nil {
+			if !slices.Equal(input, f.Input) {
+				v.Detail = "its minimized input passes, but the one that failed first does not"
+				f.Input, f.FirstInput, f.Draws, f.Minimized = input, nil, nil, false
+			}
+			f.Status, f.Reproduces, f.Crash, v.Now = Failing, true, refresh(f.Crash, *own), nil
+			f.failed(1, trial.runs)
+			return nil
+		}
+		skipped = skipped || outcome.Skipped
+	}
+	switch {
+	case v.Now != nil:
+		f.Status, v.Detail = Failing, "it now fails differently: "+v.Now.Title
+	case f.Mutant != "":
+		f.Status = Kills
+	case !f.Reproduces:
+		f.Status = Unrepeated
+	case skipped && f.Status == Failing:
+		f.Status, v.Detail = Fixed, "the target now skips its input"
+		return requireUnskipped(ctx, ws, t, runner)
+	default:
+		f.Status = Fixed
+	}
+	return nil
+}
+
+// requireUnskipped tells a target that rejects one input, as a fix may make it, from one that cannot run here.
+func requireUnskipped(ctx context.Context, ws *workspace.Workspace, t target.Target, runner *replay.Runner) error {
+	var inputs []corpus.Entry
+	for _, dir := range []string{t.SeedDir(), ws.Store.CorpusDir(t.Key)} {
+		files, err := store.Entries(dir, func(string) {}) // A run warns about those that are damaged.
+		if err != nil {
+			return err
+		}
+		for _, file := range files {
+			inputs = append(inputs, file.Entry)
+		}
+	}
+	return runner.RequireUnskipped(ctx, inputs)
 }
 
 // runner returns a runner that gives the finding's input what it needs to fail.
@@ -87,16 +136,36 @@ func (f Finding) runner(ctx context.Context, ws *workspace.Workspace, t target.T
 	return runner, err
 }
 
-// isStill reports whether the same input fails by the same bug as before, whose line may have been edited since.
-func isStill(before, now crash.Crash) bool {
-	return before.Same(now) || before.Kind == now.Kind && before.Title == now.Title
+// unexpected returns the failures of one run, without the other bugs that the finding's inputs always had.
+func (f Finding) unexpected(crashes []crash.Crash) []crash.Crash {
+	return slices.DeleteFunc(slices.Clone(crashes), func(c crash.Crash) bool { return slices.Contains(f.Also, c.Identity()) })
+}
+
+// ownAmong returns the finding's bug among the failures of its input, or nil. Its line may have been edited since.
+func (f Finding) ownAmong(crashes []crash.Crash) *crash.Crash {
+	if c := findSame(crashes, f.Crash); c != nil {
+		return c
+	}
+	for _, c := range f.unexpected(crashes) {
+		if c.Kind == f.Kind && (c.Title == f.Title || c.Bug == f.Bug) && (f.Cause == "" || c.Cause == f.Cause) {
+			return &c
+		}
+	}
+	return nil
+}
+
+func findSame(crashes []crash.Crash, c crash.Crash) *crash.Crash {
+	if i := slices.IndexFunc(crashes, c.Same); i >= 0 {
+		return &crashes[i]
+	}
+	return nil
 }
 
 // refresh describes a bug by its latest failure, and keeps its identity and any frames that the latest lacks.
 func refresh(known, latest crash.Crash) crash.Crash {
 	latest.Bug = known.Bug
 	if len(latest.Frames) == 0 && len(known.Frames) > 0 {
-		latest.Frames = known.Frames
+		latest.Frames, latest.Cause = known.Frames, known.Cause
 		latest.Title += " in " + known.Frames[0].Func
 	}
 	return latest

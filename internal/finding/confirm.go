@@ -16,8 +16,6 @@ import (
 const (
 	// MinimizeTime bounds the search for a smaller input. It allows a few thousand fresh processes.
 	MinimizeTime = 10 * time.Second
-	// flakyRuns is how often an input runs before it is said not to repeat; map order and scheduling vary.
-	flakyRuns = 3
 	// While a hang is minimized, an input counts as hanging after this fraction of the timeout.
 	hastyFraction = 20
 	leastHasty    = 100 * time.Millisecond
@@ -28,6 +26,9 @@ type confirmation struct {
 	*Triage
 	finding *Finding
 	runner  *replay.Runner
+	// exact is set when no other failure of the input will do than the finding's own.
+	exact  bool
+	others []crash.Crash // of the input that confirmed it
 }
 
 func (c *confirmation) close() {
@@ -65,15 +66,28 @@ func (c *confirmation) confirm(ctx context.Context, described bool) (err error) 
 	return nil
 }
 
-func (c *confirmation) provoke(ctx context.Context) (*crash.Crash, error) {
-	for range flakyRuns {
-		outcome, err := c.runner.Run(ctx, c.finding.Input)
-		// An input that was merely slow is not worth waiting for again.
-		if err != nil || outcome.Crash != nil || c.finding.Kind == crash.Hang {
-			return outcome.Crash, err
+func (c *confirmation) provoke(ctx context.Context) (failure *crash.Crash, err error) {
+	f, trial := c.finding, c.finding.trial()
+	outcome, err := trial.until(ctx, c.runner, f.Input, func(o replay.Outcome) bool {
+		if failure = findSame(o.Crashes, f.Crash); failure == nil && len(o.Crashes) > 0 && !c.exact {
+			failure = &o.Crashes[0]
 		}
+		return failure != nil
+	})
+	if failure != nil {
+		f.failed(1, trial.runs)
+		c.others = f.noteOthers(outcome.Crashes, *failure)
 	}
-	return nil, nil
+	return failure, err
+}
+
+// noteOthers adds to Also the failures of a run besides own, and returns them.
+func (f *Finding) noteOthers(crashes []crash.Crash, own crash.Crash) []crash.Crash {
+	others := slices.DeleteFunc(slices.Clone(crashes), own.Same)
+	for _, c := range f.unexpected(others) {
+		f.Also = append(f.Also, c.Identity())
+	}
+	return others
 }
 
 // minimize replaces the finding's input by a simpler one that fails by the same bug, if it finds one in time.
@@ -86,21 +100,23 @@ func (c *confirmation) minimize(ctx context.Context) {
 	hasty := *c.runner
 	c.runner.Limits = limits
 
-	if !slices.Equal(simplest, f.Input) {
-		if failure := c.failsAlike(ctx, simplest); failure != nil {
-			if f.FirstInput == nil {
-				f.FirstInput = f.Input
-			}
-			f.Input, f.Crash = simplest, refresh(f.Crash, *failure)
+	if failure := c.measure(ctx, simplest); failure != nil && !slices.Equal(simplest, f.Input) {
+		if f.FirstInput == nil {
+			f.FirstInput = f.Input
 		}
+		f.Input, f.Crash = simplest, refresh(f.Crash, *failure)
 	}
 	if reply, err := Ask(ctx, &hasty, f.Input, 0); err == nil {
 		f.Draws = reply.Draws
+		for i, d := range f.Draws {
+			f.Draws[i].Value = c.runner.Args.Redact(d.Value)
+		}
 	}
 	if f.Clipped {
 		// A shorter input may fail with any capacity.
 		plain := *f
-		plain.Clipped = false
+		plain.Clipped, plain.FirstInput = false, nil
+		plain.Conditions = c.Conditions.Or(f.Conditions)
 		v := Check(ctx, c.Workspace, c.Target, plain, Conditions{})
 		f.Clipped = v.Error != "" || v.Now != nil || v.Finding.Status != Failing
 	}
@@ -112,7 +128,7 @@ func (c *confirmation) simplest(ctx context.Context) corpus.Entry {
 	// A property shrinks its own choices far better, where its process survives the failure.
 	if !f.Kind.EndsProcess() && f.Kind != crash.Race {
 		reply, err := Ask(ctx, c.runner, f.Input, MinimizeTime)
-		if shrunk := (corpus.Entry{corpus.ValueOf(reply.Input)}); err == nil && reply.Failed && c.failsAlike(ctx, shrunk) != nil {
+		if shrunk := (corpus.Entry{corpus.ValueOf(reply.Input)}); err == nil && reply.Failed && c.failsAlike(ctx, shrunk) {
 			return shrunk
 		}
 		if err != nil && !errors.Is(err, property.ErrNotProperty) && ctx.Err() == nil {
@@ -121,17 +137,34 @@ func (c *confirmation) simplest(ctx context.Context) corpus.Entry {
 	}
 	ctx, cancel := context.WithTimeout(ctx, MinimizeTime)
 	defer cancel()
-	return Minimize(ctx, f.Input, func(input corpus.Entry) bool { return c.failsAlike(ctx, input) != nil })
+	return Minimize(ctx, f.Input, func(input corpus.Entry) bool { return c.failsAlike(ctx, input) })
 }
 
-// failsAlike returns the input's failure if that is the finding's bug.
-func (c *confirmation) failsAlike(ctx context.Context, input corpus.Entry) *crash.Crash {
+// failsAlike reports whether the input fails by the finding's bug.
+func (c *confirmation) failsAlike(ctx context.Context, input corpus.Entry) bool {
 	if ctx.Err() != nil {
-		return nil
+		return false
 	}
 	outcome, _ := c.runner.Run(ctx, input) // An input that cannot run does not fail.
-	if outcome.Crash == nil || !c.finding.Same(*outcome.Crash) {
-		return nil
+	return findSame(outcome.Crashes, c.finding.Crash) != nil
+}
+
+// measure learns how often an input fails by the finding's bug, and returns one such failure or nil.
+func (c *confirmation) measure(ctx context.Context, input corpus.Entry) (failure *crash.Crash) {
+	f, failures := c.finding, 0
+	if f.Kind == crash.Hang && slices.Equal(input, f.Input) {
+		return nil // It has just hung, and each run takes the whole timeout.
 	}
-	return outcome.Crash
+	trial := &trial{least: 1, most: usualRuns}
+	_, err := trial.until(ctx, c.runner, input, func(o replay.Outcome) bool {
+		if own := findSame(o.Crashes, f.Crash); own != nil {
+			failure, failures = own, failures+1
+			f.noteOthers(o.Crashes, *own)
+		}
+		return f.Kind == crash.Hang
+	})
+	if err == nil && failures > 0 {
+		f.failed(failures, trial.runs)
+	}
+	return failure
 }

@@ -2,14 +2,13 @@
 package finding
 
 import (
-	"cmp"
 	"crypto/sha256"
 	"encoding/hex"
+	"encoding/json"
 	"errors"
 	"fmt"
 	"io/fs"
 	"os"
-	"slices"
 	"strings"
 	"time"
 
@@ -21,7 +20,7 @@ import (
 	"github.com/gnaw-fuzz/gnaw/internal/target"
 )
 
-// A Finding is one bug, as one target reaches it. Its JSON form is stored data, and is what --json prints.
+// A Finding is one bug, as one target reaches it. Its fields are stored data, and are what --json prints.
 type Finding struct {
 	ID      string `json:"id"`
 	Package string `json:"package"`
@@ -32,9 +31,14 @@ type Finding struct {
 	FirstInput corpus.Entry    `json:"first_input,omitempty"` // what failed first, if minimizing changed it
 	Draws      []property.Draw `json:"draws,omitempty"`       // what Input means to a property
 
+	// Also holds the identities of the other bugs by which those inputs failed in the same run.
+	Also []string `json:"also,omitempty"`
+
 	Status Status `json:"status"`
-	// Reproduces is whether Input has failed in a fresh process of an unpatched binary.
+	// Reproduces is whether Input has failed in a fresh process of a plain binary.
 	Reproduces bool `json:"reproduces"`
+	// FailureRate is the share of such runs that fail, if some have been seen to pass.
+	FailureRate float64 `json:"failure_rate,omitempty"`
 	// Clipped is whether it fails only when a []byte has no spare capacity.
 	Clipped bool `json:"clipped,omitempty"`
 	// Mutant names a file when Input passes the user's code, and fails only once that file is mutated.
@@ -54,7 +58,7 @@ type Finding struct {
 type Conditions struct {
 	Limits target.Limits `json:"limits"`
 	Build  build.Options `json:"build"`
-	Args   []string      `json:"args,omitempty"` // for the test binary
+	Args   target.Args   `json:"args,omitempty"`
 }
 
 // A Status is what the last run of a finding's input showed.
@@ -74,9 +78,39 @@ const (
 const idLength = 12
 
 // idOf returns the ID of a bug in a target, which is the same on every machine.
-func idOf(key target.Key, bug string) string {
-	sum := sha256.Sum256([]byte(key.Package + "\n" + key.Name + "\n" + bug))
+func idOf(key target.Key, identity string) string { return hash(key.Package, key.Name, identity) }
+
+func hash(parts ...string) string {
+	sum := sha256.Sum256([]byte(strings.Join(parts, "\n")))
 	return hex.EncodeToString(sum[:])[:idLength]
+}
+
+// LineID returns the ID that stands in an ignore file for every cause behind the finding's line.
+func (f Finding) LineID() string { return idOf(f.Key(), f.Bug) }
+
+// stored is a finding as its file holds it.
+type stored Finding
+
+// MarshalJSON adds the finding's group, which follows from the stored fields.
+func (f Finding) MarshalJSON() ([]byte, error) {
+	return json.Marshal(struct {
+		stored
+		Group string `json:"group"`
+	}{stored(f), f.GroupID()})
+}
+
+// Inputs returns the finding's input, and then the one that failed first if that is another.
+func (f Finding) Inputs() []corpus.Entry {
+	if f.FirstInput == nil {
+		return []corpus.Entry{f.Input}
+	}
+	return []corpus.Entry{f.Input, f.FirstInput}
+}
+
+// IsOpen reports whether the finding counted when its target last ran, or its input did. One that did not repeat
+// counts only until it is replayed.
+func (f Finding) IsOpen() bool {
+	return f.Status == Failing || f.Status == Unconfirmed || f.Status == Unrepeated && f.Checked.IsZero()
 }
 
 // Key returns the key of the finding's target.
@@ -97,32 +131,10 @@ func (f Finding) Values() []string {
 	return lines
 }
 
-// Sort orders findings by target, except that the same bug through other targets follows its first finding.
-func Sort(findings []Finding) {
-	slices.SortFunc(findings, func(a, b Finding) int {
-		return cmp.Or(a.Key().Compare(b.Key()), cmp.Compare(a.Title, b.Title), cmp.Compare(a.ID, b.ID))
-	})
-	first := map[string]int{}
-	for i, f := range slices.Backward(findings) {
-		first[f.group()] = i
-	}
-	slices.SortStableFunc(findings, func(a, b Finding) int { return cmp.Compare(first[a.group()], first[b.group()]) })
-}
-
-// SameBug reports whether two findings are known to be one bug.
-func (f Finding) SameBug(other Finding) bool { return f.group() == other.group() }
-
-func (f Finding) group() string {
-	if len(f.Frames) == 0 {
-		return f.ID
-	}
-	return f.Frames[0].File + "\n" + f.Bug
-}
-
 const dirName = "findings"
 
 // Save writes a finding to the store.
-func Save(s *store.Store, f Finding) error { return store.Save(s, dirName+"/"+f.ID+".json", f) }
+func Save(s *store.Store, f Finding) error { return store.Save(s, dirName+"/"+f.ID+".json", stored(f)) }
 
 // Load returns all findings in the store, sorted. It warns about a file that it cannot read, and goes on.
 func Load(s *store.Store, warn func(string)) ([]Finding, error) {

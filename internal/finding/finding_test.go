@@ -2,12 +2,15 @@ package finding
 
 import (
 	"encoding/json"
+	"errors"
+	"fmt"
 	"maps"
 	"os"
 	"path/filepath"
 	"reflect"
 	"slices"
 	"strings"
+	"sync"
 	"testing"
 	"time"
 
@@ -149,4 +152,78 @@ func FuzzParseIgnored(f *testing.F) {
 			t.Errorf("with CRLF it ignores %v (%v), and without %v", got, err, want)
 		}
 	})
+}
+
+func TestIgnoreAtOnceThroughALink(t *testing.T) {
+	root, shared := t.TempDir(), filepath.Join(t.TempDir(), "shared")
+	if err := errors.Join(os.WriteFile(shared, nil, 0o666), os.Symlink(shared, filepath.Join(root, IgnoreFile))); err != nil {
+		t.Fatal(err)
+	}
+	const n = 20
+	var all sync.WaitGroup
+	for i := range n {
+		all.Go(func() {
+			if _, err := Ignore(root, Finding{ID: fmt.Sprintf("%012d", i)}, "known"); err != nil {
+				t.Error(err)
+			}
+		})
+	}
+	all.Wait()
+	data, _ := os.ReadFile(shared)
+	if ignored, err := parseIgnored(data); err != nil || len(ignored) != n {
+		t.Errorf("the linked file ignores %d findings (%v), want %d", len(ignored), err, n)
+	}
+}
+
+// Format 1 knew no causes, and gave a line's failures the line's ID.
+func TestIgnoreByLineAndByCause(t *testing.T) {
+	caused := func(cause string) Finding {
+		f := Finding{Package: "p", Target: "FuzzX", Crash: crash.Crash{Bug: "assertion||p.FuzzX|t.Fatal(err)|0", Cause: cause}}
+		f.ID = idOf(f.Key(), f.Identity())
+		return f
+	}
+	label, money := caused("bad label"), caused("money lost")
+	stored := label
+	stored.ID = idOf(label.Key(), label.Bug)
+	recovered := Finding{Package: "p", Target: "FuzzX", Crash: crash.Crash{Bug: "panic||p.F|panic(s)|0", Reporter: label.Bug}}
+	if line := (Ignored{stored.ID: "known"}); !line.Has(label) || !line.Has(money) || !line.Has(recovered) {
+		t.Error("the line's ID does not ignore all that the line reports")
+	}
+	root := t.TempDir()
+	if _, err := Ignore(root, stored, "known"); err != nil {
+		t.Fatal(err)
+	}
+	if ignored, err := LoadIgnored(root); err != nil || !ignored.Has(stored) || !ignored.Has(label) || ignored.Has(money) {
+		t.Errorf("ignoring a finding with the line's ID gives %v, %v; want its own cause alone", ignored, err)
+	}
+}
+
+func TestLimitsCountOnlyWhatFailsTheRun(t *testing.T) {
+	fill := func(n int, bug func(int) string, ignore bool) *Triage {
+		triage := NewTriage(TriageConfig{Ignored: Ignored{}, Warn: func(string) {}})
+		for i := range n {
+			f := &Finding{ID: fmt.Sprint(i), Crash: crash.Crash{Bug: bug(i), Cause: fmt.Sprint(i)}}
+			if triage.remember(f, f.Identity()); ignore {
+				triage.Ignored[f.ID] = "known"
+			}
+		}
+		return triage
+	}
+	spread, oneLine := func(i int) string { return fmt.Sprint("line ", i) }, func(int) string { return "line" }
+	for _, tt := range []struct {
+		name   string
+		triage *Triage
+		bug    string
+		full   bool
+	}{
+		{"a full target", fill(MaxPerTarget, spread, false), "new", true},
+		{"all of it ignored", fill(MaxPerTarget, spread, true), "new", false},
+		{"a full line", fill(maxPerLine, oneLine, false), "line", true},
+		{"another line", fill(maxPerLine, oneLine, false), "new", false},
+		{"its causes ignored", fill(maxPerLine, oneLine, true), "line", false},
+	} {
+		if got := tt.triage.isFull(Finding{Crash: crash.Crash{Bug: tt.bug}}); got != tt.full {
+			t.Errorf("%s: full is %t", tt.name, got)
+		}
+	}
 }

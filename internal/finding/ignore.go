@@ -2,14 +2,16 @@ package finding
 
 import (
 	"bytes"
+	"cmp"
 	"errors"
 	"fmt"
 	"io/fs"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 
-	"github.com/google/renameio/v2/maybe"
+	"github.com/rogpeppe/go-internal/lockedfile"
 )
 
 // IgnoreFile lies at a module's root. Each line holds a finding's ID and a reason, or a comment that starts with #.
@@ -18,25 +20,35 @@ const IgnoreFile = "gnaw.ignore"
 // Ignored gives the reason why each ID does not count as found.
 type Ignored map[string]string
 
+// Reason returns why the finding is ignored, or "".
+func (ig Ignored) Reason(f Finding) string {
+	return cmp.Or(ig[f.ID], ig[f.ownID()], ig[f.LineID()], ig[idOf(f.Key(), cmp.Or(f.Reporter, f.Bug))])
+}
+
 // Has reports whether the finding is ignored.
-func (ig Ignored) Has(f Finding) bool { return ig[f.ID] != "" }
+func (ig Ignored) Has(f Finding) bool { return ig.Reason(f) != "" }
+
+// ownID returns the ID that ignores this finding and no other. It differs from ID where a stored finding keeps the ID
+// of its whole line.
+func (f Finding) ownID() string {
+	if f.ID == f.LineID() {
+		return idOf(f.Key(), f.Identity())
+	}
+	return f.ID
+}
 
 // LoadIgnored reads the ignore file of the module at root, if it has one.
 func LoadIgnored(root string) (Ignored, error) {
-	ignored, _, err := readIgnored(filepath.Join(root, IgnoreFile))
-	return ignored, err
-}
-
-func readIgnored(path string) (Ignored, []byte, error) {
+	path := filepath.Join(root, IgnoreFile)
 	data, err := os.ReadFile(path)
 	if err != nil && !errors.Is(err, fs.ErrNotExist) {
-		return nil, nil, err
+		return nil, err
 	}
 	ignored, err := parseIgnored(data)
 	if err != nil {
-		return nil, nil, fmt.Errorf("%s:%w", path, err)
+		return nil, fmt.Errorf("%s:%w", path, err)
 	}
-	return ignored, data, nil
+	return ignored, nil
 }
 
 func parseIgnored(data []byte) (Ignored, error) {
@@ -63,19 +75,30 @@ func Ignore(root string, f Finding, reason string) (added bool, err error) {
 		return false, errors.New("say why with --reason: the file is for your team to read")
 	}
 	path := filepath.Join(root, IgnoreFile)
-	ignored, data, err := readIgnored(path)
-	if err != nil || ignored.Has(f) {
-		return false, err
-	}
-	addition := fmt.Sprintf("\n# %s %q\n%s %s\n", f.Key(), f.Title, f.ID, reason)
+	// The file is changed in place and under a lock, so a link stays one, and commands at the same time lose nothing.
+	err = lockedfile.Transform(path, func(data []byte) ([]byte, error) {
+		ignored, err := parseIgnored(data)
+		if err != nil {
+			return nil, fmt.Errorf("%s:%w", path, err)
+		}
+		if added = !ignored.Has(f); !added {
+			return data, nil
+		}
+		return withEntry(data, fmt.Sprintf("\n# %s %q\n%s %s\n", f.Key(), f.Title, f.ownID(), reason)), nil
+	})
+	return added && err == nil, err
+}
+
+// withEntry returns a file's contents with an entry at the end, in the file's own line ends.
+func withEntry(data []byte, entry string) []byte {
 	switch {
 	case len(data) == 0:
-		addition = "# Findings that gnaw does not count: an ID and a reason on each line.\n" + addition
+		entry = "# Findings that gnaw does not count: an ID and a reason on each line.\n" + entry
 	case !bytes.HasSuffix(data, []byte("\n")):
-		addition = "\n" + addition
+		entry = "\n" + entry
 	}
 	if bytes.Contains(data, []byte("\r\n")) {
-		addition = strings.ReplaceAll(addition, "\n", "\r\n")
+		entry = strings.ReplaceAll(entry, "\n", "\r\n")
 	}
-	return true, maybe.WriteFile(path, append(data, addition...), 0o666)
+	return slices.Concat(data, []byte(entry))
 }

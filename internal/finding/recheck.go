@@ -53,7 +53,7 @@ func Recheck(ctx context.Context, ws *workspace.Workspace, f Finding, given Cond
 	default:
 		v = Check(ctx, ws, t, f, given)
 	}
-	if v.Finding.Status != f.Status {
+	if v.Finding.Status != f.Status || v.Finding.IsOpen() != f.IsOpen() || v.Finding.Minimized != f.Minimized {
 		if err := Save(ws.Store, v.Finding); err != nil {
 			v.Error = err.Error()
 		}
@@ -72,7 +72,7 @@ func CheckFile(ctx context.Context, ws *workspace.Workspace, targets []target.Ta
 	if err != nil {
 		return Verdict{}, err
 	}
-	v := Check(ctx, ws, t, Finding{Package: t.Package, Target: t.Name, Input: input, Reproduces: true}, given)
+	v := Check(ctx, ws, t, Finding{Package: t.Package, Target: t.Name, Input: input, Reproduces: true, Status: Fixed}, given)
 	if v.Now != nil {
 		v.Finding.Crash, v.Now, v.Detail = *v.Now, nil, ""
 	}

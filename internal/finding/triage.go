@@ -3,6 +3,7 @@ package finding
 import (
 	"cmp"
 	"context"
+	"errors"
 	"fmt"
 	"slices"
 	"sync"
@@ -16,15 +17,21 @@ import (
 )
 
 const (
-	// MaxPerTarget is how many findings one target can have. More are seldom more bugs.
+	// MaxPerTarget is how many findings that count one target can have. More are seldom more bugs.
 	MaxPerTarget = 50
+	// maxPerLine keeps the causes behind one line from taking all of those.
+	maxPerLine = 10
 	// maxTries is with how many inputs gnaw tries to confirm a failure that did not repeat.
 	maxTries = 3
 )
 
+// ErrFull means that a new bug was dropped, because its target or its line has as many findings as it can.
+var ErrFull = errors.New("too many findings are open to store another: fix or ignore some")
+
 // A Sighting is an input that was seen to fail.
 type Sighting struct {
 	Input   corpus.Entry
+	First   corpus.Entry // what Input was minimized from, if it was
 	Count   int
 	Seconds float64 // of fuzzing until then
 	// Result is how it failed, or nil if that is not known.
@@ -54,12 +61,12 @@ type Triage struct {
 	findings []*Finding          // those that fail
 	byBug    map[string]*Finding // a bug that looks different in a worker has two entries
 	tries    map[string]int
-	full     bool
+	warned   map[string]bool
 }
 
 // NewTriage returns a triage that knows no finding yet.
 func NewTriage(c TriageConfig) *Triage {
-	return &Triage{TriageConfig: c, byBug: map[string]*Finding{}, tries: map[string]int{}}
+	return &Triage{TriageConfig: c, byBug: map[string]*Finding{}, tries: map[string]int{}, warned: map[string]bool{}}
 }
 
 // A Task is something slow that a triage does.
@@ -92,14 +99,15 @@ func (t *Triage) Resume(ctx context.Context, stored []Finding) (verdicts []Verdi
 		}
 		if v.Finding.Status == Failing {
 			t.finish(ctx, &v.Finding)
-			t.remember(new(v.Finding), f.Bug)
+			t.remember(new(v.Finding), v.Finding.Identity())
 		}
 		verdicts, err = append(verdicts, v), cmp.Or(err, Save(t.Workspace.Store, v.Finding))
 	}
 	for _, v := range verdicts {
-		if v.Now != nil {
-			_, addErr := t.Add(ctx, Sighting{Input: v.Finding.Input, Count: 1, Doubtful: true})
-			err = cmp.Or(err, addErr)
+		for _, input := range v.others {
+			if _, addErr := t.Add(ctx, Sighting{Input: input, Count: 1, Doubtful: true}); !errors.Is(addErr, ErrFull) {
+				err = cmp.Or(err, addErr)
+			}
 		}
 	}
 	return verdicts, err
@@ -120,73 +128,104 @@ func (t *Triage) finish(ctx context.Context, f *Finding) {
 	c.minimize(ctx)
 }
 
-// Add takes in a failure, and returns the ID of the finding that it belongs to, or "" if it was dropped.
+// Add takes in a failure, and returns the IDs of the findings that it belongs to: one for each bug that its input shows.
 // When ctx is done it still stores what it has.
-func (t *Triage) Add(ctx context.Context, s Sighting) (id string, err error) {
+func (t *Triage) Add(ctx context.Context, s Sighting) (ids []string, err error) {
 	t.mu.Lock()
 	defer t.mu.Unlock()
-	seen := crash.Crash{Kind: crash.Fatal, Title: "a failure that the engine did not describe", Frames: []crash.Frame{}}
+	defer t.Busy(Idle)
+	seen := []crash.Crash{{Kind: crash.Fatal, Title: "a failure that the engine did not describe", Frames: []crash.Frame{}}}
 	if s.Result != nil {
-		seen = t.Workspace.Namer.Name(t.Target, *s.Result)
+		if err := crash.Misuse(s.Result.Output); err != nil {
+			return nil, err
+		}
+		seen = t.Workspace.With(t.Conditions.Build).Namer.Name(crash.Run{Result: *s.Result, Target: t.Target, Args: t.Conditions.Args, Input: s.Input.Raw()})
 	}
-	known := t.byBug[seen.Bug]
-	if s.Result != nil && (known != nil && known.Reproduces || t.tries[seen.Bug] >= maxTries) {
-		return count(known, s), nil
+	// Confirming one bug can show more.
+	for i := 0; i < len(seen); i++ {
+		c := confirmation{Triage: t, finding: t.newFinding(seen[i], s), exact: i > 0}
+		id, addErr := t.add(ctx, &c, s.Doubtful || c.exact)
+		if err = cmp.Or(err, addErr); id != "" && !slices.Contains(ids, id) {
+			ids = append(ids, id)
+		}
+		for _, other := range c.others {
+			if findSame(seen, other) == nil {
+				seen = append(seen, other)
+			}
+		}
 	}
-	if known == nil && t.isFull() {
-		return "", nil
+	return ids, err
+}
+
+// add counts or stores the one bug of a confirmation's finding, and returns its ID, or "" if it was dropped.
+func (t *Triage) add(ctx context.Context, c *confirmation, doubtful bool) (id string, err error) {
+	defer c.close()
+	f, seen := c.finding, c.finding.Identity()
+	described := seen != ""
+	var known *Finding
+	if described {
+		if known = t.byBug[seen]; known != nil && known.Reproduces || t.tries[seen] >= maxTries {
+			return count(known, f), nil
+		} else if known == nil && t.isFull(*f) {
+			return "", ErrFull
+		}
 	}
 
-	defer t.Busy(Idle)
 	t.Busy(Confirming)
-	c := confirmation{Triage: t, finding: t.newFinding(seen, s)}
-	defer c.close()
-	if err := c.confirm(ctx, s.Result != nil); err != nil && ctx.Err() == nil {
+	if err := c.confirm(ctx, described); errors.Is(err, crash.ErrMisuse) {
+		return "", err
+	} else if err != nil && ctx.Err() == nil {
 		t.Warn(fmt.Sprintf("cannot confirm a failure of %s: %v", t.Target.Key, err))
-		t.tries[seen.Bug] = maxTries // Another input would fare no better.
+		t.tries[seen] = maxTries // Another input would fare no better.
 	}
-	f := c.finding
 	if !f.Reproduces {
-		t.tries[seen.Bug]++
-		if s.Doubtful {
+		t.tries[seen]++
+		if doubtful {
 			return "", nil
-		} else if known != nil && !known.Reproduces {
-			return count(known, s), nil
+		} else if known = t.byBug[seen]; known != nil && !known.Reproduces {
+			return count(known, f), nil
 		}
 	} else if same := t.sameAs(f.Crash); same != nil && same.Reproduces {
-		t.byBug[seen.Bug] = same
-		return count(same, s), nil
+		t.byBug[seen] = same
+		return count(same, f), nil
 	}
+	if f.ID = idOf(t.Target.Key, f.Identity()); known == nil && t.isFull(*f) {
+		return "", ErrFull
+	}
+	return f.ID, t.store(ctx, c, seen)
+}
 
-	f.ID = idOf(t.Target.Key, f.Bug)
+// store keeps a new finding, announces it and minimizes it.
+func (t *Triage) store(ctx context.Context, c *confirmation, alias string) error {
+	f := c.finding
 	if err := Save(t.Workspace.Store, *f); err != nil {
-		return "", err
+		return err
 	}
-	t.remember(f, seen.Bug)
-	if t.Ignored.Has(*f) {
-		return f.ID, nil
+	if t.remember(f, alias); t.Ignored.Has(*f) {
+		return nil
 	}
 	t.Found(*f)
 	if f.Reproduces {
 		t.Busy(Minimizing)
 		c.minimize(ctx)
 	}
-	return f.ID, Save(t.Workspace.Store, *f)
+	return Save(t.Workspace.Store, *f)
 }
 
-func count(f *Finding, s Sighting) (id string) {
-	if f == nil {
+// count adds a new sighting of a bug to its finding, if it has one.
+func count(known, seen *Finding) (id string) {
+	if known == nil {
 		return ""
 	}
-	f.Count += s.Count
-	return f.ID
+	known.Count += seen.Count
+	return known.ID
 }
 
 func (t *Triage) newFinding(c crash.Crash, s Sighting) *Finding {
 	conditions := t.Conditions
 	conditions.Limits = t.Target.Limits.Or(conditions.Limits).Or(target.DefaultLimits)
 	return &Finding{
-		Package: t.Target.Package, Target: t.Target.Name, Crash: c, Input: s.Input, Status: Unconfirmed,
+		Package: t.Target.Package, Target: t.Target.Name, Crash: c, Input: s.Input, FirstInput: s.First, Status: Unconfirmed,
 		Count: s.Count, Seconds: s.Seconds, Found: time.Now().UTC().Truncate(time.Second), Conditions: conditions,
 	}
 }
@@ -195,7 +234,7 @@ func (t *Triage) newFinding(c crash.Crash, s Sighting) *Finding {
 // another identity, but replaying it has brought its frames up to date.
 func (t *Triage) sameAs(c crash.Crash) *Finding {
 	for _, f := range t.findings {
-		samePlace := len(f.Frames) > 0 && len(c.Frames) > 0 && f.Frames[0] == c.Frames[0] && f.Title == c.Title
+		samePlace := len(f.Frames) > 0 && len(c.Frames) > 0 && f.Frames[0] == c.Frames[0] && f.Title == c.Title && f.Cause == c.Cause
 		if f.Kind == c.Kind && (f.Same(c) || samePlace) {
 			return f
 		}
@@ -206,15 +245,37 @@ func (t *Triage) sameAs(c crash.Crash) *Finding {
 // remember adds a finding, in place of any with its ID.
 func (t *Triage) remember(f *Finding, alias string) {
 	t.findings = append(slices.DeleteFunc(t.findings, func(old *Finding) bool { return old.ID == f.ID }), f)
-	t.byBug[f.Bug], t.byBug[alias] = f, f
+	t.byBug[f.Identity()], t.byBug[alias] = f, f
 }
 
-func (t *Triage) isFull() bool {
-	if len(t.findings) >= MaxPerTarget && !t.full {
-		t.full = true
-		t.Warn(fmt.Sprintf("%s has reached the limit of %d findings: fix some to see more", t.Target.Key, MaxPerTarget))
+// isFull reports whether there is no room for a new finding. Those that are ignored take none, so that the limit is
+// reached only by a run that fails anyway. The exception is a line that is ignored with all its causes.
+func (t *Triage) isFull(f Finding) bool {
+	lineIgnored := t.Ignored[f.LineID()] != ""
+	var inTarget, onLine int
+	for _, other := range t.findings {
+		counts := !t.Ignored.Has(*other)
+		if counts {
+			inTarget++
+		}
+		if other.Bug == f.Bug && (counts || lineIgnored) {
+			onLine++
+		}
 	}
-	return t.full
+	var warning string
+	switch {
+	case inTarget >= MaxPerTarget:
+		warning = fmt.Sprintf("%s has reached the limit of %d findings: fix some to see more", t.Target.Key, MaxPerTarget)
+	case onLine < maxPerLine:
+		return false
+	case !lineIgnored:
+		warning = fmt.Sprintf("a line in %s has reached the limit of %d causes: fix some to see more", t.Target.Key, maxPerLine)
+	}
+	if warning != "" && !t.warned[warning] {
+		t.warned[warning] = true
+		t.Warn(warning)
+	}
+	return true
 }
 
 // Close stores the final counts, and returns the findings that fail, ignored ones too.

@@ -38,7 +38,8 @@ type Tool struct {
 	// Overlay is the -overlay of GOFLAGS: the file that stands for each absolute path, or "" for none.
 	Overlay map[string]string
 
-	modules []string // outside any module, the directories of the workspace's
+	modules  []string // the directories of those in the go.work, if there is one
+	inModule bool
 }
 
 // Find returns the go command on PATH, working in dir.
@@ -66,19 +67,22 @@ func Find(ctx context.Context, dir string) (*Tool, error) {
 	}
 	t.Version, _, _ = strings.Cut(strings.TrimPrefix(env.GOVERSION, "devel "), " ")
 	t.GOROOT, t.ModCache, t.Flags = env.GOROOT, env.GOMODCACHE, env.GOFLAGS
+	inWorkspace := env.GOWORK != "" && env.GOWORK != "off"
 	switch {
 	case !t.AtLeast(oldest):
 		return nil, fmt.Errorf("%s has no fuzz targets: install Go 1.18 or later", t.Version)
 	case env.GOMOD != "" && env.GOMOD != os.DevNull:
-		t.Root = filepath.Dir(env.GOMOD)
-	case env.GOWORK != "" && env.GOWORK != "off":
+		t.Root, t.inModule = filepath.Dir(env.GOMOD), true
+	case inWorkspace:
 		t.Root = filepath.Dir(env.GOWORK)
+	default:
+		return nil, fmt.Errorf("no go.mod in %s or above: run gnaw inside a module, or start one with `go mod init`", dir)
+	}
+	if inWorkspace {
 		if out, err = t.Output(ctx, "list", "-m", "-f={{.Dir}}"); err != nil {
 			return nil, err
 		}
 		t.modules = strings.Split(strings.TrimSpace(string(out)), "\n")
-	default:
-		return nil, fmt.Errorf("no go.mod in %s or above: run gnaw inside a module, or start one with `go mod init`", dir)
 	}
 	return t, t.readOverlay()
 }

@@ -17,7 +17,7 @@ func (t *Tool) Patterns(given []string) []string {
 			below = append(below, "./"+filepath.ToSlash(rel)+"/...")
 		}
 	}
-	if len(below) == 0 {
+	if len(below) == 0 || t.inModule {
 		return []string{"./..."}
 	}
 	return below
@@ -25,7 +25,7 @@ func (t *Tool) Patterns(given []string) []string {
 
 // Everywhere returns patterns for all the packages whose state lies under Root, whatever the working directory.
 func (t *Tool) Everywhere() []string {
-	if len(t.modules) == 0 {
+	if t.inModule {
 		return []string{filepath.Join(t.Root, "...")}
 	}
 	var all []string
@@ -33,4 +33,14 @@ func (t *Tool) Everywhere() []string {
 		all = append(all, filepath.Join(dir, "..."))
 	}
 	return all
+}
+
+// OtherModules returns patterns for the modules of the go.work besides the one at Root.
+func (t *Tool) OtherModules() (patterns []string) {
+	for _, dir := range t.modules {
+		if dir != t.Root {
+			patterns = append(patterns, filepath.Join(dir, "..."))
+		}
+	}
+	return patterns
 }

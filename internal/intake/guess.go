@@ -52,14 +52,14 @@ func (s *share) failingLayouts(ctx context.Context, it item) (failing []Layout, 
 		switch {
 		case err != nil:
 			return nil, false, err
-		case outcome.Crash == nil:
+		case len(outcome.Crashes) == 0:
 			continue
 		case l == Raw && it.origin == own:
 			return []Layout{Raw}, true, nil
 		case first == nil:
-			first = outcome.Crash
+			first = &outcome.Crashes[0]
 		}
-		failing, oneBug = append(failing, l), oneBug && first.Same(*outcome.Crash)
+		failing, oneBug = append(failing, l), oneBug && first.Same(outcome.Crashes[0])
 	}
 	return failing, oneBug, nil
 }

@@ -86,7 +86,7 @@ func (in *intake) take(ctx context.Context) (Result, error) {
 		if ctx.Err() != nil {
 			return r, context.Cause(ctx)
 		} else if err != nil {
-			s.Error = err.Error()
+			s.Error = in.Conditions.Args.Redact(err.Error())
 		}
 		r.Targets = append(r.Targets, s.Imported)
 		for _, f := range findings {

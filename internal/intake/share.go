@@ -21,6 +21,7 @@ import (
 type item struct {
 	shown  string
 	entry  corpus.Entry
+	first  corpus.Entry // of a finding whose input is minimized
 	path   string
 	origin origin
 	raw    []byte // once its file is read, unless that held values
@@ -139,27 +140,36 @@ func (s *share) takeCrashers(ctx context.Context) ([]finding.Finding, error) {
 	slices.SortStableFunc(s.crashers, func(a, b item) int { return cmp.Compare(len(a.raw), len(b.raw)) })
 	hit := map[string]bool{}
 	for _, it := range s.crashers {
-		id, failure := s.takeCrasher(ctx, triage, it)
-		hit[id], err = true, cmp.Or(err, failure)
+		ids, failure := s.takeCrasher(ctx, triage, it)
+		for _, id := range ids {
+			hit[id] = true
+		}
+		err = cmp.Or(err, failure)
 	}
 	findings, closing := triage.Close()
 	return slices.DeleteFunc(findings, func(f finding.Finding) bool { return !hit[f.ID] }), cmp.Or(err, closing)
 }
 
-func (s *share) takeCrasher(ctx context.Context, triage *finding.Triage, it item) (id string, err error) {
+func (s *share) takeCrasher(ctx context.Context, triage *finding.Triage, it item) (ids []string, err error) {
 	input := it.entry
 	if input == nil {
 		if input, err = s.decodeCrasher(ctx, it); err != nil {
-			return "", err
+			return nil, err
 		}
 	}
 	if input != nil {
-		id, err = triage.Add(ctx, finding.Sighting{Input: input, Count: 1, Doubtful: true})
+		ids, err = triage.Add(ctx, finding.Sighting{Input: input, First: it.first, Count: 1, Doubtful: true})
 	}
-	if id == "" && err == nil {
+	if len(ids) == 0 && err == nil && it.first != nil {
+		ids, err = triage.Add(ctx, finding.Sighting{Input: it.first, Count: 1, Doubtful: true})
+	}
+	switch {
+	case errors.Is(err, finding.ErrFull):
+		s.inputs = append(s.inputs, item{shown: it.shown, entry: input}) // A run takes it up once there is room.
+	case len(ids) == 0 && err == nil:
 		s.Passing, s.inputs = append(s.Passing, it.shown), append(s.inputs, it)
 	}
-	return id, err
+	return ids, err
 }
 
 func (s *share) takeInputs() error {

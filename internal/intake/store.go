@@ -66,7 +66,7 @@ func (in *intake) assignStored(ctx context.Context, from *store.Store, key targe
 		s.inputs = append(s.inputs, item{shown: f.Path, entry: f.Entry})
 	}
 	for _, f := range findings {
-		s.crashers = append(s.crashers, item{shown: "finding " + f.ID, entry: f.Input})
+		s.crashers = append(s.crashers, item{shown: "finding " + f.ID, entry: f.Input, first: f.FirstInput})
 	}
 	return err
 }

@@ -44,6 +44,7 @@ type Target struct {
 	Coverage cover.Target
 	Open     int    // findings
 	Error    string // why its last run could not fuzz it
+	LeftOut  string // why a run does not include it
 }
 
 // A Finding is a stored finding, whose frames have followed their lines to where those are now.
@@ -57,7 +58,7 @@ type Finding struct {
 
 // Open reports whether the finding is a bug that someone has yet to deal with.
 func (f Finding) Open() bool {
-	return f.Ignored == "" && (f.Status == finding.Failing || f.Status == finding.Unrepeated)
+	return f.Ignored == "" && f.IsOpen()
 }
 
 // Open returns the findings that are open.
@@ -102,7 +103,7 @@ func (o *Overview) readFindings(ws *workspace.Workspace, warn func(string)) erro
 	}
 	var closed []Finding
 	for _, f := range stored {
-		if f := (Finding{Finding: f, Ignored: ignored[f.ID]}); f.Open() {
+		if f := (Finding{Finding: f, Ignored: ignored.Reason(f)}); f.Open() {
 			o.Findings = append(o.Findings, f)
 		} else {
 			closed = append(closed, f)
@@ -160,6 +161,9 @@ func (o *Overview) listTargets(listing target.Listing) {
 	for _, t := range listing.Targets {
 		row(t.Key)
 	}
+	for _, h := range listing.Hidden {
+		row(h.Key).LeftOut = h.String()
+	}
 	for _, b := range listing.Broken {
 		row(target.Key{Package: b.Package}).Error = b.Err.Error()
 	}
@@ -170,8 +174,7 @@ func (o *Overview) listTargets(listing target.Listing) {
 		row(t.Key).Coverage = t
 	}
 	for _, r := range o.records {
-		hidden := slices.ContainsFunc(listing.Hidden, func(h target.Hidden) bool { return h.Key == r.Key })
-		if rows[r.Key] != nil || hidden || r.Last().Started.Equal(o.LastRun) {
+		if rows[r.Key] != nil || r.Last().Started.Equal(o.LastRun) {
 			row(r.Key).Record, row(r.Key).Error = r, r.Last().Error
 		}
 	}

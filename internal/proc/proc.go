@@ -114,10 +114,12 @@ func (p *Process) Wait() Result {
 
 // WaitFor waits for the process to end, and quits it after timeout.
 func (p *Process) WaitFor(timeout time.Duration) Result {
+	timer := p.NewTimer(timeout)
+	defer timer.Stop()
 	select {
 	case <-p.done:
 		return p.Wait()
-	case <-time.After(timeout):
+	case <-timer.C:
 		return p.Quit()
 	}
 }

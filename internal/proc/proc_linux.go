@@ -1,6 +1,8 @@
 package proc
 
 import (
+	"bytes"
+	"fmt"
 	"os"
 	"syscall"
 
@@ -22,4 +24,12 @@ func limitMemory(p *os.Process, bytes int64) {
 	limit := uint64(bytes + runtimeTables)
 	// It fails only when the process has gone, or when a lower limit already holds.
 	_ = unix.Prlimit(p.Pid, unix.RLIMIT_DATA, &unix.Rlimit{Cur: limit, Max: limit}, nil)
+}
+
+// isStopped reports whether a signal or a debugger holds the process.
+func isStopped(p *os.Process) bool {
+	stat, _ := os.ReadFile(fmt.Sprintf("/proc/%d/stat", p.Pid)) // One that has gone is not stopped.
+	// The state follows the command's name, which is in parentheses.
+	state := stat[bytes.LastIndexByte(stat, ')')+1:]
+	return bytes.HasPrefix(bytes.ToUpper(state), []byte(" T"))
 }

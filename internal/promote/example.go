@@ -85,6 +85,9 @@ func (w *writer) comment(name string) string {
 	if f.Kind == crash.Race {
 		lines = append(lines, "", "It needs -race.")
 	}
+	if f.FailureRate > 0 {
+		lines = append(lines, "", fmt.Sprintf("It fails only now and then: run it with -count=%d.", f.RunsToFail()))
+	}
 	if f.Build.Tags != "" || len(f.Args) > 0 {
 		lines = append(lines, "", "It was found with go test "+printable(strings.Join(Flags(f), " "))+".")
 	}
@@ -101,7 +104,7 @@ func Flags(f finding.Finding) []string {
 		flags = append(flags, "-tags="+f.Build.Tags)
 	}
 	if len(f.Args) > 0 {
-		flags = append(append(flags, "-args"), f.Args...)
+		flags = append(append(flags, "-args"), f.Args.Public()...)
 	}
 	return flags
 }

@@ -34,6 +34,12 @@ const (
 `
 	chdirCode = `
 		cmd.Dir = os.Getenv("PWD") // where go test started this process`
+	flagsCode = `
+		flag.Visit(func(given *flag.Flag) {
+			if !strings.HasPrefix(given.Name, "test.") {
+				cmd.Args = append(cmd.Args, "-"+given.Name+"="+given.Value.String())
+			}
+		})`
 	timeoutCode = `defer time.AfterFunc(%s, func() {
 		debug.SetTraceback("all")
 		panic("still running after %v")
@@ -90,13 +96,16 @@ func (r *rewrite) tb() string {
 // isolate makes a test start by running itself in a child process.
 func (r *rewrite) isolate() {
 	var args strings.Builder
-	for _, arg := range r.finding.Args {
+	for _, arg := range r.finding.Args.Public().Usable() {
 		args.WriteString(", " + strconv.Quote(arg))
 	}
-	chdir := ""
+	var setup string
 	if r.folder.mentions("os.Chdir") {
-		chdir = chdirCode // TestMain may have moved, and will again.
+		setup = chdirCode // TestMain may have moved, and will again.
 	}
-	code := r.imports.qualify(fmt.Sprintf(childCode, r.t, &args, chdir), "os", "os/exec")
+	if !r.finding.Args.Public().Complete() {
+		setup += flagsCode // Their values must not be written down.
+	}
+	code := r.imports.qualify(fmt.Sprintf(childCode, r.t, &args, setup), "flag", "strings", "os", "os/exec")
 	r.edits = append(r.edits, insert(r.decl.Body.Lbrace+1, code))
 }

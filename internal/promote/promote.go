@@ -51,7 +51,7 @@ const (
 func Unfit(f finding.Finding, ignored finding.Ignored) string {
 	switch {
 	case ignored.Has(f):
-		return "it is ignored: " + ignored[f.ID]
+		return "it is ignored: " + ignored.Reason(f)
 	case !f.Reproduces:
 		return "it does not reproduce"
 	case f.Status == finding.Stale:
@@ -72,14 +72,16 @@ type promotion struct {
 }
 
 // Promote writes a finding's test and corpus entry, unless they are there. It never changes a file that exists.
-func Promote(ctx context.Context, ws *workspace.Workspace, f finding.Finding) Result {
+// Any args take the place of the finding's own.
+func Promote(ctx context.Context, ws *workspace.Workspace, f finding.Finding, args target.Args) Result {
+	f.Conditions = finding.Conditions{Args: args}.Or(f.Conditions)
 	r := Result{Finding: f}
 	p, err := start(ctx, ws, f)
 	if err == nil {
 		err = p.promote(ctx, &r)
 	}
 	if err != nil {
-		r.Error = err.Error()
+		r.Error = f.Args.Redact(err.Error())
 	}
 	return r
 }
@@ -113,6 +115,7 @@ func (p *promotion) promote(ctx context.Context, r *Result) error {
 	if err := p.replay(ctx); err != nil {
 		return err
 	}
+	entry = p.earlierEntry()
 	test, why := p.choose(ctx)
 	if ctx.Err() != nil {
 		return context.Cause(ctx)
@@ -145,12 +148,7 @@ func (p *promotion) promote(ctx context.Context, r *Result) error {
 
 // replay learns what the target does with the input today.
 func (p *promotion) replay(ctx context.Context) error {
-	var v finding.Verdict
-	for range flakyRuns {
-		if v = finding.Check(ctx, p.ws, p.target, p.finding, finding.Conditions{}); v.Finding.Status != finding.Fixed {
-			break
-		}
-	}
+	v := finding.Check(ctx, p.ws, p.target, p.finding, finding.Conditions{})
 	switch {
 	case v.Error != "":
 		return errors.New(v.Error)
@@ -159,7 +157,8 @@ func (p *promotion) replay(ctx context.Context) error {
 	case v.Now != nil:
 		p.now = v.Now
 	case v.Finding.Status == finding.Failing:
-		p.now = &v.Finding.Crash
+		// The minimized input may pass by now, where the first still fails.
+		p.finding, p.now = v.Finding, &v.Finding.Crash
 	}
 	return nil
 }

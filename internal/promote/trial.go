@@ -17,9 +17,6 @@ import (
 	"github.com/gnaw-fuzz/gnaw/internal/property"
 )
 
-// flakyRuns is how often an input that should fail may pass first; map order and scheduling vary.
-const flakyRuns = 3
-
 // A draft is a test's file that has not been written yet.
 type draft struct {
 	name, path string
@@ -129,7 +126,7 @@ func (p *promotion) try(ctx context.Context, d *draft) error {
 	if err != nil {
 		return fmt.Errorf("the target's code does not compile as a test:\n%w", err)
 	}
-	for range flakyRuns {
+	for range p.finding.RunsToFail() {
 		if d.outcome, d.output, err = p.run(ctx, binary, d.name); err != nil || d.outcome != Passes || p.now == nil {
 			break
 		}
@@ -164,7 +161,7 @@ func (p *promotion) run(ctx context.Context, binary, test string) (Outcome, stri
 	// The test has to keep its limits by itself, so these looser ones are only a net.
 	net := p.limits
 	net.Memory, net.Timeout = 4*net.Memory, net.SetupTime()+2*net.Timeout
-	spec := p.ws.Builder.Process(binary, p.target.Dir, net, append([]string{"-test.run=^" + test + "$", "-test.v"}, p.finding.Args...)...)
+	spec := p.ws.Builder.Process(binary, p.target.Dir, net, append([]string{"-test.run=^" + test + "$", "-test.v"}, p.finding.Args.Usable()...)...)
 	// As under `go test`, a race fails its test and does not end the process.
 	spec.Env = append(spec.Env, "GORACE=atexit_sleep_ms=0")
 	result, err := proc.Run(ctx, spec, net.Timeout)

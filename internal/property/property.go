@@ -34,6 +34,13 @@ type Engine interface {
 	GnawCanonical(last func() []byte)
 }
 
+// SecretKeeper is what a *testing.F may implement too, in such a binary.
+type SecretKeeper interface {
+	// GnawSecrets hands over a function that returns the secrets of the case that ran last,
+	// which comparison feedback would otherwise copy into the corpus.
+	GnawSecrets(last func() []string)
+}
+
 // Request says what to do with the entry that the test binary runs.
 type Request struct {
 	Version int `json:"version"`

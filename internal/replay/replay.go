@@ -10,12 +10,12 @@ import (
 	"regexp"
 	"slices"
 	"strings"
-	"time"
 
 	"github.com/gnaw-fuzz/gnaw/corpus"
 	"github.com/gnaw-fuzz/gnaw/internal/build"
 	"github.com/gnaw-fuzz/gnaw/internal/crash"
 	"github.com/gnaw-fuzz/gnaw/internal/proc"
+	"github.com/gnaw-fuzz/gnaw/internal/property"
 	"github.com/gnaw-fuzz/gnaw/internal/target"
 	"github.com/gnaw-fuzz/gnaw/internal/workspace"
 )
@@ -37,7 +37,7 @@ const (
 type Runner struct {
 	Binary string
 	Limits target.Limits
-	Args   []string // for the test binary
+	Args   target.Args
 	Env    []string
 
 	target target.Target
@@ -47,12 +47,12 @@ type Runner struct {
 
 // An Outcome is how an input ended that is proven to have run.
 type Outcome struct {
-	Crash   *crash.Crash // nil if it passed or was skipped
+	Crashes []crash.Crash // none if it passed or was skipped; see [crash.Namer.Name]
 	Skipped bool
 }
 
 // New builds the target's plain binary if need be, and returns a runner for it.
-func New(ctx context.Context, ws *workspace.Workspace, t target.Target, limits target.Limits, args []string) (*Runner, error) {
+func New(ctx context.Context, ws *workspace.Workspace, t target.Target, limits target.Limits, args target.Args) (*Runner, error) {
 	binary, err := ws.Builder.Plain(ctx, t)
 	if err != nil {
 		return nil, err
@@ -61,7 +61,7 @@ func New(ctx context.Context, ws *workspace.Workspace, t target.Target, limits t
 	if err != nil {
 		return nil, ws.Store.Unusable(err)
 	}
-	r := &Runner{Binary: binary, Limits: limits, Args: args, target: t, ws: ws, dir: dir}
+	r := &Runner{Binary: binary, Limits: limits, Args: args.Usable(), target: t, ws: ws, dir: dir}
 	return r, ws.Store.Unusable(os.Mkdir(r.corpusDir(), 0o777))
 }
 
@@ -87,39 +87,36 @@ func (r *Runner) Run(ctx context.Context, input corpus.Entry) (Outcome, error) {
 	if err := os.WriteFile(filepath.Join(r.corpusDir(), entryName), input.Marshal(), 0o666); err != nil {
 		return Outcome{}, r.ws.Store.Unusable(err)
 	}
-	return r.run(ctx, entryName)
+	return r.run(ctx, entryName, input.Raw())
 }
 
 var mismatch = regexp.MustCompile(`(mismatched types|wrong number of values) in corpus entry.*`)
 
-func (r *Runner) run(ctx context.Context, name string) (outcome Outcome, err error) {
+func (r *Runner) run(ctx context.Context, name string, input []byte) (outcome Outcome, err error) {
 	for range maxKills {
-		if outcome, err = r.runOnce(ctx, name); !errors.Is(err, errKilled) {
+		if outcome, err = r.runOnce(ctx, name, input); !errors.Is(err, errKilled) {
 			break
 		}
 	}
 	return outcome, err
 }
 
-func (r *Runner) runOnce(ctx context.Context, name string) (Outcome, error) {
+func (r *Runner) runOnce(ctx context.Context, name string, input []byte) (Outcome, error) {
 	test := r.target.Name + "/" + name
 	started := newWatch("=== RUN   " + test + "\n")
-	spec := r.ws.Builder.Process(r.Binary, r.target.Dir, r.Limits, slices.Concat([]string{
-		"-test.run=^" + r.target.Name + "$/^" + name + "$",
-		"-test.v",
-		// While that timer is pending a deadlock is a hang, as it is under `go test`.
-		"-test.timeout=100h",
-	}, r.Args)...)
-	spec.Env, spec.Tee = slices.Concat(spec.Env, r.Env, []string{build.CorpusDirEnv + "=" + r.corpusDir()}), started
+	spec := r.process("^" + name + "$")
+	spec.Tee = started
 	p, err := proc.Start(ctx, spec)
 	if err != nil {
 		return Outcome{}, err
 	}
 	// The input's time starts after the set-up's.
+	setup := p.NewTimer(r.Limits.SetupTime())
+	defer setup.Stop()
 	select {
 	case <-started.seen:
 	case <-p.Done():
-	case <-time.After(r.Limits.SetupTime()):
+	case <-setup.C:
 	}
 	result := p.WaitFor(r.Limits.Timeout)
 	if ctx.Err() != nil {
@@ -132,23 +129,38 @@ func (r *Runner) runOnce(ctx context.Context, name string) (Outcome, error) {
 		if m := mismatch.FindString(result.Output); m != "" {
 			return Outcome{}, fmt.Errorf("%w: %s", ErrMismatch, m)
 		}
+		result.Output = r.Args.Redact(result.Output)
 		return Outcome{}, crash.SetupError(result)
 	}
 	if _, own, ok := strings.Cut(result.Output, started.text); ok {
 		result.Output = own
 	}
-	return r.judge(test, result), nil
+	return r.judge(test, result, input)
 }
 
-func (r *Runner) judge(test string, result proc.Result) Outcome {
+// process describes a run of the seeds and entries whose names match a regular expression.
+func (r *Runner) process(names string) proc.Spec {
+	spec := r.ws.Builder.Process(r.Binary, r.target.Dir, r.Limits, slices.Concat([]string{
+		"-test.run=^" + r.target.Name + "$/" + names,
+		"-test.v",
+		// While that timer is pending a deadlock is a hang, as it is under `go test`.
+		"-test.timeout=100h",
+	}, r.Args)...)
+	spec.Env = slices.Concat(spec.Env, r.Env, []string{build.CorpusDirEnv + "=" + r.corpusDir(), property.MarkEnv + "=" + property.FailureMark})
+	return spec
+}
+
+func (r *Runner) judge(test string, result proc.Result, input []byte) (Outcome, error) {
 	// The process may go on to fail for a reason that is not this input's.
 	if !strings.Contains(result.Output, "--- FAIL: "+test+" (") {
 		for _, verdict := range []string{"PASS", "SKIP"} {
 			if strings.Contains(result.Output, "--- "+verdict+": "+test+" (") {
-				return Outcome{Skipped: verdict == "SKIP"}
+				return Outcome{Skipped: verdict == "SKIP"}, nil
 			}
 		}
 	}
-	c := r.ws.Namer.Name(r.target, result)
-	return Outcome{Crash: &c}
+	if err := crash.Misuse(result.Output); err != nil {
+		return Outcome{}, err
+	}
+	return Outcome{Crashes: r.ws.Namer.Name(crash.Run{Result: result, Target: r.target, Args: r.Args, Input: input})}, nil
 }

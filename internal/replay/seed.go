@@ -20,7 +20,7 @@ func (r *Runner) Seed(ctx context.Context, name string) (corpus.Entry, error) {
 	}
 	path := filepath.Join(r.Scratch(), "arguments")
 	r.Env = append(r.Env, build.ArgumentsEnv+"="+path)
-	if _, err := r.run(ctx, name); err != nil {
+	if _, err := r.run(ctx, name, nil); err != nil {
 		return nil, err
 	}
 	lines, err := os.ReadFile(path)

@@ -3,6 +3,8 @@ package report
 import (
 	"fmt"
 	"io"
+	"path"
+	"slices"
 	"strings"
 	"text/tabwriter"
 
@@ -17,25 +19,45 @@ const (
 	shownOutput = 60
 )
 
-// Findings prints a few lines on each finding, in the order of [finding.Sort].
+// Findings prints a few lines on each finding, in the order of [finding.Sort], and fewer on the rest of its group.
 func Findings(w io.Writer, findings []finding.Finding, ignored finding.Ignored) {
-	for i, f := range findings {
-		if i > 0 && f.SameBug(findings[i-1]) {
-			fmt.Fprintf(w, "%s  the same bug, through %s%s\n", f.ID, Line(f.Key().String()), remark(f, ignored))
-		} else {
-			if i > 0 {
-				fmt.Fprintln(w)
-			}
-			fmt.Fprintf(w, "%s  %s%s\n", f.ID, headline(f.Crash), remark(f, ignored))
-			fmt.Fprintf(w, "    target  %s\n", Line(f.Key().String()))
-			if len(f.Frames) > 0 {
-				fmt.Fprintf(w, "    at      %s\n", position(f.Frames[0]))
-			}
+	for i, group := range finding.Groups(findings) {
+		if i > 0 {
+			fmt.Fprintln(w)
 		}
-		for j, value := range f.Values() {
-			fmt.Fprintf(w, "    %-7s %s\n", label("input", j), clip(Line(value), briefInput))
+		first := group[0]
+		fmt.Fprintf(w, "%s  %s%s\n", first.ID, headline(first.Crash), remark(first, ignored))
+		fmt.Fprintf(w, "    target  %s\n", Line(first.Key().String()))
+		if len(first.Frames) > 0 {
+			fmt.Fprintf(w, "    at      %s\n", position(first.Frames[0]))
+		}
+		if first.Cause != "" && !strings.Contains(first.Title, first.Cause) {
+			fmt.Fprintf(w, "    cause   %s\n", clip(Line(first.Cause), briefInput))
+		}
+		briefInputs(w, first)
+		if !slices.ContainsFunc(group, func(f finding.Finding) bool { return !f.SameBug(first) }) {
+			for _, f := range group[1:] {
+				fmt.Fprintf(w, "%s  the same bug, through %s%s\n", f.ID, Line(f.Key().String()), remark(f, ignored))
+				briefInputs(w, f)
+			}
+			continue
+		}
+		fmt.Fprintf(w, "    group   %s, probably of one cause: `gnaw promote --group %s` takes them all\n", plural(len(group), "finding"), first.ID)
+		for _, f := range group[1:] {
+			fmt.Fprintf(w, "      %s%s\n", clip(groupMember(f), 2*briefInput), remark(f, ignored))
 		}
 	}
+}
+
+func briefInputs(w io.Writer, f finding.Finding) {
+	for i, value := range f.Values() {
+		fmt.Fprintf(w, "    %-7s %s\n", label("input", i), clip(Line(value), briefInput))
+	}
+}
+
+// groupMember returns one line with what tells a finding from the others in its group.
+func groupMember(f finding.Finding) string {
+	return Line(fmt.Sprintf("%s  %s:%d  %s(%s)", f.ID, path.Base(f.Frames[0].File), f.Frames[0].Line, f.Target, strings.Join(f.Values(), ", ")))
 }
 
 // Finding prints all about one finding. Command is what reproduces it.
@@ -45,7 +67,14 @@ func Finding(w io.Writer, f finding.Finding, ignored finding.Ignored, command st
 	fmt.Fprintf(table, "target\t%s\n", Line(f.Key().String()))
 	fmt.Fprintf(table, "status\t%s\n", statusText(f.Status))
 	if ignored.Has(f) {
-		fmt.Fprintf(table, "ignored\t%s\n", Line(ignored[f.ID]))
+		fmt.Fprintf(table, "ignored\t%s\n", Line(ignored.Reason(f)))
+	}
+	if f.Cause != "" {
+		fmt.Fprintf(table, "cause\t%s\n", Line(f.Cause))
+		fmt.Fprintf(table, "line ID\t%s, which in %s stands for every cause on its line\n", f.LineID(), finding.IgnoreFile)
+	}
+	if f.FailureRate > 0 {
+		fmt.Fprintf(table, "fails\tin about %.0f%% of its runs\n", 100*f.FailureRate)
 	}
 	fmt.Fprintf(table, "seen\t%s, first after %.1fs of fuzzing\n", plural(f.Count, "time"), f.Seconds)
 	if f.Clipped {
@@ -120,6 +149,8 @@ func remark(f finding.Finding, ignored finding.Ignored) string {
 		return " [ignored]"
 	case f.Clipped:
 		return " [needs a slice with no spare capacity]"
+	case f.FailureRate > 0:
+		return " [fails now and then]"
 	}
 	return ""
 }

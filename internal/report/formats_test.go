@@ -66,7 +66,7 @@ func sample(text string, targets, findings int) *overview.Overview {
 		o.Findings = append(o.Findings, overview.Finding{Blame: at, Finding: finding.Finding{
 			ID: fmt.Sprintf("%012x", i), Package: t.Package, Target: t.Name, Status: finding.Failing,
 			Input: corpus.Entry{corpus.ValueOf(text)},
-			Crash: crash.Crash{Kind: crash.Panic, Title: text, Message: text, Output: text, Frames: []crash.Frame{frame}},
+			Crash: crash.Crash{Kind: crash.Panic, Title: text, Message: text, Output: text, Frames: []crash.Frame{frame}, Cause: fmt.Sprint(i / 2)},
 		}})
 	}
 	o.Targets = append(o.Targets, overview.Target{Record: history.Record{Key: target.Key{Package: "example.com/q"}}, Error: text})
@@ -123,7 +123,7 @@ func TestMarkdownMarkup(t *testing.T) {
 }
 
 func TestMarkdownFitsAJobSummary(t *testing.T) {
-	if out := render(t, "markdown", sample(strings.Repeat("𝛑`", 2000), 300, 100)); len(out) > 1<<20 || !strings.Contains(out, "and 70 more") {
+	if out := render(t, "markdown", sample(strings.Repeat("𝛑`", 2000), 300, 200)); len(out) > 1<<20 || !strings.Contains(out, "and 70 more") {
 		t.Errorf("%d bytes, or nothing on the findings that it leaves out", len(out))
 	}
 }

@@ -14,6 +14,7 @@ import (
 
 	"github.com/gnaw-fuzz/gnaw/internal/cover"
 	"github.com/gnaw-fuzz/gnaw/internal/crash"
+	"github.com/gnaw-fuzz/gnaw/internal/finding"
 	"github.com/gnaw-fuzz/gnaw/internal/mutate"
 	"github.com/gnaw-fuzz/gnaw/internal/overview"
 )
@@ -67,6 +68,7 @@ type card struct {
 	Stack                       []linked[crash.Frame]
 	Excerpt                     []sourceLine
 	Unfolded                    bool
+	Alike                       []card // the rest of its group
 }
 
 type targetPlot struct {
@@ -123,12 +125,17 @@ func newPage(o *overview.Overview) *page {
 	for _, f := range o.Sources {
 		p.files.add(f)
 	}
+	for i, group := range finding.Groups(o.Open()) {
+		c := p.card(group[0])
+		for _, f := range group[1:] {
+			c.Alike = append(c.Alike, p.card(f))
+		}
+		c.Unfolded = i == 0
+		p.OpenCards.add(c)
+	}
 	for _, f := range o.Findings {
-		if c := p.card(f); f.Open() {
-			c.Unfolded = len(p.OpenCards.First) == 0
-			p.OpenCards.add(c)
-		} else {
-			p.ClosedCards = append(p.ClosedCards, c)
+		if !f.Open() {
+			p.ClosedCards = append(p.ClosedCards, p.card(f))
 		}
 	}
 	for i, b := range head(o.Coverage.Frontier, pageBranches) {

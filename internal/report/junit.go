@@ -1,6 +1,7 @@
 package report
 
 import (
+	"cmp"
 	"encoding/xml"
 	"fmt"
 	"io"
@@ -86,7 +87,7 @@ func junitCases(t overview.Target, findings []overview.Finding) (cases []junitCa
 	case t.Error != "":
 		own.Error = &junitOutcome{Message: Line(firstLine(t.Error)), Text: Block("", t.Error)}
 	case t.Last().Executions == 0:
-		own.Skipped = &junitOutcome{Message: notFuzzed}
+		own.Skipped = &junitOutcome{Message: Line(cmp.Or(t.LeftOut, notFuzzed))}
 	}
 	// A target with a finding must not show as passing beside it.
 	if t.Open == 0 || own.Error != nil {

@@ -7,12 +7,13 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/gnaw-fuzz/gnaw/internal/finding"
 	"github.com/gnaw-fuzz/gnaw/internal/overview"
 )
 
 // GitHub drops a job summary of more than 1 MiB. These keep it below that even if every character takes four bytes.
 const (
-	markdownFindings = 30
+	markdownFindings = 30 // groups
 	markdownProblems = 10
 	markdownBlock    = 3000 // characters
 	markdownTargets  = 250
@@ -47,11 +48,21 @@ func Markdown(w io.Writer, o *overview.Overview) error {
 
 func markdownFindingsOf(b *strings.Builder, o *overview.Overview, d digest) {
 	open := o.Open()
-	for _, f := range head(open, markdownFindings) {
+	groups := finding.Groups(open)
+	for _, group := range head(groups, markdownFindings) {
+		f := group[0]
 		fmt.Fprintf(b, "\n### %s\n\n%s in %s, at %s\n\n%s", codeSpan(headline(f.Crash)+remark(f.Finding, nil)),
 			codeSpan(f.ID), codeSpan(d.short(f.Key())), codeSpan(f.Blame.String()), fenced(story(f.Finding)))
+		if len(group) == 1 {
+			continue
+		}
+		fmt.Fprintf(b, "\nProbably of the same cause, and taken too by %s:\n\n", codeSpan("gnaw promote --group "+f.ID))
+		for _, other := range head(group[1:], markdownPlaces) {
+			fmt.Fprintf(b, "- %s in %s, at %s\n", codeSpan(other.ID), codeSpan(d.short(other.Key())), codeSpan(other.Blame.String()))
+		}
+		paragraph(b, beyond(group[1:], markdownPlaces))
 	}
-	if more := beyond(open, markdownFindings); more != "" {
+	if more := beyond(groups, markdownFindings); more != "" {
 		paragraph(b, "… "+more+", which `gnaw findings` lists.")
 	}
 	if closed := len(o.Findings) - len(open); closed > 0 {

@@ -58,10 +58,16 @@ func summary(r campaign.Result, ran int, executions uint64) string {
 	text := "Nothing found"
 	if len(r.Findings) > 0 {
 		text = plural(len(r.Findings), "finding")
+		if groups := len(finding.Groups(r.Findings)); groups < len(r.Findings) {
+			text += " (" + plural(groups, "group") + ")"
+		}
 	}
 	text += fmt.Sprintf(" in %s to %s (seed %d).", plural(executions, "input"), plural(ran, "target"), r.Seed)
 	if len(r.Ignored) > 0 {
 		text += fmt.Sprintf(" Not counted: %s in %s.", plural(len(r.Ignored), "finding"), finding.IgnoreFile)
+	}
+	if len(r.LeftOut) > 0 {
+		text += fmt.Sprintf(" Left out: %s behind a build tag or in another module.", plural(len(r.LeftOut), "target"))
 	}
 	if r.Incomplete() {
 		text += " Not all targets could run."

@@ -30,8 +30,12 @@ type Broken struct {
 // It keeps those that match filter, if that is not nil.
 // Finding nothing at all is an error, because a run over nothing must not pass.
 func Find(ctx context.Context, tool *gotool.Tool, patterns []string, filter *regexp.Regexp) (Listing, error) {
+	everything := len(patterns) == 0 || slices.Equal(patterns, []string{"./..."})
 	patterns = tool.Patterns(patterns)
 	all, err := Search(ctx, tool, patterns)
+	if err == nil && everything && tool.Dir == tool.Root {
+		err = all.addOtherModules(ctx, tool)
+	}
 	if err != nil {
 		return Listing{}, err
 	}

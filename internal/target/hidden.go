@@ -1,6 +1,7 @@
 package target
 
 import (
+	"context"
 	"fmt"
 	"go/build"
 	"io/fs"
@@ -12,14 +13,33 @@ import (
 	"github.com/gnaw-fuzz/gnaw/internal/gotool"
 )
 
-// A Hidden target is in a file that the build leaves out.
+// A Hidden target is in a file that the build leaves out, or in a module that the patterns do not reach.
 type Hidden struct {
 	Key
-	Needs string // the file's build constraint
+	Needs  string `json:"needs,omitempty"`  // the file's build constraint, or the system that its name asks for
+	Module string `json:"module,omitempty"` // the directory of another module in the go.work
 }
 
 func (h Hidden) String() string {
+	if h.Module != "" {
+		return fmt.Sprintf("%s is in another module of the go.work: run gnaw in %s too", h.Key, h.Module)
+	}
 	return fmt.Sprintf("a build tag hides %s: its file needs %q; pass --tags to include it", h.Key, h.Needs)
+}
+
+// addOtherModules adds the targets in the rest of the go.work, which ./... inside one module does not always reach.
+func (l *Listing) addOtherModules(ctx context.Context, tool *gotool.Tool) error {
+	patterns := tool.OtherModules()
+	if len(patterns) == 0 {
+		return nil
+	}
+	others, err := Search(ctx, tool, patterns)
+	for _, t := range others.Targets {
+		if _, listed := l.Lookup(t.Key); !listed {
+			l.Hidden = append(l.Hidden, Hidden{Key: t.Key, Module: t.ModuleDir})
+		}
+	}
+	return err
 }
 
 // addHidden adds the targets in the files that the build leaves out of a package, unless it has others of their names.
@@ -30,9 +50,14 @@ func (l *Listing) addHidden(tool *gotool.Tool, p gotool.Package) {
 		}
 		// A file that is no part of the build need not be well formed.
 		targets, needs, _ := scan(tool, filepath.Join(p.Dir, name))
+		if needs == "" {
+			// Its name ends in a system or an architecture.
+			stem := strings.TrimSuffix(name, "_test.go")
+			needs = stem[strings.LastIndexByte(stem, '_')+1:]
+		}
 		for _, t := range targets {
 			key := Key{p.ImportPath, t.Name}
-			if _, shown := l.Lookup(key); needs != "" && !shown {
+			if _, shown := l.Lookup(key); !shown {
 				l.Hidden = append(l.Hidden, Hidden{Key: key, Needs: needs})
 			}
 		}
@@ -49,10 +74,12 @@ func passedOver(from string, patterns []string, listed []gotool.Package) []strin
 	var dirs []string
 	for _, pattern := range patterns {
 		top, wild := strings.CutSuffix(pattern, "/...")
-		if !wild || !build.IsLocalImport(top) {
+		if build.IsLocalImport(top) {
+			top = filepath.Join(from, top)
+		}
+		if !wild || !filepath.IsAbs(top) {
 			continue
 		}
-		top = filepath.Join(from, top)
 		// What cannot be read hides nothing that gnaw could run.
 		_ = filepath.WalkDir(top, func(path string, d fs.DirEntry, err error) error {
 			switch dir := filepath.Dir(path); {

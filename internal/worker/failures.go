@@ -8,62 +8,85 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/gnaw-fuzz/gnaw/internal/worker/cause"
 	"github.com/gnaw-fuzz/gnaw/internal/worker/wire"
 )
 
-// A place is where a failure happened, as finely as the worker can tell cheaply: the innermost return addresses of a
-// panic, or the source lines that a failed test printed. Telling which places are one bug is gnaw's job.
-type place struct {
-	// Enough to see through a few deferred functions that panic again.
-	stack [20]uintptr
-	lines string
+// A signature is a failure as finely as the worker can tell it cheaply. Telling which are one bug is gnaw's job.
+type signature struct {
+	stack       stack  // of a panic
+	lines       string // that the test printed from
+	cause, echo string // in what it printed; see [cause.Index.Find]
 }
 
-// maxPlaces bounds the memory that a recursive target can take with ever new stacks.
-const maxPlaces = 1 << 14
+// A stack holds enough return addresses to see through a few deferred functions that panic again.
+type stack [20]uintptr
+
+const (
+	// maxSignatures bounds the memory that a recursive target can take with ever new stacks.
+	maxSignatures = 1 << 14
+	// maxText is how much of the end of a failure's text is searched for its cause.
+	maxText = 16 << 10
+)
 
 // panicked is a recovered panic.
 type panicked struct {
-	place place
-	text  string // its message and traceback; empty when the place is known
+	stack   stack
+	message string // empty for a runtime error, whose stack says all
+	value   any
 }
 
-// failures lets only the first failure in each place cost a traceback and a message,
+// failures lets only the first failure with each signature cost a traceback and an event,
 // so that a shallow bug does not slow the search for deeper ones.
 type failures struct {
-	index   map[place]int
-	repeats []int
+	messages   *cause.Index // nil until gnaw has sent them
+	index      map[signature]int
+	repeats    []int
+	tracebacks map[stack]string
 }
 
 // catch must be called by the deferred function that recovered the value, while the panic's frames still stand.
 func (f *failures) catch(value any) *panicked {
 	p := new(panicked)
-	runtime.Callers(3, p.place.stack[:])
-	if _, known := f.index[p.place]; !known {
-		// Indented as the runtime does it, no line of the message can pass for the traceback's.
-		p.text = fmt.Sprintf("panic: %s\n\n%s", strings.ReplaceAll(fmt.Sprint(value), "\n", "\n\t"), debug.Stack())
+	runtime.Callers(3, p.stack[:])
+	if len(f.tracebacks) == 0 || len(f.tracebacks) == maxSignatures {
+		f.tracebacks = map[stack]string{}
+	}
+	if f.tracebacks[p.stack] == "" {
+		f.tracebacks[p.stack] = string(debug.Stack())
+	}
+	p.value = value
+	if _, fromRuntime := value.(runtime.Error); !fromRuntime {
+		p.message = fmt.Sprint(value)
 	}
 	return p
 }
 
-// add counts a failure, and returns it if it is the first in its place.
+// add counts a failure, and returns it if it is the first with its signature.
 func (f *failures) add(input []byte, p *panicked, output string) *wire.Failure {
-	var at place
+	s, text := signature{lines: sourceLines(output)}, output
 	if p != nil {
-		at, output = p.place, output+p.text
-	} else {
-		at.lines = sourceLines(output)
+		s.stack, text = p.stack, output+p.message
 	}
-	if i, known := f.index[at]; known {
+	if text = text[max(0, len(text)-maxText):]; f.messages != nil {
+		s.cause, s.echo = f.messages.Find(text, input)
+	} else {
+		s.cause = text // Until then any difference may matter.
+	}
+	if i, known := f.index[s]; known {
 		f.repeats[i]++
 		return nil
 	}
-	if f.index == nil || len(f.index) == maxPlaces {
-		f.index = map[place]int{}
+	if f.index == nil || len(f.index) == maxSignatures {
+		f.index = map[signature]int{}
 	}
-	f.index[at] = len(f.repeats)
+	f.index[s] = len(f.repeats)
 	f.repeats = append(f.repeats, 0)
-	return &wire.Failure{Input: input, Output: output}
+	if p != nil {
+		// Indented as the runtime does it, no line of the message can pass for the traceback's.
+		output += fmt.Sprintf("panic: %s\n\n%s", strings.ReplaceAll(fmt.Sprint(p.value), "\n", "\n\t"), f.tracebacks[p.stack])
+	}
+	return &wire.Failure{Input: input, Output: output, NeedsMessages: f.messages == nil && text != ""}
 }
 
 func (f *failures) takeRepeats() []int {
@@ -91,5 +114,7 @@ func sourceLines(output string) string {
 // ReportExit prints where os.Exit was called from, in the form of the panic that `go test` raises for os.Exit(0).
 // The runtime calls it on the way out.
 func ReportExit() {
-	fmt.Fprintf(os.Stderr, "\npanic: unexpected call to os.Exit\n\n%s", debug.Stack())
+	if !finished.Load() {
+		fmt.Fprintf(os.Stderr, "\npanic: unexpected call to os.Exit\n\n%s", debug.Stack())
+	}
 }

@@ -13,11 +13,13 @@ import (
 	"reflect"
 	"runtime"
 	"runtime/debug"
+	"sync"
 	"sync/atomic"
 	"syscall"
 	"testing"
 	"time"
 
+	"github.com/gnaw-fuzz/gnaw/internal/worker/cause"
 	"github.com/gnaw-fuzz/gnaw/internal/worker/edges"
 	"github.com/gnaw-fuzz/gnaw/internal/worker/search"
 	"github.com/gnaw-fuzz/gnaw/internal/worker/wire"
@@ -33,6 +35,8 @@ type Target struct {
 	Spent *atomic.Bool
 	// Canonical returns the last input in the form that holds all its values verbatim. Only a property has one.
 	Canonical func() []byte
+	// Secrets returns the texts that the last input's run must not give away. Only a property has it.
+	Secrets func() []string
 }
 
 // ballast makes the collector run as seldom as it would in a program with this much more live heap.
@@ -59,6 +63,9 @@ type worker struct {
 	skipped  bool
 }
 
+// finished is set once no input will run any more.
+var finished atomic.Bool
+
 // Serve fuzzes the target as gnaw orders, until gnaw closes the pipe.
 func Serve(target Target, counters []byte) {
 	w := &worker{
@@ -80,13 +87,18 @@ func Serve(target Target, counters []byte) {
 	}
 	w.board = wire.NewBoard(mem)
 	defer runtime.KeepAlive(tuneRuntime(start))
-	go exitWithParent(os.Getppid())
+	// The target's teardown may check that no goroutine is left.
+	var watching sync.WaitGroup
+	defer watching.Wait()
+	defer finished.Store(true)
+	parent := os.Getppid()
+	watching.Go(func() { exitWithParent(parent) })
 
 	w.edges = edges.New(counters)
 	w.search = search.New(hello.Signature, start, w.edges, w.board.Attempts[:], func(e wire.Entry) {
 		w.edges.Aside(func() { w.send(wire.Event{Found: &e}) })
 	})
-	w.search.Canonical = target.Canonical
+	w.search.Canonical, w.search.Secrets = target.Canonical, target.Secrets
 	for w.startTurn() {
 		for !w.turnIsOver() {
 			w.runOneT()
@@ -101,6 +113,9 @@ func (w *worker) startTurn() bool {
 	w.edges.Aside(func() { err = w.orders.Decode(&turn) })
 	if err != nil {
 		return false
+	}
+	if turn.Messages != nil {
+		w.edges.Aside(func() { w.failures.messages = cause.NewIndex(turn.Messages.List) })
 	}
 	w.search.Adopt(turn.Adopt)
 	w.search.Try(turn.Try, &w.board.Tried)
@@ -183,10 +198,12 @@ func tuneRuntime(start wire.Start) []byte {
 // exitWithParent ends a worker whose gnaw was killed while an input hangs. Its sleep also keeps the runtime from
 // calling a deadlock fatal, so that one is a hang here as it is under `go test`.
 func exitWithParent(parent int) {
-	for syscall.Getppid() == parent {
-		time.Sleep(time.Second)
+	for !finished.Load() {
+		if syscall.Getppid() != parent {
+			syscall.Exit(1)
+		}
+		time.Sleep(50 * time.Millisecond) // A ticker would run instrumented code.
 	}
-	syscall.Exit(1)
 }
 
 func abandon(err error) {

@@ -96,7 +96,7 @@ func (w *Workspace) With(o build.Options) *Workspace {
 func (w *Workspace) Varied(v build.Variant) *Workspace { return w.view(w.Builder.Varied(v)) }
 
 func (w *Workspace) view(builder *build.Builder) *Workspace {
-	return &Workspace{Tool: builder.Tool, Store: w.Store, Scratch: w.Scratch, Builder: builder, Namer: w.Namer}
+	return &Workspace{Tool: builder.Tool, Store: w.Store, Scratch: w.Scratch, Builder: builder, Namer: w.Namer.With(builder.Tool)}
 }
 
 // Close removes the scratch directory and releases the lock.

@@ -55,6 +55,7 @@ func (h *havoc) saw(passed bool) {
 		if h.Canonical != nil {
 			h.edges.Aside(func() { h.mutator.Focus(h.Canonical()) })
 		}
+		h.forgetSecrets()
 		h.mutator.Learn(h.log, !e.solved)
 		e.solved = true
 	case passed && len(h.input) < len(e.Input) && h.edges.HasAll(e.Features):

@@ -27,8 +27,12 @@ type stage interface {
 type Search struct {
 	// Canonical, if set, returns an input that means the same as the last one, and is better to mutate.
 	Canonical func() []byte
+	// Secrets, if set, returns more texts that no input may learn, as the last run used them.
+	Secrets func() []string
 
 	signature arg.Signature
+	longest   int      // of the inputs to keep
+	secrets   []string // from gnaw
 	rand      *rand.Rand
 	edges     *edges.Map
 	mutator   *mutator.Mutator
@@ -61,6 +65,7 @@ func New(signature arg.Signature, start wire.Start, m *edges.Map, attempts []uin
 		Attempts:   attempts,
 		Donor:      func() []byte { return s.pool.donor(s.rand) },
 	})
+	s.longest, s.secrets = start.MaxLen+signature.Overhead(), start.Secrets
 	s.pool.byKey = map[uint64]*entry{}
 	s.ground = ground{goroot: start.GOROOT + "/src/", reached: map[uintptr]bool{}}
 	s.havoc.Search = s
@@ -113,14 +118,14 @@ func (s *Search) Arm() {
 }
 
 // Saw takes the verdict on the last input. One that failed is never kept, so that its coverage is left for an input
-// that passes.
+// that passes. Nor is a given one that is longer than the limit.
 func (s *Search) Saw(passed bool) {
 	if s.tracing {
 		s.log, s.tracing = trace.Stop(), false
 	}
 	// The counters are read first, since all that follows may call instrumented code.
 	var features []edges.Feature
-	if passed {
+	if passed && len(s.input) <= s.longest {
 		isNew := s.edges.IsNew()
 		sweepDue := s.recent.add(s.input) || isNew || s.whole
 		if deferred := sweepDue && s.sweep(); isNew && !deferred {

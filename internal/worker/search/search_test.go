@@ -23,6 +23,7 @@ func newRig(seed uint64) *rig {
 	r := &rig{counters: make([]byte, 4096), published: map[uint64]wire.Entry{}}
 	r.Search = New(arg.Signature{arg.Bytes}, wire.Start{Seed: seed, MaxLen: 1000}, edges.New(r.counters), make([]uint8, 256),
 		func(e wire.Entry) { r.published[e.Key()] = e })
+	r.longest = 1 << 20 // Mutants stay short, but a test may give a long input.
 	return r
 }
 

@@ -7,6 +7,7 @@ package wire
 
 import (
 	"github.com/gnaw-fuzz/gnaw/internal/arg"
+	"github.com/gnaw-fuzz/gnaw/internal/worker/cause"
 	"github.com/gnaw-fuzz/gnaw/internal/worker/edges"
 )
 
@@ -25,6 +26,7 @@ type Start struct {
 	Memory   int64 // the limit that the collector should stay below; 0 means none
 	MaxStack int   // 0 leaves Go's own limit
 	Dictionary
+	Secrets []string // that no comparison may bring into an input
 }
 
 // A Dictionary holds values that the target is likely to give a meaning.
@@ -43,7 +45,12 @@ type Turn struct {
 	Seeds int
 	// Inputs ends the turn after so many; 0 means no limit.
 	Inputs uint64
+	// Messages come once, after some worker has asked for them.
+	Messages *Messages
 }
+
+// Messages are what the causes of the target's failures are made of.
+type Messages struct{ List []cause.Message }
 
 // An Entry is an input worth keeping. It carries the features that it was first to reach, so a worker can take over
 // a whole corpus without running it. A later entry with the same features replaces it.
@@ -81,6 +88,8 @@ type Hello struct {
 type Failure struct {
 	Input  []byte
 	Output string
+	// NeedsMessages is set if the worker could not tell its cause.
+	NeedsMessages bool
 }
 
 // Paused ends a turn.

@@ -8,3 +8,5 @@ import "os"
 const LimitsMemory = false
 
 func limitMemory(*os.Process, int64) {}
+
+func isStopped(*os.Process) bool { return false }

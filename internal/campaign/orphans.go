@@ -1,0 +1,124 @@
+package campaign
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"os"
+	"slices"
+
+	"github.com/gnaw-fuzz/gnaw/corpus"
+	"github.com/gnaw-fuzz/gnaw/internal/finding"
+	"github.com/gnaw-fuzz/gnaw/internal/store"
+	"github.com/gnaw-fuzz/gnaw/internal/target"
+)
+
+// An orphan is what the store holds for a target that no longer exists. Most often it has been renamed or moved.
+type orphan struct {
+	target.Key
+	findings []finding.Finding // not known to be fixed
+	inputs   []corpus.File
+}
+
+// findOrphans looks among all that is stored, whichever targets are to run, and says what it finds.
+func (c *campaign) findOrphans(ctx context.Context, running target.Listing) error {
+	keys, err := c.ws.Store.Keys()
+	if err != nil {
+		return err
+	}
+	open := map[target.Key][]finding.Finding{}
+	probes := map[target.Key]finding.Finding{} // The target may exist only under the tags of a finding.
+	for _, f := range c.stored {
+		if probes[f.Key()] = f; f.Status != finding.Fixed && f.Status != finding.Kills {
+			keys, open[f.Key()] = append(keys, f.Key()), append(open[f.Key()], f)
+		}
+	}
+	slices.SortFunc(keys, target.Key.Compare)
+	keys = unlisted(slices.Compact(keys), running)
+	if len(keys) == 0 {
+		return nil
+	}
+	all, err := target.Search(ctx, c.ws.Tool, c.ws.Tool.Everywhere())
+	if err != nil {
+		return err
+	}
+	for _, key := range unlisted(keys, all) {
+		probe := finding.Finding{Package: key.Package, Target: key.Name, Conditions: probes[key].Conditions}
+		if _, err := finding.Locate(ctx, c.ws, probe); !errors.Is(err, finding.ErrGone) {
+			continue
+		}
+		o := orphan{Key: key, findings: open[key]}
+		if o.inputs, err = store.Entries(c.ws.Store.CorpusDir(key), c.observer.Warn); err != nil {
+			return c.ws.Store.Unusable(err)
+		}
+		if c.orphans = append(c.orphans, o); len(o.inputs) > 0 {
+			c.observer.Warn(fmt.Sprintf("%s no longer exists. A new target with its arguments starts from its %d inputs; delete %s once none needs them",
+				key, len(o.inputs), c.ws.Store.CorpusDir(key)))
+		}
+	}
+	return nil
+}
+
+func unlisted(keys []target.Key, l target.Listing) []target.Key {
+	return slices.DeleteFunc(keys, func(key target.Key) bool { _, listed := l.Lookup(key); return listed })
+}
+
+// inherit gives the run's target what may have been its own under another name. A target with no stored corpus gets
+// every orphan's inputs and findings. Any other gets, once, the findings of an orphan with its package or its name.
+func (r *run) inherit(ctx context.Context) error {
+	ws := r.c.ws
+	stored, _ := os.ReadDir(ws.Store.CorpusDir(r.Key)) // There may be none.
+	var inputs []corpus.Entry
+	var findings []finding.Finding
+	for _, o := range r.c.orphans {
+		related := o.Package == r.Package || o.Name == r.Name
+		for _, f := range o.findings {
+			if len(stored) == 0 || related && f.Status != finding.Stale {
+				findings = append(findings, f)
+			}
+		}
+		for _, file := range o.inputs {
+			if len(stored) == 0 {
+				inputs = append(inputs, file.Entry)
+			}
+		}
+	}
+	if len(inputs)+len(findings) == 0 {
+		return nil
+	}
+	runner, err := r.c.Conditions.Runner(ctx, ws, r.target)
+	if err != nil {
+		return err
+	}
+	defer runner.Close()
+	signature, err := runner.Signature(ctx)
+	if err != nil {
+		return err
+	}
+	misfits := func(e corpus.Entry) bool { return !slices.Equal(e.Types(), signature.Names()) }
+	for _, f := range findings {
+		for _, input := range slices.DeleteFunc(f.Inputs(), misfits) {
+			if err := r.add(ctx, finding.Sighting{Input: input, Count: 1, Doubtful: true}); err != nil {
+				return err
+			}
+		}
+	}
+	for _, e := range slices.DeleteFunc(inputs, misfits) {
+		if _, err := ws.Store.AddEntry(r.Key, e); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// settleOrphans records that the orphans' findings no longer apply, and returns those of which that is news.
+func (c *campaign) settleOrphans(ctx context.Context) (verdicts []finding.Verdict) {
+	for _, o := range c.orphans {
+		for _, f := range o.findings {
+			if f.Status != finding.Stale {
+				verdicts = append(verdicts, finding.Recheck(ctx, c.ws, f, c.Conditions))
+			}
+		}
+	}
+	return verdicts
+}

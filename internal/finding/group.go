@@ -1,0 +1,81 @@
+package finding
+
+import (
+	"cmp"
+	"slices"
+	"strings"
+
+	"github.com/gnaw-fuzz/gnaw/internal/crash"
+)
+
+// Sort orders findings by target, except that a group stays together, and within it each bug.
+func Sort(findings []Finding) {
+	slices.SortFunc(findings, func(a, b Finding) int {
+		return cmp.Or(a.Key().Compare(b.Key()), cmp.Compare(a.Title, b.Title), cmp.Compare(a.line(), b.line()), cmp.Compare(a.ID, b.ID))
+	})
+	for _, key := range []func(Finding) string{Finding.bug, Finding.GroupID} {
+		first := map[string]int{}
+		for i, f := range slices.Backward(findings) {
+			first[key(f)] = i
+		}
+		slices.SortStableFunc(findings, func(a, b Finding) int { return cmp.Compare(first[key(a)], first[key(b)]) })
+	}
+}
+
+func (f Finding) line() int {
+	if len(f.Frames) == 0 {
+		return 0
+	}
+	return f.Frames[0].Line
+}
+
+// SameBug reports whether two findings are known to be one bug.
+func (f Finding) SameBug(other Finding) bool { return f.bug() == other.bug() }
+
+func (f Finding) bug() string {
+	if len(f.Frames) == 0 {
+		return f.ID
+	}
+	return f.Frames[0].File + "\n" + f.Identity()
+}
+
+// GroupID is the same for findings that probably have one cause: one bug through several targets, and panics with one
+// [Finding.Symptom] in one file. A missing check lets bad data reach many lines, each of which is a finding.
+func (f Finding) GroupID() string {
+	if f.Kind != crash.Panic || len(f.Frames) == 0 {
+		return hash(f.bug())
+	}
+	return hash(f.Frames[0].File, f.Symptom(), f.Cause)
+}
+
+// Symptom is the title without what differs within a group: the method of a type, and how a bound was passed.
+func (f Finding) Symptom() string {
+	if f.Kind != crash.Panic || len(f.Frames) == 0 {
+		return f.Title
+	}
+	owner := f.Frames[0].Func
+	what := strings.TrimSuffix(f.Title, " in "+owner)
+	if strings.Count(owner, ".") > 1 {
+		owner = owner[:strings.LastIndexByte(owner, '.')]
+	}
+	if what == "index out of range" || what == "slice bounds out of range" {
+		what = "out of range"
+	}
+	return what + " in " + owner
+}
+
+// Groups splits sorted findings into their groups.
+func Groups[F interface{ GroupID() string }](findings []F) (groups [][]F) {
+	for i, f := range findings {
+		if i == 0 || f.GroupID() != findings[i-1].GroupID() {
+			groups = append(groups, nil)
+		}
+		groups[len(groups)-1] = append(groups[len(groups)-1], f)
+	}
+	return groups
+}
+
+// GroupOf returns the findings in the group of f, which is one of them.
+func GroupOf(findings []Finding, f Finding) []Finding {
+	return slices.DeleteFunc(slices.Clone(findings), func(other Finding) bool { return other.GroupID() != f.GroupID() })
+}
