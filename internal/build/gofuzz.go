@@ -13,6 +13,8 @@ import (
 	"strings"
 	"sync"
 
+	"golang.org/x/mod/modfile"
+
 	"github.com/gnaw-fuzz/gnaw/internal/proc"
 	"github.com/gnaw-fuzz/gnaw/internal/target"
 )
@@ -49,6 +51,9 @@ func (b *Builder) goFuzzBuild(ctx context.Context, t target.Target) (string, err
 	tool, err := GoFuzzTool("go-fuzz-build")
 	if err != nil {
 		return "", err
+	}
+	if len(b.Tool.Overlay) > 0 {
+		return "", errors.New("go-fuzz-build reads the files on disk, and would pass over the -overlay in GOFLAGS: use another engine")
 	}
 	dir, err := os.MkdirTemp(b.dir, "gofuzz-")
 	if err != nil {
@@ -90,6 +95,11 @@ func (b *Builder) goFuzzWorkspace(ctx context.Context, tool, dir string) ([]stri
 	if _, err := inside.Output(ctx, append([]string{"work", "init", own}, strings.Split(strings.TrimSpace(string(modules)), "\n")...)...); err != nil {
 		return nil, err
 	}
+	if replaces, err := b.workReplaces(ctx); err != nil {
+		return nil, err
+	} else if _, err := inside.Output(ctx, append([]string{"work", "edit", "-fmt"}, replaces...)...); err != nil {
+		return nil, err
+	}
 
 	outside := *b.Tool
 	outside.Env = append(slices.Clip(outside.Env), "GOWORK=off", "GO111MODULE=on", "GOFLAGS=-mod=mod")
@@ -104,6 +114,31 @@ func (b *Builder) goFuzzWorkspace(ctx context.Context, tool, dir string) ([]stri
 		err = errors.Join(err, os.CopyFS(filepath.Join(own, pkg), os.DirFS(filepath.Join(download.Dir, pkg))))
 	}
 	return inside.Env, err
+}
+
+// workReplaces returns the replace lines of the user's go.work, if there is one, as flags of `go work edit`.
+func (b *Builder) workReplaces(ctx context.Context) ([]string, error) {
+	out, err := b.Tool.Output(ctx, "env", "GOWORK")
+	path := strings.TrimSpace(string(out))
+	if err != nil || path == "" || path == "off" {
+		return nil, err
+	}
+	data, err := os.ReadFile(path)
+	if err != nil {
+		return nil, err
+	}
+	work, err := modfile.ParseWork(path, data, nil)
+	if err != nil {
+		return nil, err
+	}
+	var flags []string
+	for _, r := range work.Replace {
+		if r.New.Version == "" && !filepath.IsAbs(r.New.Path) {
+			r.New.Path = filepath.Join(filepath.Dir(path), r.New.Path)
+		}
+		flags = append(flags, "-replace="+r.Old.String()+"="+r.New.String())
+	}
+	return flags, nil
 }
 
 // adapterSource is a native target with the name of the function that it calls, which is why it is in the external

@@ -1,9 +1,11 @@
 package ci
 
 import (
+	"bytes"
 	"go/version"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 	"testing"
 
@@ -22,6 +24,24 @@ func TestOwnFiles(t *testing.T) {
 		own, err := os.ReadFile(filepath.Join(repository, f.Path))
 		if err != nil || strings.ReplaceAll(string(own), "\r\n", "\n") != string(f.Contents) {
 			t.Errorf("%s differs from its template (%v)", f.Path, err)
+		}
+	}
+}
+
+// The build check stops a job when a target fails on the empty input. That must not keep the other targets from being
+// fuzzed, and must keep a corpus from being pruned while all its inputs fail.
+func TestBuildCheckGuardsOnlyPruning(t *testing.T) {
+	files, err := Files(Config{Project: "p", Module: "."})
+	if err != nil {
+		t.Fatal(err)
+	}
+	for mode, want := range map[string]bool{"code-change": false, "batch": false, "prune": true} {
+		i := slices.IndexFunc(files, func(f File) bool { return bytes.Contains(f.Contents, []byte("mode: "+mode)) })
+		if i < 0 {
+			t.Fatalf("no workflow has the mode %s", mode)
+		}
+		if checks := !bytes.Contains(files[i].Contents, []byte("bad-build-check: false")); checks != want {
+			t.Errorf("%s checks the build: %t, want %t", files[i].Path, checks, want)
 		}
 	}
 }

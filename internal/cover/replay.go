@@ -18,14 +18,9 @@ import (
 	"github.com/gnaw-fuzz/gnaw/internal/crash"
 	"github.com/gnaw-fuzz/gnaw/internal/proc"
 	"github.com/gnaw-fuzz/gnaw/internal/property"
+	"github.com/gnaw-fuzz/gnaw/internal/replay"
 	"github.com/gnaw-fuzz/gnaw/internal/store"
 	"github.com/gnaw-fuzz/gnaw/internal/target"
-)
-
-// Package testing calls the values of f.Add seed#0, seed#1 and so on. Files get names that sort as they are numbered.
-const (
-	seedPrefix = "seed#"
-	filePrefix = "gnaw"
 )
 
 // A replayer runs one target's entries. A process writes its coverage only if it ends well, so the entries that share
@@ -88,7 +83,7 @@ func (r *replayer) entries() ([]entry, error) {
 		}
 		for _, f := range files {
 			if id := f.Entry.Name(); !seen[id] {
-				seen[id], entries = true, append(entries, entry{f, fmt.Sprintf("%s%09d", filePrefix, len(entries))})
+				seen[id], entries = true, append(entries, entry{f, fmt.Sprintf("%s%09d", replay.FilePrefix, len(entries))})
 			}
 		}
 	}
@@ -97,11 +92,11 @@ func (r *replayer) entries() ([]entry, error) {
 
 // replaySeeds runs the values of f.Add: together, or else one by one until there is no next.
 func (r *replayer) replaySeeds(ctx context.Context) error {
-	if p, err := r.run(ctx, seedPrefix); err != nil || p.fatal == "" {
+	if p, err := r.run(ctx, replay.SeedPrefix); err != nil || p.fatal == "" {
 		return err
 	}
 	for i := 0; ; i++ {
-		p, err := r.run(ctx, fmt.Sprint(seedPrefix, i, "$"))
+		p, err := r.run(ctx, fmt.Sprint(replay.SeedPrefix, i, "$"))
 		if err != nil || p.started == 0 {
 			return err
 		}
@@ -119,7 +114,7 @@ func (r *replayer) replayFiles(ctx context.Context, entries []entry) (counted, a
 		}
 	}
 	for len(entries) > 0 {
-		p, err := r.run(ctx, filePrefix)
+		p, err := r.run(ctx, replay.FilePrefix)
 		if err != nil {
 			return nil, nil, err
 		}
@@ -169,15 +164,15 @@ func (r *replayer) run(ctx context.Context, start string) (pass, error) {
 	if err := os.RemoveAll(profile); err != nil {
 		return pass{}, r.ws.Store.Unusable(err)
 	}
-	w := newWatch(r.target.Name)
+	w := replay.NewProgress(r.target.Name)
 	spec := r.process("-test.run=^"+r.target.Name+"$/^"+start, "-test.v", "-test.parallel=1", "-test.coverprofile="+profile)
 	spec.Tee = w
 	process, err := proc.Start(ctx, spec)
 	if err != nil {
 		return pass{}, err
 	}
-	end := w.await(process, r.limits)
-	p := pass{started: w.started, misfits: w.misfits}
+	end := w.Await(process, r.limits)
+	p := pass{started: w.Started, misfits: w.Misfits}
 	_, unwritten := os.Stat(profile)
 	switch {
 	case ctx.Err() != nil:
@@ -189,10 +184,10 @@ func (r *replayer) run(ctx context.Context, start string) (pass, error) {
 	case !errors.Is(unwritten, fs.ErrNotExist):
 		r.result.Entries += p.started
 		return p, r.reached.addProfile(profile)
-	case w.passed:
+	case w.Verdicts[w.Current] == replay.Pass || w.Verdicts[w.Current] == replay.Skip:
 		return p, fmt.Errorf("its process failed after the last entry: %s", r.title(end))
 	}
-	p.fatal, p.why = w.current, "fails: "+r.title(end)
+	p.fatal, p.why = w.Current, "fails: "+r.title(end)
 	return p, nil
 }
 
@@ -224,7 +219,7 @@ func (r *replayer) survey(ctx context.Context, entries []entry) error {
 		return err
 	}
 	// A plain target ignores the request, and with this pattern it runs none of its seeds.
-	spec := r.process("-test.run=^" + r.target.Name + "$/^" + filePrefix)
+	spec := r.process("-test.run=^" + r.target.Name + "$/^" + replay.FilePrefix)
 	spec.Env = append(spec.Env, property.Env+"="+path)
 	// Each entry has just ended in time, and most take a small part of it.
 	if _, err := proc.Run(ctx, spec, r.limits.SetupTime()+r.limits.Timeout*time.Duration(1+len(entries)/100)); err != nil {

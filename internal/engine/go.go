@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"io/fs"
 	"maps"
 	"os"
 	"path/filepath"
@@ -29,12 +30,15 @@ const stockBuffers = 400 << 20
 
 type goFuzzer struct {
 	Job
-	binary string
+	binary   string
+	baseline baseline
 
-	mu        sync.Mutex
-	entries   map[string]corpus.Entry // by name
-	stats     Stats
-	sawPassed bool // some input is known to have passed without being skipped
+	mu      sync.Mutex
+	entries map[string]corpus.Entry // by name; those that Go starts from
+	seeds   map[string]bool         // those of them that came from testdata
+	stats   Stats
+	// Go does not say how many inputs it skipped, so these count plain runs.
+	passed, skipped int
 }
 
 func openGo(ctx context.Context, job Job) (Fuzzer, error) {
@@ -42,12 +46,19 @@ func openGo(ctx context.Context, job Job) (Fuzzer, error) {
 	if err != nil {
 		return nil, err
 	}
-	f := &goFuzzer{Job: job, binary: binary, entries: map[string]corpus.Entry{}}
-	f.keep(job.Corpus)
+	f := &goFuzzer{Job: job, binary: binary, entries: map[string]corpus.Entry{}, seeds: map[string]bool{}}
+	for _, seed := range job.Seeds {
+		f.seeds[seed.Entry.Name()] = true
+	}
+	f.keep(job.files())
 	return f, nil
 }
 
 func (f *goFuzzer) Fuzz(ctx context.Context, turn Turn) (Report, error) {
+	failures, err := f.baseline.ensure(func() ([]Failure, error) { return f.check(ctx, f.inputs(), true) })
+	if err != nil || len(failures) > 0 {
+		return Report{Failures: failures}, err
+	}
 	dir, err := os.MkdirTemp(f.Workspace.Scratch, "go-")
 	if err != nil {
 		return Report{}, f.Workspace.Store.Unusable(err)
@@ -65,7 +76,7 @@ func (f *goFuzzer) Fuzz(ctx context.Context, turn Turn) (Report, error) {
 	result, executions, err := f.coordinate(ctx, dir, turn)
 	report := Report{Time: time.Since(began)}
 	found, readErr := corpus.ReadDir(cache)
-	f.keep(found)
+	added := f.keep(found)
 	if err := errors.Join(err, readErr); err != nil || ctx.Err() != nil {
 		return report, err
 	}
@@ -84,11 +95,22 @@ func (f *goFuzzer) Fuzz(ctx context.Context, turn Turn) (Report, error) {
 		}
 		report.Ended = "the go engine ends a target at its first failure"
 		return report, nil
-	case !strings.Contains(result.Output, "fuzz: elapsed: "):
+	case executions == 0 && (result.TimedOut || !strings.Contains(result.Output, "fuzz: elapsed: ")):
 		return report, crash.SetupError(result)
+	// Go sometimes reports its own deadline as a failure.
+	case result.Code != 0 && !strings.Contains(result.Output, context.DeadlineExceeded.Error()):
+		result.Output = goProgressLine.ReplaceAllString(result.Output, "")
+		return report, crash.TeardownError(result)
 	}
-	// Go sometimes reports its own deadline as a failure, which is why the exit status is not consulted.
-	return report, f.checkSkips(ctx, dir)
+	// Go does not look at how a worker ends once time is up, so neither a hang nor a failing cleanup has been seen.
+	if slow, err := corpus.ReadFile(slowInput(dir)); err == nil {
+		report.Failures = []Failure{{Input: slow, Count: 1, Doubtful: true}}
+	} else if !errors.Is(err, fs.ErrNotExist) {
+		return report, err
+	}
+	failures, err = f.check(ctx, added, false)
+	report.Failures = append(report.Failures, failures...)
+	return report, err
 }
 
 // coordinate runs Go's coordinator with one worker.
@@ -97,30 +119,39 @@ func (f *goFuzzer) coordinate(ctx context.Context, dir string, turn Turn) (proc.
 	if turn.Inputs > 0 {
 		length = fmt.Sprintf("%dx", turn.Inputs)
 	}
-	spec := f.process(dir, "-test.run=^$", "-test.fuzz=^"+f.Target.Name+"$", "-test.fuzztime="+length, "-test.parallel=1",
-		"-test.fuzzcachedir="+dir,
+	spec := f.Workspace.Builder.Process(f.binary, f.Target.Dir, f.Limits, slices.Concat([]string{
+		"-test.run=^$", "-test.fuzz=^" + f.Target.Name + "$", "-test.fuzztime=" + length, "-test.parallel=1", "-test.fuzzcachedir=" + dir,
 		// Its minimizer accepts any failure, and so turns one bug into another.
-		"-test.fuzzminimizetime=0")
-	progress := &goProgress{count: f.count}
+		"-test.fuzzminimizetime=0",
+	}, f.Args)...)
+	spec.Env = append(spec.Env, build.CorpusDirEnv+"="+seedDir(dir), build.SlowInputEnv+"="+slowInput(dir))
+	spec.Memory += stockBuffers
+	progress := &goProgress{count: f.count, moved: make(chan struct{}, 1)}
 	spec.Tee = progress
 	p, err := proc.Start(context.WithoutCancel(ctx), spec)
 	if err != nil {
 		return proc.Result{}, 0, err
 	}
-	select {
-	case <-p.Done():
-	case <-ctx.Done():
-		p.Interrupt()
+	// Go bounds each input, but neither what comes before the first nor what comes after the last.
+	idle := p.NewTimer(f.Limits.SetupTime())
+	defer idle.Stop()
+	for {
+		select {
+		case <-progress.moved:
+			idle.Reset(f.Limits.SetupTime())
+		case <-idle.C:
+			result := p.Quit()
+			return result, progress.executions, nil
+		case <-ctx.Done():
+			result := p.Interrupt()
+			return result, progress.executions, nil
+		case <-p.Done():
+			return p.Wait(), progress.executions, nil
+		}
 	}
-	return p.Wait(), progress.executions, nil
 }
 
-func (f *goFuzzer) process(dir string, args ...string) proc.Spec {
-	spec := f.Workspace.Builder.Process(f.binary, f.Target.Dir, f.Limits, slices.Concat(args, f.Args)...)
-	spec.Env = append(spec.Env, build.CorpusDirEnv+"="+seedDir(dir))
-	spec.Memory += stockBuffers
-	return spec
-}
+func slowInput(dir string) string { return filepath.Join(dir, "slow") }
 
 // seedDir returns what stands for the target's testdata/fuzz in a turn's directory. Go saves a failing input there.
 func seedDir(dir string) string { return filepath.Join(dir, "seeds") }
@@ -146,49 +177,42 @@ func (f *goFuzzer) failingInput(ctx context.Context, dir, output string) (corpus
 	return runner.Seed(ctx, seed[1])
 }
 
-// checkSkips looks for an input that passes, because Go does not say how many it skipped.
-func (f *goFuzzer) checkSkips(ctx context.Context, dir string) error {
-	f.mu.Lock()
-	known := f.sawPassed
-	f.mu.Unlock()
-	if known {
-		return nil
+// check runs inputs in a plain binary, and keeps from Go those that fail, since it would stop at the first.
+func (f *goFuzzer) check(ctx context.Context, inputs []corpus.Entry, added bool) ([]Failure, error) {
+	tally, err := f.runPlain(ctx, inputs, added)
+	if tally.Unfit > 0 {
+		f.Warn(fmt.Sprintf("skipping %d inputs of %s that no longer fit its arguments", tally.Unfit, f.Target.Key))
 	}
-	for _, e := range f.inputs() {
-		if _, err := corpus.Write(seedDir(dir), e); err != nil {
-			return f.Workspace.Store.Unusable(err)
-		}
-	}
-	result, err := proc.Run(ctx, f.process(dir, "-test.run=^"+f.Target.Name+"$", "-test.v"), f.Limits.SetupTime())
-	skipped := strings.Count(result.Output, "--- SKIP: "+f.Target.Name+"/")
 	f.mu.Lock()
 	defer f.mu.Unlock()
-	f.sawPassed = skipped == 0 || strings.Contains(result.Output, "--- PASS: "+f.Target.Name+"/")
-	if f.stats.Skips = 0; !f.sawPassed {
-		f.stats.Skips = f.stats.Executions
+	f.passed, f.skipped = f.passed+tally.Passed, f.skipped+tally.Skipped
+	f.stats.Executions += uint64(len(tally.Failed))
+	for _, failed := range tally.Failed {
+		delete(f.entries, failed.Input.Name())
 	}
-	return err
+	return failuresOf(tally), err
 }
 
 func (f *goFuzzer) inputs() []corpus.Entry {
-	entries := f.Corpus()
-	for _, seed := range f.Seeds {
-		entries = append(entries, seed.Entry)
+	f.mu.Lock()
+	defer f.mu.Unlock()
+	var inputs []corpus.Entry
+	for _, name := range slices.Sorted(maps.Keys(f.entries)) {
+		inputs = append(inputs, f.entries[name])
 	}
-	return entries
+	return inputs
 }
 
-func (f *goFuzzer) keep(files []corpus.File) {
+// keep adds the files' entries to those that Go starts from, and returns the new ones.
+func (f *goFuzzer) keep(files []corpus.File) (added []corpus.Entry) {
 	f.mu.Lock()
 	defer f.mu.Unlock()
 	for _, file := range files {
-		if file.Err == nil {
-			f.entries[file.Entry.Name()] = file.Entry
+		if name := file.Entry.Name(); file.Err == nil && f.entries[name] == nil {
+			f.entries[name], added = file.Entry, append(added, file.Entry)
 		}
 	}
-	for _, seed := range f.Seeds {
-		delete(f.entries, seed.Entry.Name())
-	}
+	return added
 }
 
 func (f *goFuzzer) count(executions uint64) {
@@ -202,13 +226,19 @@ func (f *goFuzzer) Stats() Stats {
 	defer f.mu.Unlock()
 	stats := f.stats
 	stats.Corpus = len(f.entries)
+	for name := range f.seeds {
+		if f.entries[name] != nil {
+			stats.Corpus--
+		}
+	}
+	if f.skipped > 0 && f.passed == 0 {
+		stats.Skips = stats.Executions
+	}
 	return stats
 }
 
 func (f *goFuzzer) Corpus() []corpus.Entry {
-	f.mu.Lock()
-	defer f.mu.Unlock()
-	return slices.Collect(maps.Values(f.entries))
+	return slices.DeleteFunc(f.inputs(), func(e corpus.Entry) bool { return f.seeds[e.Name()] })
 }
 
 func (f *goFuzzer) Close() error { return nil }
@@ -217,15 +247,23 @@ func (f *goFuzzer) Close() error { return nil }
 type goProgress struct {
 	executions uint64
 	count      func(more uint64)
+	moved      chan struct{} // gets a value when the count grows
 }
 
-var goExecutions = regexp.MustCompile(`fuzz: elapsed: \S+ (?:execs|gathering baseline coverage): (\d+)`)
+var (
+	goProgressLine = regexp.MustCompile(`(?m)^fuzz: elapsed: .*\n`)
+	goExecutions   = regexp.MustCompile(`fuzz: elapsed: \S+ (?:execs|gathering baseline coverage|testing seed corpus): (\d+)`)
+)
 
 func (p *goProgress) Write(text []byte) (int, error) {
 	for _, m := range goExecutions.FindAllSubmatch(text, -1) {
 		if n, _ := strconv.ParseUint(string(m[1]), 10, 64); n > p.executions {
 			p.count(n - p.executions)
 			p.executions = n
+			select {
+			case p.moved <- struct{}{}:
+			default:
+			}
 		}
 	}
 	return len(text), nil

@@ -1,9 +1,11 @@
 package engine
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
+	"io/fs"
 	"os"
 	"path/filepath"
 	"regexp"
@@ -24,7 +26,7 @@ var GoFuzz = Engine{
 	Name: "gofuzz", Turn: time.Minute, Refuses: []string{"max-len", "dict", "seed", "race"}, Open: openGoFuzz, Find: gofuzz.Find,
 }
 
-// goFuzzStall is how much longer than an input may take go-fuzz gets to show its first count.
+// goFuzzStall is how much longer than an input may take go-fuzz gets to show that its count has grown.
 const goFuzzStall = time.Minute
 
 type goFuzz struct {
@@ -71,19 +73,25 @@ func describeNative(ctx context.Context, job Job) (ossfuzz.Description, error) {
 		return d, err
 	}
 	defer runner.Close()
-	for i := 0; ; i++ {
-		seed, err := runner.Seed(ctx, fmt.Sprint("seed#", i))
-		if err != nil {
-			break // There are no more.
-		}
+	if d.Signature, err = runner.Signature(ctx); err != nil {
+		return d, err
+	}
+	seeds, err := runner.Seeds(ctx)
+	if errors.Is(err, replay.ErrHiddenSeed) {
+		job.Warn(fmt.Sprintf("go-fuzz starts without the values that %s gives f.Add: %v", job.Target.Key, err))
+		return d, nil
+	}
+	for _, seed := range seeds {
 		d.Seeds.Add(seed.Raw())
 	}
-	d.Signature, err = runner.Signature(ctx)
 	return d, err
 }
 
 // Fuzz gives each function an equal part of the turn.
 func (f *goFuzz) Fuzz(ctx context.Context, turn Turn) (report Report, err error) {
+	if failures, err := f.runBaseline(ctx, true); err != nil || len(failures) > 0 {
+		return Report{Failures: failures}, err
+	}
 	n := len(f.functions)
 	part := Turn{Time: turn.Time / time.Duration(n), Inputs: (turn.Inputs + uint64(n) - 1) / uint64(n)}
 	began := time.Now()
@@ -92,13 +100,20 @@ func (f *goFuzz) Fuzz(ctx context.Context, turn Turn) (report Report, err error)
 			err = f.run(ctx, function, part)
 		}
 	}
-	return Report{Time: time.Since(began), Failures: f.takeCrashers()}, err
+	failures, unread := f.takeCrashers()
+	return Report{Time: time.Since(began), Failures: failures}, cmp.Or(err, f.Workspace.Store.Unusable(unread))
 }
 
-var goFuzzStatus = regexp.MustCompile(`corpus: (\d+) .* crashers: (\d+),.* execs: (\d+) .* cover: (\d+),`)
+var (
+	goFuzzStatus = regexp.MustCompile(`corpus: (\d+) .* crashers: (\d+),.* execs: (\d+) .* cover: (\d+),`)
+	// goFuzzFault matches what go-fuzz only logs although it has lost an input or a crasher, or cannot run any.
+	goFuzzFault = regexp.MustCompile(`^[\d/]+ [\d:]+ ((?:failed to write file|failed to start test binary|error during file read): .*)`)
+
+	errTurnOver = errors.New("the turn is over")
+)
 
 // run runs go-fuzz, which never stops by itself. It prints its counts every three seconds, and is stopped at the first
-// that shows the turn to be over.
+// that shows the turn to be over. While the count stands still an input may be hanging, so go-fuzz gets to see that out.
 func (f *goFuzz) run(ctx context.Context, function string, turn Turn) error {
 	temp := filepath.Join(f.dir, fmt.Sprint("tmp-", f.begin()))
 	if err := os.Mkdir(temp, 0o777); err != nil {
@@ -112,11 +127,16 @@ func (f *goFuzz) run(ctx context.Context, function string, turn Turn) error {
 		"-minimize=1s",
 	}}
 
-	running, stop := context.WithTimeout(ctx, turn.Time+f.Limits.Timeout+goFuzzStall)
-	defer stop()
+	running, stop := context.WithCancelCause(ctx)
+	defer stop(nil)
+	running, cancel := context.WithTimeout(running, turn.Time+f.Limits.Timeout+goFuzzStall)
+	defer cancel()
 	began := time.Now()
 	var executions uint64
 	result, err := follow(running, spec, func(line string) {
+		if m := goFuzzFault.FindStringSubmatch(line); m != nil {
+			stop(errors.New("go-fuzz: " + m[1]))
+		}
 		m := goFuzzStatus.FindStringSubmatch(line)
 		if m == nil {
 			return
@@ -128,30 +148,42 @@ func (f *goFuzz) run(ctx context.Context, function string, turn Turn) error {
 			s.Corpus, s.Edges = int(number(m[1])), max(s.Edges, int(number(m[4])))
 		})
 		over := time.Since(began) >= turn.Time || turn.Inputs > 0 && executions >= turn.Inputs || m[2] != "0"
-		if over && executions > 0 {
-			stop()
+		if over && more > 0 {
+			stop(errTurnOver)
 		}
 	})
-	if err == nil && ctx.Err() == nil && (running.Err() == nil || executions == 0) {
-		err = errors.New("go-fuzz could not go on:\n" + lastOf(result.Output))
+	switch cause := context.Cause(running); {
+	case err != nil || ctx.Err() != nil || errors.Is(cause, errTurnOver):
+		return err
+	case cause == nil:
+		return errors.New("go-fuzz could not go on:\n" + lastOf(result.Output))
+	case errors.Is(cause, context.DeadlineExceeded):
+		return errors.New("go-fuzz has stopped running inputs:\n" + lastOf(result.Output))
+	default:
+		return cause
 	}
-	return err
 }
 
 // takeCrashers empties go-fuzz's directory of crashers. Its suppressions stay, and keep it from saving them again.
-func (f *goFuzz) takeCrashers() []Failure {
+func (f *goFuzz) takeCrashers() ([]Failure, error) {
 	f.mu.Lock()
 	defer f.mu.Unlock()
 	dir := filepath.Join(f.dir, "crashers")
-	files, _ := os.ReadDir(dir) // It is missing if go-fuzz did not start, which has been said.
+	files, err := os.ReadDir(dir)
+	if err != nil && !errors.Is(err, fs.ErrNotExist) { // It is missing if go-fuzz did not start, which has been said.
+		return nil, err
+	}
 	var failures []Failure
 	for _, file := range files {
 		path := filepath.Join(dir, file.Name())
 		raw, err := os.ReadFile(path)
-		if err != nil || file.Name() != ossfuzz.RawName(raw) {
+		if err != nil {
+			return failures, err
+		} else if file.Name() != ossfuzz.RawName(raw) {
 			continue // It describes a crasher, or another turn is still writing it.
 		}
 		failure := Failure{Input: decode(f.signature, raw), Count: 1}
+		// Without its output, a crasher is described when it is confirmed.
 		if output, err := os.ReadFile(path + ".output"); err == nil {
 			failure.Result = &proc.Result{Output: string(output), Code: 2}
 			if strings.HasPrefix(string(output), "program hanged") {
@@ -159,7 +191,9 @@ func (f *goFuzz) takeCrashers() []Failure {
 			}
 		}
 		failures = append(failures, failure)
-		_ = errors.Join(os.Remove(path), os.Remove(filepath.Join(f.corpusDir(), file.Name()))) // Only a seed is in the corpus.
+		if err := errors.Join(os.Remove(path), f.drop(raw)); err != nil {
+			return failures, err
+		}
 	}
-	return failures
+	return failures, nil
 }

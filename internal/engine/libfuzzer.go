@@ -13,6 +13,7 @@ import (
 	"time"
 
 	"github.com/gnaw-fuzz/gnaw/internal/build"
+	"github.com/gnaw-fuzz/gnaw/internal/crash"
 	"github.com/gnaw-fuzz/gnaw/internal/ossfuzz"
 	"github.com/gnaw-fuzz/gnaw/internal/proc"
 	"github.com/gnaw-fuzz/gnaw/internal/worker/guest"
@@ -59,6 +60,9 @@ func openLibFuzzer(ctx context.Context, job Job) (Fuzzer, error) {
 }
 
 func (f *libFuzzer) Fuzz(ctx context.Context, turn Turn) (Report, error) {
+	if failures, err := f.runBaseline(ctx, false); err != nil || len(failures) > 0 {
+		return Report{Failures: failures}, err
+	}
 	n := f.begin()
 	artifact := filepath.Join(f.dir, fmt.Sprint("failure-", n))
 	args := append(slices.Clone(f.flags), "-exact_artifact_path="+artifact,
@@ -77,22 +81,25 @@ func (f *libFuzzer) Fuzz(ctx context.Context, turn Turn) (Report, error) {
 	if err != nil || ctx.Err() != nil || result.FromOutside() || result.Code == 0 {
 		return report, err
 	}
+	if m := libFuzzerTeardown.FindStringSubmatch(result.Output); m != nil {
+		result.Output = m[1]
+		return report, crash.TeardownError(result)
+	}
 	raw, err := os.ReadFile(artifact)
 	if err != nil {
 		return report, errors.New("libFuzzer ended without saving an input:\n" + lastOf(result.Output))
 	}
-	// A seed that fails would end every turn.
-	_ = os.Remove(filepath.Join(f.corpusDir(), ossfuzz.RawName(raw)))
 	if len(raw) == 0 {
 		report.Ended = "libFuzzer cannot get past the empty input, which fails"
 	}
 	report.Failures = []Failure{{Input: decode(f.signature, raw), Count: 1, Result: testResult(result)}}
-	return report, nil
+	return report, f.drop(raw)
 }
 
 var (
-	libFuzzerStatus = regexp.MustCompile(`^#(\d+)\t\w+ +(?:cov: (\d+) )?ft: \d+ corp: (\d+)/|^stat::number_of_executed_units: (\d+)`)
-	libFuzzerError  = regexp.MustCompile(`(?m)^(?:ALARM: working on the last Unit|==\d+== ?ERROR: )(.*)`)
+	libFuzzerStatus   = regexp.MustCompile(`^#(\d+)\t\w+ +(?:cov: (\d+) )?ft: \d+ corp: (\d+)/|^stat::number_of_executed_units: (\d+)`)
+	libFuzzerTeardown = regexp.MustCompile(`(?s)` + guest.SkipsStat + `\d+\n(.*)` + guest.TeardownFailed)
+	libFuzzerError    = regexp.MustCompile(`(?m)^(?:ALARM: working on the last Unit|==\d+== ?ERROR: )(.*)`)
 )
 
 // progress returns a function that reads one process's output.

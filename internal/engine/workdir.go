@@ -1,7 +1,11 @@
 package engine
 
 import (
+	"cmp"
 	"context"
+	"errors"
+	"io/fs"
+	"maps"
 	"os"
 	"path/filepath"
 	"slices"
@@ -20,6 +24,8 @@ type workdir struct {
 	Job
 	dir       string
 	signature arg.Signature
+	baseline  baseline
+	inputs    ossfuzz.RawInputs // that the corpus started with
 
 	mu    sync.Mutex
 	stats Stats
@@ -28,15 +34,40 @@ type workdir struct {
 
 // open makes the directory, with all the seeds and the stored inputs as its corpus.
 func (w *workdir) open(d ossfuzz.Description) (err error) {
-	inputs := d.Inputs(slices.Concat(w.Seeds, w.Job.Corpus), w.Warn)
-	w.signature, w.stats.Corpus = d.Signature, len(inputs)
+	w.inputs = d.Inputs(w.files(), w.Warn)
+	w.signature, w.stats.Corpus = d.Signature, len(w.inputs)
 	if w.dir, err = os.MkdirTemp(w.Workspace.Scratch, "workdir-"); err == nil {
-		err = inputs.Write(w.corpusDir())
+		err = w.inputs.Write(w.corpusDir())
 	}
 	return w.Workspace.Store.Unusable(err)
 }
 
 func (w *workdir) corpusDir() string { return filepath.Join(w.dir, "corpus") }
+
+// runBaseline runs the [baseline] if no turn has yet. With added, that includes values of f.Add that are not among
+// the inputs.
+func (w *workdir) runBaseline(ctx context.Context, added bool) ([]Failure, error) {
+	return w.baseline.ensure(func() ([]Failure, error) {
+		var entries []corpus.Entry
+		for _, name := range slices.Sorted(maps.Keys(w.inputs)) {
+			entries = append(entries, decode(w.signature, w.inputs[name]))
+		}
+		tally, err := w.runPlain(ctx, entries, added)
+		w.update(func(s *Stats) { s.Executions += uint64(len(tally.Failed)) })
+		for _, f := range tally.Failed {
+			err = cmp.Or(err, w.drop(f.Input.Raw()))
+		}
+		return failuresOf(tally), err
+	})
+}
+
+// drop takes an input that fails out of the corpus, if it is there. It would end every turn.
+func (w *workdir) drop(raw []byte) error {
+	if err := os.Remove(filepath.Join(w.corpusDir(), ossfuzz.RawName(raw))); !errors.Is(err, fs.ErrNotExist) {
+		return w.Workspace.Store.Unusable(err)
+	}
+	return nil
+}
 
 // begin returns the number of a new turn, counting from 0.
 func (w *workdir) begin() uint64 {

@@ -37,6 +37,11 @@ func Find(ctx context.Context, ws *workspace.Workspace, patterns []string, filte
 				return !samePackage(t, first) || filter != nil && !t.Matches(filter)
 			})
 		}
+		// Whether a native target owns the package cannot be told from tests that cannot be read.
+		if i := slices.IndexFunc(native.Broken, func(b target.Broken) bool { return b.Package == first.Package }); i >= 0 {
+			l.Broken = append(l.Broken, native.Broken[i])
+			continue
+		}
 		switch owner, err := nativeOwner(ctx, ws, selected(native.Targets), filter != nil); {
 		case err != nil:
 			l.Broken = append(l.Broken, target.Broken{Package: first.Package, Err: err})
@@ -88,5 +93,8 @@ func takesRawBytes(ctx context.Context, ws *workspace.Workspace, t target.Target
 	}
 	// A property's bytes encode its choices, and are not what the code under test sees.
 	_, err = finding.Ask(ctx, runner, corpus.Entry{corpus.ValueOf([]byte{})}, 0)
-	return errors.Is(err, property.ErrNotProperty), nil
+	if errors.Is(err, property.ErrNotProperty) {
+		return true, nil
+	}
+	return false, err
 }

@@ -17,9 +17,11 @@ const (
 	DescribeEnv = "GNAW_DESCRIBE"
 	// SkipsStat starts the line that says, at a clean exit, how many inputs the target skipped.
 	SkipsStat = "stat::number_of_skipped_units: "
+	// TeardownFailed is the last line of a binary whose test failed once libFuzzer was done.
+	TeardownFailed = "gnaw: the test failed after its last input"
 
 	// teardownTime is how long the target's cleanups and its TestMain get once libFuzzer is done.
-	teardownTime = 3 * time.Second
+	teardownTime = time.Minute
 )
 
 // A Bridge carries inputs from libFuzzer's thread to the test's goroutine. The target cannot run on that thread,
@@ -31,8 +33,8 @@ type Bridge struct {
 	inputs        chan []byte
 	verdicts      chan worker.Verdict
 
-	serving, closed atomic.Bool
-	skips           uint64
+	serving, closed, passed atomic.Bool
+	skips                   uint64
 }
 
 // NewBridge returns a bridge that waits for a target.
@@ -95,16 +97,26 @@ func (b *Bridge) Run(input []byte) bool {
 	return v.Failure == ""
 }
 
-// Close lets the test finish, as it would at the end of `go test`.
-func (b *Bridge) Close() {
+// Close lets the test finish, as it would at the end of `go test`. It returns false if the target's cleanups or its
+// TestMain then fail, or do not end.
+func (b *Bridge) Close() bool {
 	fmt.Fprint(os.Stderr, SkipsStat, b.skips, "\n")
 	b.closed.Store(true)
 	close(b.inputs)
 	select {
 	case <-b.exited:
+		if b.passed.Load() {
+			return true
+		}
 	case <-time.After(teardownTime):
+		fmt.Fprintln(os.Stderr, "the test did not end within", teardownTime)
 	}
+	fmt.Fprintln(os.Stderr, TeardownFailed)
+	return false
 }
+
+// Pass is called before Exit if the test's exit status is 0.
+func (b *Bridge) Pass() { b.passed.Store(true) }
 
 // Exit takes the place of the test's os.Exit, because the process and its exit status are libFuzzer's.
 // It returns only if an input has called os.Exit, which is a crash.

@@ -17,7 +17,8 @@ func TestFlags(name string) []string {
 	return []string{"-test.run=^$", "-test.fuzz=^" + name + "$", "-test.fuzzworker", "-test.fuzzcachedir=" + os.TempDir()}
 }
 
-// RunCorpus runs each file under dir as a raw input. It goes on after one that fails, so that the others' coverage counts.
+// RunCorpus runs each file under dir as a raw input. It goes on after one that fails, so that the others' coverage counts,
+// and returns an error at the end.
 func RunCorpus(target worker.Target, dir string) error {
 	var paths []string
 	err := filepath.WalkDir(dir, func(path string, d fs.DirEntry, err error) error {
@@ -36,10 +37,15 @@ func RunCorpus(target worker.Target, dir string) error {
 		input, err = os.ReadFile(path)
 		return input, err == nil
 	}
+	failed := 0
 	worker.Feed(target, next, func(v worker.Verdict) {
 		if v.Failure != "" {
 			fmt.Fprintf(os.Stderr, "%s fails:\n%s\n", path, v.Failure)
+			failed++
 		}
 	})
+	if err == nil && failed > 0 {
+		err = fmt.Errorf("%d of the inputs failed", failed)
+	}
 	return err
 }

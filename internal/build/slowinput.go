@@ -1,0 +1,38 @@
+package build
+
+import (
+	"errors"
+	"fmt"
+	"go/ast"
+	"path/filepath"
+)
+
+// SlowInputEnv names a corpus file that a worker of a [Builder.Stock] binary keeps for as long as an input has been
+// running for half a second. When its time is up, Go gives the worker a second or two, kills it and passes. The file
+// is then all that is left of an input that hangs.
+const SlowInputEnv = "GNAW_SLOW_INPUT"
+
+// slowInputCode starts the body of fuzz.RunFuzzWorker, whose fn runs an input.
+const slowInputCode = ` if path, run := os.Getenv(%q), fn; path != "" {` +
+	` fn = func(e CorpusEntry) error {` +
+	` written := make(chan error, 1);` +
+	` timer := time.AfterFunc(time.Second/2, func() { written <- os.WriteFile(path, marshalCorpusFile(e.Values...), 0666) });` +
+	` defer func() { if !timer.Stop() { <-written; os.Remove(path) } }();` +
+	` return run(e) } };`
+
+// slowInputOverlay makes test binaries obey [SlowInputEnv].
+func (b *Builder) slowInputOverlay() (Overlay, error) {
+	s, err := b.parseSource(filepath.Join(b.Tool.GOROOT, "src", "internal", "fuzz", "worker.go"))
+	if err != nil {
+		return nil, err
+	}
+	for _, decl := range s.file.Decls {
+		if fn, ok := decl.(*ast.FuncDecl); ok && fn.Name.Name == "RunFuzzWorker" {
+			s.insert(fn.Body.Lbrace+1, fmt.Sprintf(slowInputCode, SlowInputEnv))
+			overlay := Overlay{}
+			s.addTo(overlay)
+			return overlay, nil
+		}
+	}
+	return nil, errors.New("gnaw does not know how the fuzzer of " + b.Tool.Version + " runs an input: upgrade gnaw")
+}
