@@ -10,7 +10,6 @@ import (
 
 	"github.com/gnaw-fuzz/gnaw/corpus"
 	"github.com/gnaw-fuzz/gnaw/internal/build"
-	"github.com/gnaw-fuzz/gnaw/internal/crash"
 	"github.com/gnaw-fuzz/gnaw/internal/engine"
 	"github.com/gnaw-fuzz/gnaw/internal/finding"
 	"github.com/gnaw-fuzz/gnaw/internal/proc"
@@ -112,7 +111,7 @@ func (s *suite) workspaceIn(w *worker, v *variant, set settings) *workspace.Work
 	held.BeforeRun = func(spec *proc.Spec) error { return errors.Join(w.copy.RestoreAll(), beforeRun(spec)) }
 	ws := s.ws.Varied(held)
 	// The engine reads its tokens with this tool, and those of the switches would be noise.
-	ws.Tool, ws.Namer = s.ws.Tool, crash.NewNamer(held.Tool)
+	ws.Tool = s.ws.Tool
 	return ws
 }
 

@@ -30,7 +30,7 @@ type Options struct {
 	Patterns []string       // none means ./...
 	Diff     string         // if set, only the lines changed since this revision get a mutant, one each
 	Run      *regexp.Regexp // if set, only the tests whose names match are run
-	Args     []string       // for the test binaries
+	Args     target.Args    // for the test binaries
 	Workers  int            // 0 means one for each core
 	Memory   int64          // bytes for each test process; 0 means the limit that fuzz targets have
 	Fuzz     time.Duration  // if not zero, how long each survivor is fuzzed; the workspace must then be open for writing
@@ -103,6 +103,15 @@ func (r *run) checkSomethingRan() error {
 		return fmt.Errorf("--run %q matches no test in %s", r.Run, where)
 	}
 	return nil
+}
+
+// shown returns what a test or the compiler said as it may be stored and shown: with the user's paths for those of
+// the copies, and without the values of the user's arguments.
+func (r *run) shown(text string) string {
+	for _, w := range r.pool {
+		text = strings.ReplaceAll(text, w.copy.Path(string(filepath.Separator)), "")
+	}
+	return r.Args.Redact(text)
 }
 
 func (r *run) warn(text string) { r.observer.Warn(r.shown(text)) }

@@ -165,11 +165,3 @@ func TestOnlyDoubtfulEndingsAreRunAgain(t *testing.T) {
 		}
 	}
 }
-
-func TestHideValues(t *testing.T) {
-	args := []string{"-test.count=1", "-dsn=u:p\"w@db", "-pin", "42", "--token=abcd", "-key=abcdef", "-v"}
-	got := hideValues(`a.go:142: 1 of "u:p\"w@db", u:p"w@db, 42, xabcdx and abcdef with -v -pin`, args)
-	if want := `a.go:142: 1 of "***", ***, ***, x***x and *** with -v -pin`; got != want {
-		t.Errorf("got  %s\nwant %s", got, want)
-	}
-}

@@ -97,7 +97,7 @@ type ending struct {
 // doubtful reports whether the process failed for what may be no doing of its own.
 func (e ending) doubtful() bool {
 	if e.TimedOut {
-		return e.paused // The signal was gnaw's.
+		return false // The signal was gnaw's, and its timer counts no pause.
 	}
 	return e.Code != 0 && (e.paused || e.FromOutside() || sentSignal.MatchString(e.Output))
 }
@@ -134,23 +134,26 @@ func (s *suite) start(ctx context.Context, w *worker, l launch) (ending, error) 
 	return wait(p, l.limits.time), ctx.Err()
 }
 
-// wait is [proc.Process.WaitFor] that leaves out the time in which the machine, and so gnaw too, stood still.
-func wait(p *proc.Process, limit time.Duration) (e ending) {
-	const tick, pause = 50 * time.Millisecond, 500 * time.Millisecond
-	for ended := false; !ended; {
-		start := time.Now()
-		select {
-		case <-p.Done():
-			e.Result, ended = p.Wait(), true
-		case <-time.After(tick):
+// wait is [proc.Process.WaitFor] that notices a pause of the machine, in which a test's own deadlines may have passed.
+func wait(p *proc.Process, limit time.Duration) ending {
+	const tick, leastPause = 100 * time.Millisecond, time.Second
+	start, paused := time.Now(), make(chan time.Duration)
+	go func() {
+		var total time.Duration
+		for running, last := true, start; running; last = time.Now() {
+			select {
+			case <-p.Done():
+				running = false
+			case <-time.After(tick):
+			}
+			if waited := time.Since(last); waited > leastPause {
+				total += waited
+			}
 		}
-		if waited := time.Since(start); waited > pause {
-			e.paused = true
-		} else if e.took += waited; e.took > limit && !ended {
-			e.Result, ended = p.Quit(), true
-		}
-	}
-	return e
+		paused <- total
+	}()
+	result, pauses := p.WaitFor(limit), <-paused
+	return ending{Result: result, took: time.Since(start) - pauses, paused: pauses > 0}
 }
 
 func pattern(tests []*test) string { return "^(" + strings.Join(names(tests), "|") + ")$" }
