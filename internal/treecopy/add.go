@@ -39,9 +39,9 @@ func (c *Copy) Supply(r Request) bool {
 	return c.added > before
 }
 
-func (dir *node) holdsWhole() bool {
-	for _, n := range dir.children {
-		if n.whole || n.holdsWhole() {
+func (n *node) holdsWhole() bool {
+	for _, child := range n.children {
+		if child.whole || child.holdsWhole() {
 			return true
 		}
 	}

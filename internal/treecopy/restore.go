@@ -52,12 +52,12 @@ func (n *node) written() bool { return n.stamp != stamp{} }
 func (n *node) unchanged() bool { return n.written() && n.stamp == stampOf(n.path) }
 
 // intact reports whether a directory and the files directly in it are as they were written.
-func (dir *node) intact() bool {
-	if !dir.unchanged() {
+func (n *node) intact() bool {
+	if !n.unchanged() {
 		return false
 	}
-	for _, n := range dir.children {
-		if !n.mode.IsDir() && !n.unchanged() {
+	for _, child := range n.children {
+		if !child.mode.IsDir() && !child.unchanged() {
 			return false
 		}
 	}
@@ -65,23 +65,23 @@ func (dir *node) intact() bool {
 }
 
 // repair makes a directory intact. Any directory that it has to make in it is left empty, to be written.
-func (dir *node) repair() error {
-	if err := errors.Join(dir.makeDir(), os.Chmod(dir.path, 0o700)); err != nil {
+func (n *node) repair() error {
+	if err := errors.Join(n.makeDir(), os.Chmod(n.path, 0o700)); err != nil {
 		return err
 	}
-	entries, err := os.ReadDir(dir.path)
+	entries, err := os.ReadDir(n.path)
 	for _, e := range entries {
-		if n := dir.children[e.Name()]; n == nil || !n.mode.IsDir() && !n.unchanged() {
-			err = errors.Join(err, removeAll(filepath.Join(dir.path, e.Name())))
+		if child := n.children[e.Name()]; child == nil || !child.mode.IsDir() && !child.unchanged() {
+			err = errors.Join(err, removeAll(filepath.Join(n.path, e.Name())))
 		}
 	}
-	for _, n := range dir.children {
+	for _, child := range n.children {
 		switch {
 		case err != nil:
-		case n.mode.IsDir():
-			err = n.makeDir()
-		case !n.unchanged():
-			err = n.write()
+		case child.mode.IsDir():
+			err = child.makeDir()
+		case !child.unchanged():
+			err = child.write()
 		}
 	}
 	if err != nil {
@@ -89,21 +89,21 @@ func (dir *node) repair() error {
 	}
 	// The clocks of file systems are coarse. A change must give the directory another time, however soon it comes.
 	modified := time.Now().Add(-2 * time.Second)
-	if dir.modified.Before(modified) {
-		modified = dir.modified
+	if n.modified.Before(modified) {
+		modified = n.modified
 	}
-	return dir.finish(dir.mode|0o500, modified)
+	return n.finish(n.mode|0o500, modified)
 }
 
-func (dir *node) makeDir() error {
-	if info, err := os.Lstat(dir.path); err == nil && info.IsDir() {
+func (n *node) makeDir() error {
+	if info, err := os.Lstat(n.path); err == nil && info.IsDir() {
 		return nil
 	}
-	dir.stamp = stamp{}
-	if err := removeAll(dir.path); err != nil {
+	n.stamp = stamp{}
+	if err := removeAll(n.path); err != nil {
 		return err
 	}
-	return os.Mkdir(dir.path, 0o700)
+	return os.Mkdir(n.path, 0o700)
 }
 
 // write creates a file or a link where there is none.

@@ -7,6 +7,7 @@ package treecopy
 import (
 	"io/fs"
 	"path/filepath"
+	"slices"
 	"strings"
 	"time"
 )
@@ -112,8 +113,8 @@ func (c *Copy) Replace(files map[string][]byte) error {
 	if err := c.RestoreAll(); err != nil {
 		return err
 	}
-	for i := len(c.undo) - 1; i >= 0; i-- {
-		c.undo[i]()
+	for _, undo := range slices.Backward(c.undo) {
+		undo()
 	}
 	c.undo = nil
 	for path, content := range files {
@@ -144,12 +145,12 @@ func newDir() *node {
 	return &node{mode: fs.ModeDir | 0o755, modified: time.Now(), children: map[string]*node{}}
 }
 
-// put makes n an entry of dir, and returns it.
-func (dir *node) put(name string, n *node) *node {
-	n.parent, n.path = dir, filepath.Join(dir.path, name)
-	dir.children[name] = n
-	n.outdate()
-	return n
+// put makes child an entry of a directory, and returns it.
+func (n *node) put(name string, child *node) *node {
+	child.parent, child.path = n, filepath.Join(n.path, name)
+	n.children[name] = child
+	child.outdate()
+	return child
 }
 
 // outdate has the next [Copy.Restore] find its way to n, and write it.
