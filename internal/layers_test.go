@@ -23,7 +23,7 @@ var layers = strings.Fields(`
 
 	internal/proc internal/gotool internal/archive
 	internal/target internal/dict internal/treecopy internal/store
-	internal/build internal/crash internal/workspace internal/replay internal/ossfuzz
+	internal/build internal/testrun internal/detect internal/workspace internal/replay internal/ossfuzz
 	internal/finding internal/gofuzz internal/engine internal/campaign internal/history
 	internal/promote internal/curate internal/intake internal/ci internal/cover
 	internal/mutate/switches internal/mutate/mutant internal/mutate internal/vet

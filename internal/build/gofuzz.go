@@ -142,7 +142,7 @@ func (b *Builder) workReplaces(ctx context.Context) ([]string, error) {
 }
 
 // adapterSource is a native target with the name of the function that it calls, which is why it is in the external
-// test package. Like go-fuzz, it leaves the input no spare capacity. Package crash passes over frames named gnawWrap.
+// test package. Like go-fuzz, it leaves the input no spare capacity. Package detect passes over frames named gnawWrap.
 const adapterSource = `package %s_test
 
 import (

@@ -16,7 +16,7 @@ const (
 	raceTables = 1 << 30
 )
 
-// Process describes a run of one of the builder's binaries under the given limits, such that package crash can read
+// Process describes a run of one of the builder's binaries under the given limits, such that package detect can read
 // its failures. As under `go test`, it starts in its package's directory, with the toolchain first on PATH.
 func (b *Builder) Process(binary, dir string, limits target.Limits, args ...string) proc.Spec {
 	path := "PATH=" + filepath.Join(b.Tool.GOROOT, "bin") + string(os.PathListSeparator) + os.Getenv("PATH")

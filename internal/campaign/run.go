@@ -10,7 +10,6 @@ import (
 	"time"
 
 	"github.com/gnaw-fuzz/gnaw/internal/build"
-	"github.com/gnaw-fuzz/gnaw/internal/crash"
 	"github.com/gnaw-fuzz/gnaw/internal/engine"
 	"github.com/gnaw-fuzz/gnaw/internal/finding"
 	"github.com/gnaw-fuzz/gnaw/internal/target"
@@ -120,7 +119,7 @@ func (r *run) open(ctx, fuzzing context.Context) error {
 	for _, v := range verdicts {
 		switch f := v.Finding; {
 		case f.Status == finding.Failing:
-			hangs = hangs || f.Kind == crash.Hang
+			hangs = hangs || f.Kind.Detector().Slow
 			if !r.c.ignored.Has(f) {
 				r.counted()
 			}

@@ -12,7 +12,7 @@ import (
 	"github.com/google/go-cmp/cmp"
 	"golang.org/x/tools/txtar"
 
-	"github.com/gnaw-fuzz/gnaw/internal/crash"
+	"github.com/gnaw-fuzz/gnaw/internal/detect"
 	"github.com/gnaw-fuzz/gnaw/internal/finding"
 	"github.com/gnaw-fuzz/gnaw/internal/gotool"
 )
@@ -54,7 +54,7 @@ func TestShapes(t *testing.T) {
 	})
 	t.Run("a finding has taken its branch", func(t *testing.T) {
 		for line := range marks(file, "crashes") {
-			f := finding.Finding{Status: finding.Failing, Crash: crash.Crash{Frames: []crash.Frame{{File: "shapes.go", Line: line}}}}
+			f := finding.Finding{Status: finding.Failing, Failure: detect.Failure{Frames: []detect.Frame{{File: "shapes.go", Line: line}}}}
 			if got, want := len(describe(&profile, f).Frontier), len(result.Frontier)-1; got != want {
 				t.Errorf("%d branches, want %d", got, want)
 			}

@@ -15,12 +15,13 @@ import (
 
 	"github.com/gnaw-fuzz/gnaw/corpus"
 	"github.com/gnaw-fuzz/gnaw/internal/build"
-	"github.com/gnaw-fuzz/gnaw/internal/crash"
+	"github.com/gnaw-fuzz/gnaw/internal/detect"
 	"github.com/gnaw-fuzz/gnaw/internal/proc"
 	"github.com/gnaw-fuzz/gnaw/internal/property"
 	"github.com/gnaw-fuzz/gnaw/internal/replay"
 	"github.com/gnaw-fuzz/gnaw/internal/store"
 	"github.com/gnaw-fuzz/gnaw/internal/target"
+	"github.com/gnaw-fuzz/gnaw/internal/testrun"
 )
 
 // A replayer runs one target's entries. A process writes its coverage only if it ends well, so the entries that share
@@ -180,7 +181,7 @@ func (r *replayer) run(ctx context.Context, start string) (pass, error) {
 	case len(p.misfits) > 0:
 		return p, nil
 	case p.started == 0 && (end.Code != 0 || unwritten != nil || strings.Contains(end.Output, "--- SKIP: "+r.target.Name+" (")):
-		return p, crash.SetupError(end)
+		return p, testrun.SetupError(end)
 	case !errors.Is(unwritten, fs.ErrNotExist):
 		r.result.Entries += p.started
 		return p, r.reached.addProfile(profile)
@@ -192,7 +193,7 @@ func (r *replayer) run(ctx context.Context, start string) (pass, error) {
 }
 
 func (r *replayer) title(end proc.Result) string {
-	return r.ws.Namer.Name(crash.Run{Result: end, Target: r.target, Args: r.Conditions.Args})[0].Title
+	return r.ws.Diagnoser.Diagnose(detect.Run{Result: end, Target: r.target, Args: r.Conditions.Args})[0].Title
 }
 
 func (r *replayer) process(args ...string) proc.Spec {

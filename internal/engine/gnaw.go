@@ -12,9 +12,9 @@ import (
 	"golang.org/x/sync/errgroup"
 
 	"github.com/gnaw-fuzz/gnaw/corpus"
-	"github.com/gnaw-fuzz/gnaw/internal/crash"
 	"github.com/gnaw-fuzz/gnaw/internal/dict"
 	"github.com/gnaw-fuzz/gnaw/internal/target"
+	"github.com/gnaw-fuzz/gnaw/internal/testrun"
 	"github.com/gnaw-fuzz/gnaw/internal/worker/cause"
 	"github.com/gnaw-fuzz/gnaw/internal/worker/wire"
 )
@@ -164,7 +164,7 @@ func (f *gnawFuzzer) round(ctx context.Context, w *worker, length time.Duration,
 	r := w.run(ctx, turn, length, patience)
 	var messages []cause.Message
 	if r.needsMessages {
-		messages = append([]cause.Message{}, f.Workspace.Namer.Messages(f.Target).Messages()...)
+		messages = append([]cause.Message{}, f.Workspace.Diagnoser.Messages(f.Target).Messages()...)
 	}
 
 	f.mu.Lock()
@@ -238,7 +238,7 @@ func (f *gnawFuzzer) Close() error {
 
 // retire ends a worker, and notes whether the target's teardown fails.
 func (f *gnawFuzzer) retire(w *worker) {
-	err := crash.TeardownError(w.close(f.Limits.SetupTime()))
+	err := testrun.TeardownError(w.close(f.Limits.SetupTime()))
 	f.mu.Lock()
 	defer f.mu.Unlock()
 	f.teardown = cmp.Or(f.teardown, err)

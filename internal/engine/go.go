@@ -17,9 +17,9 @@ import (
 
 	"github.com/gnaw-fuzz/gnaw/corpus"
 	"github.com/gnaw-fuzz/gnaw/internal/build"
-	"github.com/gnaw-fuzz/gnaw/internal/crash"
 	"github.com/gnaw-fuzz/gnaw/internal/proc"
 	"github.com/gnaw-fuzz/gnaw/internal/replay"
+	"github.com/gnaw-fuzz/gnaw/internal/testrun"
 )
 
 // Go is the engine of `go test -fuzz`. Each turn starts it anew, and it then runs the whole corpus again.
@@ -96,11 +96,11 @@ func (f *goFuzzer) Fuzz(ctx context.Context, turn Turn) (Report, error) {
 		report.Ended = "the go engine ends a target at its first failure"
 		return report, nil
 	case executions == 0 && (result.TimedOut || !strings.Contains(result.Output, "fuzz: elapsed: ")):
-		return report, crash.SetupError(result)
+		return report, testrun.SetupError(result)
 	// Go sometimes reports its own deadline as a failure.
 	case result.Code != 0 && !strings.Contains(result.Output, context.DeadlineExceeded.Error()):
 		result.Output = goProgressLine.ReplaceAllString(result.Output, "")
-		return report, crash.TeardownError(result)
+		return report, testrun.TeardownError(result)
 	}
 	// Go does not look at how a worker ends once time is up, so neither a hang nor a failing cleanup has been seen.
 	if slow, err := corpus.ReadFile(slowInput(dir)); err == nil {

@@ -13,9 +13,9 @@ import (
 	"time"
 
 	"github.com/gnaw-fuzz/gnaw/internal/build"
-	"github.com/gnaw-fuzz/gnaw/internal/crash"
 	"github.com/gnaw-fuzz/gnaw/internal/ossfuzz"
 	"github.com/gnaw-fuzz/gnaw/internal/proc"
+	"github.com/gnaw-fuzz/gnaw/internal/testrun"
 	"github.com/gnaw-fuzz/gnaw/internal/worker/guest"
 )
 
@@ -83,7 +83,7 @@ func (f *libFuzzer) Fuzz(ctx context.Context, turn Turn) (Report, error) {
 	}
 	if m := libFuzzerTeardown.FindStringSubmatch(result.Output); m != nil {
 		result.Output = m[1]
-		return report, crash.TeardownError(result)
+		return report, testrun.TeardownError(result)
 	}
 	raw, err := os.ReadFile(artifact)
 	if err != nil {

@@ -11,9 +11,9 @@ import (
 
 	"github.com/gnaw-fuzz/gnaw/corpus"
 	"github.com/gnaw-fuzz/gnaw/internal/arg"
-	"github.com/gnaw-fuzz/gnaw/internal/crash"
 	"github.com/gnaw-fuzz/gnaw/internal/proc"
 	"github.com/gnaw-fuzz/gnaw/internal/property"
+	"github.com/gnaw-fuzz/gnaw/internal/testrun"
 	"github.com/gnaw-fuzz/gnaw/internal/worker/wire"
 )
 
@@ -148,7 +148,7 @@ func (w *worker) greet(ctx context.Context, patience time.Duration) (wire.Hello,
 // A setupFailure is the end of a worker that never said hello.
 type setupFailure struct{ proc.Result }
 
-func (f setupFailure) Error() string { return crash.SetupError(f.Result).Error() }
+func (f setupFailure) Error() string { return testrun.SetupError(f.Result).Error() }
 
 // share sizes and maps the board. Writing all of it now makes a full disk an error here, not a signal later.
 func (w *worker) share(file *os.File, longestInput int) error {

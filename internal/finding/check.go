@@ -10,10 +10,11 @@ import (
 	"time"
 
 	"github.com/gnaw-fuzz/gnaw/corpus"
-	"github.com/gnaw-fuzz/gnaw/internal/crash"
+	"github.com/gnaw-fuzz/gnaw/internal/detect"
 	"github.com/gnaw-fuzz/gnaw/internal/replay"
 	"github.com/gnaw-fuzz/gnaw/internal/store"
 	"github.com/gnaw-fuzz/gnaw/internal/target"
+	"github.com/gnaw-fuzz/gnaw/internal/testrun"
 	"github.com/gnaw-fuzz/gnaw/internal/workspace"
 )
 
@@ -23,7 +24,7 @@ type Verdict struct {
 	Before  Status  `json:"-"`
 	Detail  string  `json:"detail,omitempty"`
 	// Now is set when an input fails, but not by the finding's own bug, nor by one that always came with it.
-	Now *crash.Crash `json:"now,omitempty"`
+	Now *detect.Failure `json:"now,omitempty"`
 	// Error says why the input could not be run. The finding's Status is then what it was.
 	Error string `json:"error,omitempty"`
 
@@ -52,7 +53,7 @@ func Check(ctx context.Context, ws *workspace.Workspace, t target.Target, f Find
 	err := v.rerun(ctx, ws, t, given)
 	stillFails := err == nil && v.Finding.Status == Failing && v.Now == nil
 	switch args := given.Or(f.Conditions).Args; {
-	case errors.Is(err, replay.ErrMismatch) || errors.Is(err, crash.ErrMisuse):
+	case errors.Is(err, replay.ErrMismatch) || errors.Is(err, testrun.ErrMisuse):
 		v.Finding.Status, v.Detail = Stale, err.Error()
 	case !args.Complete() && !stillFails && f.Status == Failing:
 		// It may well fail with the values that it was found with.
@@ -75,12 +76,12 @@ func (v *Verdict) rerun(ctx context.Context, ws *workspace.Workspace, t target.T
 	var skipped bool
 	for _, input := range f.Inputs() {
 		trial := f.trial()
-		outcome, err := trial.until(ctx, runner, input, func(o replay.Outcome) bool { return len(f.unexpected(o.Crashes)) > 0 })
+		outcome, err := trial.until(ctx, runner, input, func(o replay.Outcome) bool { return len(f.unexpected(o.Failures)) > 0 })
 		if err != nil {
 			return err
 		}
-		own := f.ownAmong(outcome.Crashes)
-		if others := slices.DeleteFunc(f.unexpected(outcome.Crashes), func(c crash.Crash) bool { return own != nil && c.Same(*own) }); len(others) > 0 {
+		own := f.ownAmong(outcome.Failures)
+		if others := slices.DeleteFunc(f.unexpected(outcome.Failures), func(c detect.Failure) bool { return own != nil && c.Same(*own) }); len(others) > 0 {
 			v.Now, v.others = cmp.Or(v.Now, &others[0]), append(v.others, input)
 		}
 		if own != nil {
@@ -88,7 +89,7 @@ func (v *Verdict) rerun(ctx context.Context, ws *workspace.Workspace, t target.T
 				v.Detail = "its minimized input passes, but the one that failed first does not"
 				f.Input, f.FirstInput, f.Draws, f.Minimized = input, nil, nil, false
 			}
-			f.Status, f.Reproduces, f.Crash, v.Now = Failing, true, refresh(f.Crash, *own), nil
+			f.Status, f.Reproduces, f.Failure, v.Now = Failing, true, refresh(f.Failure, *own), nil
 			f.failed(1, trial.runs)
 			return nil
 		}
@@ -137,13 +138,13 @@ func (f Finding) runner(ctx context.Context, ws *workspace.Workspace, t target.T
 }
 
 // unexpected returns the failures of one run, without the other bugs that the finding's inputs always had.
-func (f Finding) unexpected(crashes []crash.Crash) []crash.Crash {
-	return slices.DeleteFunc(slices.Clone(crashes), func(c crash.Crash) bool { return slices.Contains(f.Also, c.Identity()) })
+func (f Finding) unexpected(crashes []detect.Failure) []detect.Failure {
+	return slices.DeleteFunc(slices.Clone(crashes), func(c detect.Failure) bool { return slices.Contains(f.Also, c.Identity()) })
 }
 
 // ownAmong returns the finding's bug among the failures of its input, or nil. Its line may have been edited since.
-func (f Finding) ownAmong(crashes []crash.Crash) *crash.Crash {
-	if c := findSame(crashes, f.Crash); c != nil {
+func (f Finding) ownAmong(crashes []detect.Failure) *detect.Failure {
+	if c := findSame(crashes, f.Failure); c != nil {
 		return c
 	}
 	for _, c := range f.unexpected(crashes) {
@@ -154,7 +155,7 @@ func (f Finding) ownAmong(crashes []crash.Crash) *crash.Crash {
 	return nil
 }
 
-func findSame(crashes []crash.Crash, c crash.Crash) *crash.Crash {
+func findSame(crashes []detect.Failure, c detect.Failure) *detect.Failure {
 	if i := slices.IndexFunc(crashes, c.Same); i >= 0 {
 		return &crashes[i]
 	}
@@ -162,7 +163,7 @@ func findSame(crashes []crash.Crash, c crash.Crash) *crash.Crash {
 }
 
 // refresh describes a bug by its latest failure, and keeps its identity and any frames that the latest lacks.
-func refresh(known, latest crash.Crash) crash.Crash {
+func refresh(known, latest detect.Failure) detect.Failure {
 	latest.Bug = known.Bug
 	if len(latest.Frames) == 0 && len(known.Frames) > 0 {
 		latest.Frames, latest.Cause = known.Frames, known.Cause

@@ -8,7 +8,7 @@ import (
 	"time"
 
 	"github.com/gnaw-fuzz/gnaw/corpus"
-	"github.com/gnaw-fuzz/gnaw/internal/crash"
+	"github.com/gnaw-fuzz/gnaw/internal/detect"
 	"github.com/gnaw-fuzz/gnaw/internal/property"
 	"github.com/gnaw-fuzz/gnaw/internal/replay"
 )
@@ -28,7 +28,7 @@ type confirmation struct {
 	runner  *replay.Runner
 	// exact is set when no other failure of the input will do than the finding's own.
 	exact  bool
-	others []crash.Crash // of the input that confirmed it
+	others []detect.Failure // of the input that confirmed it
 }
 
 func (c *confirmation) close() {
@@ -45,7 +45,7 @@ func (c *confirmation) confirm(ctx context.Context, described bool) (err error) 
 		return err
 	}
 	failure, err := c.provoke(ctx)
-	if err == nil && failure == nil && (!described || !f.Kind.EndsProcess()) && slices.Contains(f.Input.Types(), "[]byte") {
+	if err == nil && failure == nil && (!described || !f.Kind.Detector().EndsProcess) && slices.Contains(f.Input.Types(), "[]byte") {
 		// Go rounds up the capacity of a []byte that it reads from a file, and gnaw's engine leaves none to spare.
 		if c.runner.Clip(ctx) == nil {
 			failure, err = c.provoke(ctx)
@@ -60,29 +60,29 @@ func (c *confirmation) confirm(ctx context.Context, described bool) (err error) 
 	}
 	f.Status, f.Reproduces = Failing, true
 	if described && f.Locates(*failure) {
-		*failure = refresh(f.Crash, *failure)
+		*failure = refresh(f.Failure, *failure)
 	}
-	f.Crash = *failure
+	f.Failure = *failure
 	return nil
 }
 
-func (c *confirmation) provoke(ctx context.Context) (failure *crash.Crash, err error) {
+func (c *confirmation) provoke(ctx context.Context) (failure *detect.Failure, err error) {
 	f, trial := c.finding, c.finding.trial()
 	outcome, err := trial.until(ctx, c.runner, f.Input, func(o replay.Outcome) bool {
-		if failure = findSame(o.Crashes, f.Crash); failure == nil && len(o.Crashes) > 0 && !c.exact {
-			failure = &o.Crashes[0]
+		if failure = findSame(o.Failures, f.Failure); failure == nil && len(o.Failures) > 0 && !c.exact {
+			failure = &o.Failures[0]
 		}
 		return failure != nil
 	})
 	if failure != nil {
 		f.failed(1, trial.runs)
-		c.others = f.noteOthers(outcome.Crashes, *failure)
+		c.others = f.noteOthers(outcome.Failures, *failure)
 	}
 	return failure, err
 }
 
 // noteOthers adds to Also the failures of a run besides own, and returns them.
-func (f *Finding) noteOthers(crashes []crash.Crash, own crash.Crash) []crash.Crash {
+func (f *Finding) noteOthers(crashes []detect.Failure, own detect.Failure) []detect.Failure {
 	others := slices.DeleteFunc(slices.Clone(crashes), own.Same)
 	for _, c := range f.unexpected(others) {
 		f.Also = append(f.Also, c.Identity())
@@ -93,7 +93,7 @@ func (f *Finding) noteOthers(crashes []crash.Crash, own crash.Crash) []crash.Cra
 // minimize replaces the finding's input by a simpler one that fails by the same bug, if it finds one in time.
 func (c *confirmation) minimize(ctx context.Context) {
 	f, limits := c.finding, c.runner.Limits
-	if f.Kind == crash.Hang {
+	if f.Kind.Detector().Slow {
 		c.runner.Limits.Timeout = min(limits.Timeout, max(leastHasty, limits.Timeout/hastyFraction))
 	}
 	simplest := c.simplest(ctx)
@@ -104,7 +104,7 @@ func (c *confirmation) minimize(ctx context.Context) {
 		if f.FirstInput == nil {
 			f.FirstInput = f.Input
 		}
-		f.Input, f.Crash = simplest, refresh(f.Crash, *failure)
+		f.Input, f.Failure = simplest, refresh(f.Failure, *failure)
 	}
 	if reply, err := Ask(ctx, &hasty, f.Input, 0); err == nil {
 		f.Draws = reply.Draws
@@ -126,7 +126,7 @@ func (c *confirmation) minimize(ctx context.Context) {
 func (c *confirmation) simplest(ctx context.Context) corpus.Entry {
 	f := c.finding
 	// A property shrinks its own choices far better, where its process survives the failure.
-	if !f.Kind.EndsProcess() && f.Kind != crash.Race {
+	if f.Kind.Detector().Recoverable {
 		reply, err := Ask(ctx, c.runner, f.Input, MinimizeTime)
 		if shrunk := (corpus.Entry{corpus.ValueOf(reply.Input)}); err == nil && reply.Failed && c.failsAlike(ctx, shrunk) {
 			return shrunk
@@ -146,22 +146,22 @@ func (c *confirmation) failsAlike(ctx context.Context, input corpus.Entry) bool 
 		return false
 	}
 	outcome, _ := c.runner.Run(ctx, input) // An input that cannot run does not fail.
-	return findSame(outcome.Crashes, c.finding.Crash) != nil
+	return findSame(outcome.Failures, c.finding.Failure) != nil
 }
 
 // measure learns how often an input fails by the finding's bug, and returns one such failure or nil.
-func (c *confirmation) measure(ctx context.Context, input corpus.Entry) (failure *crash.Crash) {
+func (c *confirmation) measure(ctx context.Context, input corpus.Entry) (failure *detect.Failure) {
 	f, failures := c.finding, 0
-	if f.Kind == crash.Hang && slices.Equal(input, f.Input) {
+	if f.Kind.Detector().Slow && slices.Equal(input, f.Input) {
 		return nil // It has just hung, and each run takes the whole timeout.
 	}
 	trial := &trial{least: 1, most: usualRuns}
 	_, err := trial.until(ctx, c.runner, input, func(o replay.Outcome) bool {
-		if own := findSame(o.Crashes, f.Crash); own != nil {
+		if own := findSame(o.Failures, f.Failure); own != nil {
 			failure, failures = own, failures+1
-			f.noteOthers(o.Crashes, *own)
+			f.noteOthers(o.Failures, *own)
 		}
-		return f.Kind == crash.Hang
+		return f.Kind.Detector().Slow
 	})
 	if err == nil && failures > 0 {
 		f.failed(failures, trial.runs)

@@ -14,7 +14,7 @@ import (
 
 	"github.com/gnaw-fuzz/gnaw/corpus"
 	"github.com/gnaw-fuzz/gnaw/internal/build"
-	"github.com/gnaw-fuzz/gnaw/internal/crash"
+	"github.com/gnaw-fuzz/gnaw/internal/detect"
 	"github.com/gnaw-fuzz/gnaw/internal/property"
 	"github.com/gnaw-fuzz/gnaw/internal/store"
 	"github.com/gnaw-fuzz/gnaw/internal/target"
@@ -25,7 +25,7 @@ type Finding struct {
 	ID      string `json:"id"`
 	Package string `json:"package"`
 	Target  string `json:"target"`
-	crash.Crash
+	detect.Failure
 
 	Input      corpus.Entry    `json:"input"`
 	FirstInput corpus.Entry    `json:"first_input,omitempty"` // what failed first, if minimizing changed it

@@ -16,7 +16,7 @@ import (
 
 	"github.com/gnaw-fuzz/gnaw/corpus"
 	"github.com/gnaw-fuzz/gnaw/internal/build"
-	"github.com/gnaw-fuzz/gnaw/internal/crash"
+	"github.com/gnaw-fuzz/gnaw/internal/detect"
 	"github.com/gnaw-fuzz/gnaw/internal/store"
 	"github.com/gnaw-fuzz/gnaw/internal/target"
 )
@@ -45,9 +45,9 @@ func TestLoad(t *testing.T) {
 	got, err := Load(s, func(text string) { warnings = append(warnings, text) })
 	want := []Finding{{
 		ID: "3fa9c1d07b52", Package: "example.com/p", Target: "FuzzX",
-		Crash: crash.Crash{
-			Kind: crash.Panic, Title: "bad in p.F", Message: "bad", Bug: "panic||p.F|panic(s)|0",
-			Frames: []crash.Frame{{Func: "p.F", File: "p.go", Line: 5, Source: "panic(s)"}},
+		Failure: detect.Failure{
+			Kind: "panic", Title: "bad in p.F", Message: "bad", Bug: "panic||p.F|panic(s)|0",
+			Frames: []detect.Frame{{Func: "p.F", File: "p.go", Line: 5, Source: "panic(s)"}},
 		},
 		Input:  corpus.Entry{corpus.ValueOf("\xff"), corpus.ValueOf(-1)},
 		Status: Failing, Reproduces: true, Minimized: true, Count: 3, Seconds: 0.5, Found: time.Date(2001, 2, 3, 4, 5, 6, 0, time.UTC),
@@ -96,7 +96,7 @@ func TestPick(t *testing.T) {
 
 func TestSortKeepsABugTogether(t *testing.T) {
 	in := func(id, name, file string) Finding {
-		return Finding{ID: id, Target: name, Crash: crash.Crash{Bug: "alike", Frames: []crash.Frame{{File: file}}}}
+		return Finding{ID: id, Target: name, Failure: detect.Failure{Bug: "alike", Frames: []detect.Frame{{File: file}}}}
 	}
 	findings := []Finding{in("3", "FuzzB", "other/p.go"), in("2", "FuzzC", "p.go"), in("1", "FuzzA", "p.go")}
 	Sort(findings)
@@ -106,7 +106,7 @@ func TestSortKeepsABugTogether(t *testing.T) {
 }
 
 func TestIgnore(t *testing.T) {
-	f := Finding{ID: "3fa9c1d07b52", Package: "p", Target: "FuzzX", Crash: crash.Crash{Title: "two\n000000000000 lines\x1b"}}
+	f := Finding{ID: "3fa9c1d07b52", Package: "p", Target: "FuzzX", Failure: detect.Failure{Title: "two\n000000000000 lines\x1b"}}
 	const entry = "\n# p.FuzzX \"two\\n000000000000 lines\\x1b\"\n3fa9c1d07b52 known bug\n"
 	for before, added := range map[string]string{
 		"":                             "# Findings that gnaw does not count: an ID and a reason on each line.\n" + entry,
@@ -178,14 +178,14 @@ func TestIgnoreAtOnceThroughALink(t *testing.T) {
 // Format 1 knew no causes, and gave a line's failures the line's ID.
 func TestIgnoreByLineAndByCause(t *testing.T) {
 	caused := func(cause string) Finding {
-		f := Finding{Package: "p", Target: "FuzzX", Crash: crash.Crash{Bug: "assertion||p.FuzzX|t.Fatal(err)|0", Cause: cause}}
+		f := Finding{Package: "p", Target: "FuzzX", Failure: detect.Failure{Bug: "assertion||p.FuzzX|t.Fatal(err)|0", Cause: cause}}
 		f.ID = idOf(f.Key(), f.Identity())
 		return f
 	}
 	label, money := caused("bad label"), caused("money lost")
 	stored := label
 	stored.ID = idOf(label.Key(), label.Bug)
-	recovered := Finding{Package: "p", Target: "FuzzX", Crash: crash.Crash{Bug: "panic||p.F|panic(s)|0", Reporter: label.Bug}}
+	recovered := Finding{Package: "p", Target: "FuzzX", Failure: detect.Failure{Bug: "panic||p.F|panic(s)|0", Reporter: label.Bug}}
 	if line := (Ignored{stored.ID: "known"}); !line.Has(label) || !line.Has(money) || !line.Has(recovered) {
 		t.Error("the line's ID does not ignore all that the line reports")
 	}
@@ -202,7 +202,7 @@ func TestLimitsCountOnlyWhatFailsTheRun(t *testing.T) {
 	fill := func(n int, bug func(int) string, ignore bool) *Triage {
 		triage := NewTriage(TriageConfig{Ignored: Ignored{}, Warn: func(string) {}})
 		for i := range n {
-			f := &Finding{ID: fmt.Sprint(i), Crash: crash.Crash{Bug: bug(i), Cause: fmt.Sprint(i)}}
+			f := &Finding{ID: fmt.Sprint(i), Failure: detect.Failure{Bug: bug(i), Cause: fmt.Sprint(i)}}
 			if triage.remember(f, f.Identity()); ignore {
 				triage.Ignored[f.ID] = "known"
 			}
@@ -222,7 +222,7 @@ func TestLimitsCountOnlyWhatFailsTheRun(t *testing.T) {
 		{"another line", fill(maxPerLine, oneLine, false), "new", false},
 		{"its causes ignored", fill(maxPerLine, oneLine, true), "line", false},
 	} {
-		if got := tt.triage.isFull(Finding{Crash: crash.Crash{Bug: tt.bug}}); got != tt.full {
+		if got := tt.triage.isFull(Finding{Failure: detect.Failure{Bug: tt.bug}}); got != tt.full {
 			t.Errorf("%s: full is %t", tt.name, got)
 		}
 	}

@@ -3,9 +3,6 @@ package finding
 import (
 	"cmp"
 	"slices"
-	"strings"
-
-	"github.com/gnaw-fuzz/gnaw/internal/crash"
 )
 
 // Sort orders findings by target, except that a group stays together, and within it each bug.
@@ -39,29 +36,12 @@ func (f Finding) bug() string {
 	return f.Frames[0].File + "\n" + f.Identity()
 }
 
-// GroupID is the same for findings that probably have one cause: one bug through several targets, and panics with one
-// [Finding.Symptom] in one file. A missing check lets bad data reach many lines, each of which is a finding.
+// GroupID is the same for findings that probably have one cause, such as one bug through several targets.
 func (f Finding) GroupID() string {
-	if f.Kind != crash.Panic || len(f.Frames) == 0 {
-		return hash(f.bug())
+	if len(f.Frames) == 0 {
+		return f.ID
 	}
-	return hash(f.Frames[0].File, f.Symptom(), f.Cause)
-}
-
-// Symptom is the title without what differs within a group: the method of a type, and how a bound was passed.
-func (f Finding) Symptom() string {
-	if f.Kind != crash.Panic || len(f.Frames) == 0 {
-		return f.Title
-	}
-	owner := f.Frames[0].Func
-	what := strings.TrimSuffix(f.Title, " in "+owner)
-	if strings.Count(owner, ".") > 1 {
-		owner = owner[:strings.LastIndexByte(owner, '.')]
-	}
-	if what == "index out of range" || what == "slice bounds out of range" {
-		what = "out of range"
-	}
-	return what + " in " + owner
+	return hash(f.Frames[0].File, f.Symptom())
 }
 
 // Groups splits sorted findings into their groups.

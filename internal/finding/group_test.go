@@ -4,23 +4,23 @@ import (
 	"slices"
 	"testing"
 
-	"github.com/gnaw-fuzz/gnaw/internal/crash"
+	"github.com/gnaw-fuzz/gnaw/internal/detect"
 )
 
 func TestGroups(t *testing.T) {
-	at := func(id string, kind crash.Kind, what, fn string) Finding {
-		return Finding{ID: id, Target: "Fuzz" + id, Crash: crash.Crash{
-			Kind: kind, Bug: id, Title: what + " in " + fn, Frames: []crash.Frame{{File: "p.go", Func: fn}},
+	at := func(id string, kind detect.Kind, what, fn string) Finding {
+		return Finding{ID: id, Target: "Fuzz" + id, Failure: detect.Failure{
+			Kind: kind, Bug: id, Title: what + " in " + fn, Frames: []detect.Frame{{File: "p.go", Func: fn}},
 		}}
 	}
 	findings := []Finding{
-		at("a", crash.Panic, "index out of range", "p.Decoder.next"),
-		at("b", crash.Panic, "nil pointer dereference", "p.Decoder.next"),
-		at("c", crash.Panic, "index out of range", "p.Parse"),
-		at("d", crash.Panic, "slice bounds out of range", "p.Decoder.skip"),
-		at("e", crash.Panic, "index out of range", "p.Format"),
-		at("f", crash.Assertion, "wrong", "p.FuzzP"),
-		at("g", crash.Assertion, "wrong", "p.FuzzP"),
+		at("a", "panic", "index out of range", "p.Decoder.next"),
+		at("b", "panic", "nil pointer dereference", "p.Decoder.next"),
+		at("c", "panic", "index out of range", "p.Parse"),
+		at("d", "panic", "slice bounds out of range", "p.Decoder.skip"),
+		at("e", "panic", "index out of range", "p.Format"),
+		at("f", "assertion", "wrong", "p.FuzzP"),
+		at("g", "assertion", "wrong", "p.FuzzP"),
 	}
 	Sort(findings)
 	var got []string

@@ -74,7 +74,7 @@ func CheckFile(ctx context.Context, ws *workspace.Workspace, targets []target.Ta
 	}
 	v := Check(ctx, ws, t, Finding{Package: t.Package, Target: t.Name, Input: input, Reproduces: true, Status: Fixed}, given)
 	if v.Now != nil {
-		v.Finding.Crash, v.Now, v.Detail = *v.Now, nil, ""
+		v.Finding.Failure, v.Now, v.Detail = *v.Now, nil, ""
 	}
 	return v, nil
 }

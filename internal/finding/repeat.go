@@ -6,7 +6,6 @@ import (
 	"time"
 
 	"github.com/gnaw-fuzz/gnaw/corpus"
-	"github.com/gnaw-fuzz/gnaw/internal/crash"
 	"github.com/gnaw-fuzz/gnaw/internal/replay"
 )
 
@@ -36,7 +35,7 @@ func (f Finding) trial() *trial {
 		return &trial{least: 1, most: 1} // That has been shown before.
 	case f.FailureRate > 0:
 		return &trial{least: f.RunsToFail(), most: f.RunsToFail()}
-	case f.Kind == crash.Hang:
+	case f.Kind.Detector().Slow:
 		return &trial{least: 1, most: usualRuns} // An input that is merely slow is not worth waiting for again.
 	}
 	return &trial{least: leastRuns, most: usualRuns}

@@ -55,5 +55,5 @@ func (s Separator) passesOriginal(ctx context.Context, input corpus.Entry) (bool
 	// An input that is slow on both sides of the limit tells nothing apart.
 	runner.Limits.Timeout /= 2
 	outcome, err := runner.Run(ctx, input)
-	return err == nil && len(outcome.Crashes) == 0, err
+	return err == nil && len(outcome.Failures) == 0, err
 }

@@ -10,9 +10,10 @@ import (
 	"time"
 
 	"github.com/gnaw-fuzz/gnaw/corpus"
-	"github.com/gnaw-fuzz/gnaw/internal/crash"
+	"github.com/gnaw-fuzz/gnaw/internal/detect"
 	"github.com/gnaw-fuzz/gnaw/internal/proc"
 	"github.com/gnaw-fuzz/gnaw/internal/target"
+	"github.com/gnaw-fuzz/gnaw/internal/testrun"
 	"github.com/gnaw-fuzz/gnaw/internal/workspace"
 )
 
@@ -134,12 +135,12 @@ func (t *Triage) Add(ctx context.Context, s Sighting) (ids []string, err error) 
 	t.mu.Lock()
 	defer t.mu.Unlock()
 	defer t.Busy(Idle)
-	seen := []crash.Crash{{Kind: crash.Fatal, Title: "a failure that the engine did not describe", Frames: []crash.Frame{}}}
+	seen := []detect.Failure{detect.Undescribed()}
 	if s.Result != nil {
-		if err := crash.Misuse(s.Result.Output); err != nil {
+		if err := testrun.Misuse(s.Result.Output); err != nil {
 			return nil, err
 		}
-		seen = t.Workspace.With(t.Conditions.Build).Namer.Name(crash.Run{Result: *s.Result, Target: t.Target, Args: t.Conditions.Args, Input: s.Input.Raw()})
+		seen = t.Workspace.With(t.Conditions.Build).Diagnoser.Diagnose(detect.Run{Result: *s.Result, Target: t.Target, Args: t.Conditions.Args, Input: s.Input.Raw()})
 	}
 	// Confirming one bug can show more.
 	for i := 0; i < len(seen); i++ {
@@ -172,7 +173,7 @@ func (t *Triage) add(ctx context.Context, c *confirmation, doubtful bool) (id st
 	}
 
 	t.Busy(Confirming)
-	if err := c.confirm(ctx, described); errors.Is(err, crash.ErrMisuse) {
+	if err := c.confirm(ctx, described); errors.Is(err, testrun.ErrMisuse) {
 		return "", err
 	} else if err != nil && ctx.Err() == nil {
 		t.Warn(fmt.Sprintf("cannot confirm a failure of %s: %v", t.Target.Key, err))
@@ -185,7 +186,7 @@ func (t *Triage) add(ctx context.Context, c *confirmation, doubtful bool) (id st
 		} else if known = t.byBug[seen]; known != nil && !known.Reproduces {
 			return count(known, f), nil
 		}
-	} else if same := t.sameAs(f.Crash); same != nil && same.Reproduces {
+	} else if same := t.sameAs(f.Failure); same != nil && same.Reproduces {
 		t.byBug[seen] = same
 		return count(same, f), nil
 	}
@@ -221,18 +222,18 @@ func count(known, seen *Finding) (id string) {
 	return known.ID
 }
 
-func (t *Triage) newFinding(c crash.Crash, s Sighting) *Finding {
+func (t *Triage) newFinding(c detect.Failure, s Sighting) *Finding {
 	conditions := t.Conditions
 	conditions.Limits = t.Target.Limits.Or(conditions.Limits).Or(target.DefaultLimits)
 	return &Finding{
-		Package: t.Target.Package, Target: t.Target.Name, Crash: c, Input: s.Input, FirstInput: s.First, Status: Unconfirmed,
+		Package: t.Target.Package, Target: t.Target.Name, Failure: c, Input: s.Input, FirstInput: s.First, Status: Unconfirmed,
 		Count: s.Count, Seconds: s.Seconds, Found: time.Now().UTC().Truncate(time.Second), Conditions: conditions,
 	}
 }
 
 // sameAs returns the finding that a confirmed failure belongs to. One that was stored before its line was edited has
 // another identity, but replaying it has brought its frames up to date.
-func (t *Triage) sameAs(c crash.Crash) *Finding {
+func (t *Triage) sameAs(c detect.Failure) *Finding {
 	for _, f := range t.findings {
 		samePlace := len(f.Frames) > 0 && len(c.Frames) > 0 && f.Frames[0] == c.Frames[0] && f.Title == c.Title && f.Cause == c.Cause
 		if f.Kind == c.Kind && (f.Same(c) || samePlace) {

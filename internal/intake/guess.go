@@ -7,7 +7,7 @@ import (
 
 	"github.com/gnaw-fuzz/gnaw/corpus"
 	"github.com/gnaw-fuzz/gnaw/internal/arg"
-	"github.com/gnaw-fuzz/gnaw/internal/crash"
+	"github.com/gnaw-fuzz/gnaw/internal/detect"
 )
 
 const layoutAdvice = "say which builder wrote it with --layout: raw for `gnaw build` and go-fuzz, " +
@@ -41,7 +41,7 @@ func (s *share) failingLayouts(ctx context.Context, it item) (failing []Layout, 
 			return nil, false, err
 		}
 	}
-	var first *crash.Crash
+	var first *detect.Failure
 	oneBug = true
 	for _, l := range layouts {
 		input := l.Decode(it.raw, s.signature)
@@ -52,14 +52,14 @@ func (s *share) failingLayouts(ctx context.Context, it item) (failing []Layout, 
 		switch {
 		case err != nil:
 			return nil, false, err
-		case len(outcome.Crashes) == 0:
+		case len(outcome.Failures) == 0:
 			continue
 		case l == Raw && it.origin == own:
 			return []Layout{Raw}, true, nil
 		case first == nil:
-			first = &outcome.Crashes[0]
+			first = &outcome.Failures[0]
 		}
-		failing, oneBug = append(failing, l), oneBug && first.Same(outcome.Crashes[0])
+		failing, oneBug = append(failing, l), oneBug && first.Same(outcome.Failures[0])
 	}
 	return failing, oneBug, nil
 }

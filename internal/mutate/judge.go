@@ -192,7 +192,7 @@ func (s *suite) control(ctx context.Context, w *worker, l launch) (bool, error) 
 	return o.kind == passed, err
 }
 
-// idleness is what [Test.Idle] and [Test.Crashes] say.
+// idleness is what [Test.Idle] and [Test.Failures] say.
 type idleness struct {
 	idle    bool
 	crashes int

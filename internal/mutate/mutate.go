@@ -156,7 +156,7 @@ func (r *run) mutate(ctx context.Context, listed gotool.Package) error {
 	}
 	// A few changed lines say nothing about a test that is there for other lines.
 	if r.Diff == "" {
-		keep := func(t *test, i idleness) { t.Idle, t.Crashes = i.idle, i.crashes }
+		keep := func(t *test, i idleness) { t.Idle, t.Failures = i.idle, i.crashes }
 		if err := each(ctx, s, "checked test", s.tests, s.checkIdle, keep); err != nil {
 			return err
 		}

@@ -14,6 +14,7 @@ import (
 	"github.com/gnaw-fuzz/gnaw/internal/mutate/switches"
 	"github.com/gnaw-fuzz/gnaw/internal/proc"
 	"github.com/gnaw-fuzz/gnaw/internal/target"
+	"github.com/gnaw-fuzz/gnaw/internal/testrun"
 )
 
 // A launch is one run of a test binary. Each mutant gets new processes, so that it acts on package variables too and
@@ -169,8 +170,7 @@ var (
 	failedTest = regexp.MustCompile(`--- FAIL: ([^\s/]+) \(`)
 	crashLine  = regexp.MustCompile(`(?m)^(panic|fatal error): .*`)
 	// A property catches a panic, and reports it as it would a failed assertion.
-	caught      = regexp.MustCompile(`(?m)^\s+\S.*\.go:\d+: (panic: .*)`)
-	outOfMemory = regexp.MustCompile(`(?m)^(fatal error|runtime): .*(out of memory|cannot allocate memory)`)
+	caught = regexp.MustCompile(`(?m)^\s+\S.*\.go:\d+: (panic: .*)`)
 )
 
 // classify reads how a test binary ended. Running out of memory or into a deadlock counts with running out of time:
@@ -195,7 +195,7 @@ func classify(r proc.Result) outcome {
 		o.reason = "it ran out of steps"
 	case strings.Contains(r.Output, "all goroutines are asleep"):
 		o.reason = "it deadlocked"
-	case outOfMemory.MatchString(r.Output) || r.Starved():
+	case testrun.OutOfMemory(r.Output):
 		o.reason = "it ran out of memory"
 	default:
 		o.kind, o.reason = crashed, cmp.Or(crashLine.FindString(r.Output), r.Signal, fmt.Sprintf("exit status %d", r.Code))

@@ -15,10 +15,10 @@ import (
 
 	"github.com/gnaw-fuzz/gnaw/corpus"
 	"github.com/gnaw-fuzz/gnaw/internal/arg"
-	"github.com/gnaw-fuzz/gnaw/internal/crash"
 	"github.com/gnaw-fuzz/gnaw/internal/dict"
 	"github.com/gnaw-fuzz/gnaw/internal/proc"
 	"github.com/gnaw-fuzz/gnaw/internal/target"
+	"github.com/gnaw-fuzz/gnaw/internal/testrun"
 	"github.com/gnaw-fuzz/gnaw/internal/worker/guest"
 	"github.com/gnaw-fuzz/gnaw/internal/worker/wire"
 	"github.com/gnaw-fuzz/gnaw/internal/workspace"
@@ -66,7 +66,7 @@ func Describe(ctx context.Context, ws *workspace.Workspace, binary string, limit
 	}
 	data, err := os.ReadFile(path)
 	if err != nil {
-		return Description{}, crash.SetupError(result)
+		return Description{}, testrun.SetupError(result)
 	}
 	var hello wire.Hello
 	if err := gob.NewDecoder(bytes.NewReader(data)).Decode(&hello); err != nil {

@@ -6,7 +6,7 @@ import (
 	"strings"
 
 	"github.com/gnaw-fuzz/gnaw/internal/cover"
-	"github.com/gnaw-fuzz/gnaw/internal/crash"
+	"github.com/gnaw-fuzz/gnaw/internal/detect"
 	"github.com/gnaw-fuzz/gnaw/internal/target"
 )
 
@@ -30,7 +30,7 @@ func (o *Overview) readSources() {
 }
 
 // follow returns the nearest line that has a frame's text, or the frame's own if none has.
-func follow(frame crash.Frame, lines []string) int {
+func follow(frame detect.Frame, lines []string) int {
 	holds := func(n int) bool { return 1 <= n && n <= len(lines) && strings.TrimSpace(lines[n-1]) == frame.Source }
 	start := min(frame.Line, len(lines))
 	for distance := 0; distance < len(lines) && frame.Source != ""; distance++ {

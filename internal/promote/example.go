@@ -10,7 +10,6 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/gnaw-fuzz/gnaw/internal/crash"
 	"github.com/gnaw-fuzz/gnaw/internal/finding"
 	"github.com/gnaw-fuzz/gnaw/internal/property"
 	"github.com/gnaw-fuzz/gnaw/internal/target"
@@ -82,8 +81,8 @@ func (w *writer) comment(name string) string {
 		"",
 		"\t" + printable(f.Title),
 	}
-	if f.Kind == crash.Race {
-		lines = append(lines, "", "It needs -race.")
+	if flags := f.Kind.Detector().Test.Flags; len(flags) > 0 {
+		lines = append(lines, "", "It needs "+strings.Join(flags, " ")+".")
 	}
 	if f.FailureRate > 0 {
 		lines = append(lines, "", fmt.Sprintf("It fails only now and then: run it with -count=%d.", f.RunsToFail()))
@@ -96,10 +95,7 @@ func (w *writer) comment(name string) string {
 
 // Flags returns what `go test` needs, after the package, to fail as the finding did.
 func Flags(f finding.Finding) []string {
-	var flags []string
-	if f.Kind == crash.Race {
-		flags = append(flags, "-race")
-	}
+	flags := slices.Clone(f.Kind.Detector().Test.Flags)
 	if f.Build.Tags != "" {
 		flags = append(flags, "-tags="+f.Build.Tags)
 	}

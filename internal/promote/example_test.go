@@ -10,7 +10,7 @@ import (
 	"golang.org/x/tools/txtar"
 
 	"github.com/gnaw-fuzz/gnaw/corpus"
-	"github.com/gnaw-fuzz/gnaw/internal/crash"
+	"github.com/gnaw-fuzz/gnaw/internal/detect"
 	"github.com/gnaw-fuzz/gnaw/internal/finding"
 	"github.com/gnaw-fuzz/gnaw/internal/gotool"
 	"github.com/gnaw-fuzz/gnaw/internal/target"
@@ -65,9 +65,9 @@ func exampleIn(t *testing.T, dir string) *example {
 		t.Fatal(err)
 	}
 	e := &example{target: listing.Targets[0], finding: finding.Finding{
-		ID:    "0123456789ab",
-		Crash: crash.Crash{Kind: crash.Assertion, Title: "bad"},
-		Input: corpus.Entry{corpus.ValueOf([]byte(strings.Repeat("(", 100)))},
+		ID:      "0123456789ab",
+		Failure: detect.Failure{Kind: "assertion", Title: "bad"},
+		Input:   corpus.Entry{corpus.ValueOf([]byte(strings.Repeat("(", 100)))},
 	}}
 	if e.source, err = load(t.Context(), tool, e.target); err != nil {
 		t.Fatal(err)

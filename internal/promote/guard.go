@@ -6,20 +6,12 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/gnaw-fuzz/gnaw/internal/crash"
+	"github.com/gnaw-fuzz/gnaw/internal/detect"
 	"github.com/gnaw-fuzz/gnaw/internal/literal"
 )
 
 // The code that keeps a failure within its test. It has to compile with Go 1.18, under any go line.
 const (
-	recoverCode = `defer func() {
-		if r := recover(); r != nil {
-			%s.Fatalf("panic: %%v\n%%s", r, debug.Stack())
-		}
-	}()
-`
-	raceCode = `%s.Log("this test sees its data race only under go test -race")
-`
 	childCode = `
 	// This failure would stop all other tests, so the test runs itself in a child process.
 	if os.Getenv("TEST_IN_CHILD") != %[1]s.Name() {
@@ -45,39 +37,18 @@ const (
 		panic("still running after %v")
 	}).Stop()
 `
-	// Sys counts what the runtime has mapped, touched or not, as gnaw's own limit does. It never falls, so the last
-	// look also catches what came and went between two others.
-	memoryCode = `%[1]s := func() {
-		var stats runtime.MemStats
-		runtime.ReadMemStats(&stats)
-		if stats.Sys > %[2]d<<20 {
-			debug.SetTraceback("all")
-			panic("took more than %[2]d MiB of memory")
-		}
-	}
-	defer %[1]s()
-	go func() {
-		for range time.Tick(10 * time.Millisecond) {
-			%[1]s()
-		}
-	}()
-`
 )
 
-// guard returns the code that goes between the set-up and the input.
-func (r *rewrite) guard(recovers bool) string {
+// guard returns the code that goes between the set-up and the input, which may be a property's.
+func (r *rewrite) guard(property bool) string {
 	var code string
-	switch {
-	case r.isolated:
+	if r.isolated {
 		code = fmt.Sprintf(timeoutCode, literal.Of(r.limits.Timeout, "").Text, r.limits.Timeout)
-		if r.finding.Kind == crash.Memory {
-			code += fmt.Sprintf(memoryCode, r.variable("checkMemory"), max(1, r.limits.Memory>>20))
-		}
-	case r.finding.Kind == crash.Race:
-		code = fmt.Sprintf(raceCode, r.tb())
-	case r.finding.Kind == crash.Panic && recovers:
-		code = fmt.Sprintf(recoverCode, r.t)
-	default:
+	}
+	if guard := r.finding.Kind.Detector().Test.Guard; guard != nil {
+		code += guard(detect.Scope{T: r.t, TB: r.tb(), Variable: r.variable, Limits: r.limits, InChild: r.isolated, Property: property})
+	}
+	if code == "" {
 		return ""
 	}
 	return r.imports.qualify(code, "runtime", "runtime/debug", "time") + "\n"

@@ -32,7 +32,7 @@ func words(f finding.Finding) []string {
 		symptom = "kills mutant"
 	} else if len(f.Frames) > 0 {
 		symptom = strings.TrimSuffix(symptom, " in "+f.Frames[0].Func)
-		if !inTest(f.Frames[0].File) {
+		if !f.Frames[0].InTest() {
 			_, subject, _ = strings.Cut(f.Frames[0].Func, ".")
 		}
 	}
@@ -45,8 +45,6 @@ func words(f finding.Finding) []string {
 	}
 	return append(where, what...)
 }
-
-func inTest(file string) bool { return strings.HasSuffix(file, "_test.go") }
 
 // testName returns a name for a finding's test that is not taken.
 func testName(f finding.Finding, taken func(string) bool) string {

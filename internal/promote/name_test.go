@@ -3,15 +3,15 @@ package promote
 import (
 	"testing"
 
-	"github.com/gnaw-fuzz/gnaw/internal/crash"
+	"github.com/gnaw-fuzz/gnaw/internal/detect"
 	"github.com/gnaw-fuzz/gnaw/internal/finding"
 )
 
 func failure(summary, function, file string) finding.Finding {
-	return finding.Finding{ID: "0123456789ab", Target: "FuzzSplit", Crash: crash.Crash{
-		Kind:   crash.Panic,
+	return finding.Finding{ID: "0123456789ab", Target: "FuzzSplit", Failure: detect.Failure{
+		Kind:   "panic",
 		Title:  summary + " in " + function,
-		Frames: []crash.Frame{{Func: function, File: file}},
+		Frames: []detect.Frame{{Func: function, File: file}},
 	}}
 }
 

@@ -26,7 +26,7 @@ func (r *rewrite) pinInput(stmt *ast.ExprStmt) {
 	} else {
 		before, after = r.arguments(r.signature(fun))
 	}
-	before = r.guard(true) + before
+	before = r.guard(false) + before
 	if r.needsSubtest(stmt) {
 		before = r.imports.qualify(fmt.Sprintf("%s.Run(\"input\", func(%[1]s *testing.T) {\n", r.t), "testing") + before
 		after += "\n})"
@@ -138,8 +138,7 @@ func (r *rewrite) pinCase(stmt *ast.ExprStmt) {
 	list := r.imports.qualify(",\n"+strings.Join(options, ",\n")+",\n", r.reply.Imports...)
 	call := stmt.X.(*ast.CallExpr)
 	last := call.Args[len(call.Args)-1]
-	// A property reports a panic by itself.
-	if guard := r.guard(false); guard != "" {
+	if guard := r.guard(true); guard != "" {
 		r.edits = append(r.edits, insert(stmt.Pos(), r.paragraph(stmt)+guard))
 	}
 	if call.Ellipsis.IsValid() {

@@ -11,7 +11,7 @@ import (
 	"path/filepath"
 	"strings"
 
-	"github.com/gnaw-fuzz/gnaw/internal/crash"
+	"github.com/gnaw-fuzz/gnaw/internal/detect"
 	"github.com/gnaw-fuzz/gnaw/internal/finding"
 	"github.com/gnaw-fuzz/gnaw/internal/target"
 	"github.com/gnaw-fuzz/gnaw/internal/workspace"
@@ -68,7 +68,7 @@ type promotion struct {
 	limits  target.Limits
 	folder  folder
 	// now is how the target fails on the input today, or nil if it does not.
-	now *crash.Crash
+	now *detect.Failure
 }
 
 // Promote writes a finding's test and corpus entry, unless they are there. It never changes a file that exists.
@@ -158,14 +158,14 @@ func (p *promotion) replay(ctx context.Context) error {
 		p.now = v.Now
 	case v.Finding.Status == finding.Failing:
 		// The minimized input may pass by now, where the first still fails.
-		p.finding, p.now = v.Finding, &v.Finding.Crash
+		p.finding, p.now = v.Finding, &v.Finding.Failure
 	}
 	return nil
 }
 
 // endsProcess reports whether the input has been seen to do what no test survives.
 func (p *promotion) endsProcess() bool {
-	return p.finding.Kind.EndsProcess() || p.now != nil && p.now.Kind.EndsProcess()
+	return p.finding.Kind.Detector().EndsProcess || p.now != nil && p.now.Kind.Detector().EndsProcess
 }
 
 func (p *promotion) relative(path string) string {

@@ -6,12 +6,11 @@ import (
 	"crypto/sha256"
 	"errors"
 	"fmt"
-	"path"
 	"slices"
 	"strings"
 
 	"github.com/gnaw-fuzz/gnaw/internal/build"
-	"github.com/gnaw-fuzz/gnaw/internal/crash"
+	"github.com/gnaw-fuzz/gnaw/internal/detect"
 	"github.com/gnaw-fuzz/gnaw/internal/finding"
 	"github.com/gnaw-fuzz/gnaw/internal/proc"
 	"github.com/gnaw-fuzz/gnaw/internal/property"
@@ -77,9 +76,9 @@ func (p *promotion) choose(ctx context.Context) (draft, error) {
 // styles returns the styles to try, in order.
 func (p *promotion) styles() []style {
 	f := p.finding
-	// A panic that has been fixed cannot show whether it would end the process, but its stack can.
-	elsewhere := p.now == nil && f.Kind == crash.Panic &&
-		!slices.ContainsFunc(f.Frames, func(frame crash.Frame) bool { return inTest(frame.File) })
+	// A failure that has been fixed cannot show whether it would end the process.
+	needsChild := f.Kind.Detector().Test.NeedsChild
+	elsewhere := p.now == nil && needsChild != nil && needsChild(f.Failure)
 	plain := style{isolated: p.endsProcess() || elsewhere, clipped: f.Clipped}
 	// The compiler may give a literal more capacity than the same bytes have when Go reads them from a file.
 	exact := style{isolated: plain.isolated, clipped: true, encoded: true}
@@ -89,14 +88,9 @@ func (p *promotion) styles() []style {
 }
 
 // resembles reports whether a failing test's output shows the given failure, as far as that can be told.
-func resembles(output string, c crash.Crash) bool {
-	switch {
-	case c.Kind == crash.Panic && len(c.Frames) > 0 && !inTest(c.Frames[0].File):
-		return strings.Contains(output, fmt.Sprintf("%s:%d", path.Base(c.Frames[0].File), c.Frames[0].Line))
-	case c.Kind == crash.Panic || c.Kind == crash.Assertion:
-		return strings.Contains(output, word.FindString(c.Message))
-	}
-	return true
+func resembles(output string, c detect.Failure) bool {
+	shows := c.Kind.Detector().Test.Shows
+	return shows == nil || shows(output, c)
 }
 
 // example gathers what the finding's test is made from.

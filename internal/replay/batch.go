@@ -12,8 +12,8 @@ import (
 	"time"
 
 	"github.com/gnaw-fuzz/gnaw/corpus"
-	"github.com/gnaw-fuzz/gnaw/internal/crash"
 	"github.com/gnaw-fuzz/gnaw/internal/proc"
+	"github.com/gnaw-fuzz/gnaw/internal/testrun"
 )
 
 const (
@@ -52,7 +52,7 @@ func (r *Runner) RunSeeds(ctx context.Context, tally *Tally) error {
 	case err != nil:
 		return err
 	case b.Started == 0 && b.end.TimedOut:
-		return crash.SetupError(b.end)
+		return testrun.SetupError(b.end)
 	case b.Started == 0:
 		return nil // With no input to mark it, a failure could be the set-up's or a cleanup's.
 	case b.end.Code == 0 && b.ended(b.Current):
@@ -61,7 +61,7 @@ func (r *Runner) RunSeeds(ctx context.Context, tally *Tally) error {
 		}
 		return nil
 	case b.ended(b.Current) && !b.anyFailed():
-		return crash.TeardownError(b.end)
+		return testrun.TeardownError(b.end)
 	}
 	// Only as files can the seeds after a fatal one run without it.
 	seeds, err := r.Seeds(ctx)
@@ -97,15 +97,15 @@ func (r *Runner) runSome(ctx context.Context, inputs []corpus.Entry, tally *Tall
 		return nil, err
 	case len(b.Misfits) > 0:
 	case b.Started == 0:
-		return nil, crash.SetupError(b.end)
+		return nil, testrun.SetupError(b.end)
 	case b.ended(b.Current) && !b.anyFailed() && b.end.Code != 0:
-		return nil, crash.TeardownError(b.end)
+		return nil, testrun.TeardownError(b.end)
 	case !b.ended(b.Current) && b.Started == len(inputs):
 		// Verdicts are printed after the target's cleanups, so one of those may have ended the process.
 		if empty, err := r.runBatch(ctx, nil, FilePrefix, timeout); err != nil {
 			return nil, err
 		} else if empty.end.Code != 0 {
-			return nil, crash.TeardownError(empty.end)
+			return nil, testrun.TeardownError(empty.end)
 		}
 	}
 	for i, input := range inputs {

@@ -13,10 +13,11 @@ import (
 
 	"github.com/gnaw-fuzz/gnaw/corpus"
 	"github.com/gnaw-fuzz/gnaw/internal/build"
-	"github.com/gnaw-fuzz/gnaw/internal/crash"
+	"github.com/gnaw-fuzz/gnaw/internal/detect"
 	"github.com/gnaw-fuzz/gnaw/internal/proc"
 	"github.com/gnaw-fuzz/gnaw/internal/property"
 	"github.com/gnaw-fuzz/gnaw/internal/target"
+	"github.com/gnaw-fuzz/gnaw/internal/testrun"
 	"github.com/gnaw-fuzz/gnaw/internal/workspace"
 )
 
@@ -47,8 +48,8 @@ type Runner struct {
 
 // An Outcome is how an input ended that is proven to have run.
 type Outcome struct {
-	Crashes []crash.Crash // none if it passed or was skipped; see [crash.Namer.Name]
-	Skipped bool
+	Failures []detect.Failure // none if it passed or was skipped; see [detect.Diagnoser.Diagnose]
+	Skipped  bool
 }
 
 // New builds the target's plain binary if need be, and returns a runner for it.
@@ -130,7 +131,7 @@ func (r *Runner) runOnce(ctx context.Context, name string, input []byte) (Outcom
 			return Outcome{}, fmt.Errorf("%w: %s", ErrMismatch, m)
 		}
 		result.Output = r.Args.Redact(result.Output)
-		return Outcome{}, crash.SetupError(result)
+		return Outcome{}, testrun.SetupError(result)
 	}
 	if _, own, ok := strings.Cut(result.Output, started.text); ok {
 		result.Output = own
@@ -159,8 +160,8 @@ func (r *Runner) judge(test string, result proc.Result, input []byte) (Outcome, 
 			}
 		}
 	}
-	if err := crash.Misuse(result.Output); err != nil {
+	if err := testrun.Misuse(result.Output); err != nil {
 		return Outcome{}, err
 	}
-	return Outcome{Crashes: r.ws.Namer.Name(crash.Run{Result: result, Target: r.target, Args: r.Args, Input: input})}, nil
+	return Outcome{Failures: r.ws.Diagnoser.Diagnose(detect.Run{Result: result, Target: r.target, Args: r.Args, Input: input})}, nil
 }

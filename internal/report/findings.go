@@ -8,7 +8,7 @@ import (
 	"strings"
 	"text/tabwriter"
 
-	"github.com/gnaw-fuzz/gnaw/internal/crash"
+	"github.com/gnaw-fuzz/gnaw/internal/detect"
 	"github.com/gnaw-fuzz/gnaw/internal/finding"
 )
 
@@ -26,7 +26,7 @@ func Findings(w io.Writer, findings []finding.Finding, ignored finding.Ignored) 
 			fmt.Fprintln(w)
 		}
 		first := group[0]
-		fmt.Fprintf(w, "%s  %s%s\n", first.ID, headline(first.Crash), remark(first, ignored))
+		fmt.Fprintf(w, "%s  %s%s\n", first.ID, headline(first.Failure), remark(first, ignored))
 		fmt.Fprintf(w, "    target  %s\n", Line(first.Key().String()))
 		if len(first.Frames) > 0 {
 			fmt.Fprintf(w, "    at      %s\n", position(first.Frames[0]))
@@ -62,7 +62,7 @@ func groupMember(f finding.Finding) string {
 
 // Finding prints all about one finding. Command is what reproduces it.
 func Finding(w io.Writer, f finding.Finding, ignored finding.Ignored, command string) {
-	fmt.Fprintf(w, "%s  %s\n\n", f.ID, headline(f.Crash))
+	fmt.Fprintf(w, "%s  %s\n\n", f.ID, headline(f.Failure))
 	table := tabwriter.NewWriter(w, 0, 0, 2, ' ', 0)
 	fmt.Fprintf(table, "target\t%s\n", Line(f.Key().String()))
 	fmt.Fprintf(table, "status\t%s\n", statusText(f.Status))
@@ -90,14 +90,14 @@ func Finding(w io.Writer, f finding.Finding, ignored finding.Ignored, command st
 	for _, frame := range f.Frames {
 		fmt.Fprintf(w, "    %s  %s\n%s", Line(frame.Func), position(frame), Block("        ", frame.Source))
 	}
-	section(w, "Output", shownOutputOf(f.Crash))
+	section(w, "Output", shownOutputOf(f.Failure))
 	section(w, "Reproduce", command)
 }
 
 // shownOutputOf returns the end of what a target printed, or all of a race's report.
-func shownOutputOf(c crash.Crash) string {
+func shownOutputOf(c detect.Failure) string {
 	lines := strings.Split(c.Output, "\n")
-	if c.Kind != crash.Race {
+	if !c.Kind.Detector().WholeOutput {
 		lines = lines[max(0, len(lines)-shownOutput):]
 	}
 	return strings.Join(lines, "\n")
@@ -117,7 +117,7 @@ func Verdict(w io.Writer, name string, v finding.Verdict) {
 	}
 	what := Line(f.Key().String())
 	if f.Title != "" {
-		what = headline(f.Crash) + " (" + what + ")"
+		what = headline(f.Failure) + " (" + what + ")"
 	}
 	fmt.Fprintf(w, "%s  %s: %s\n%s%s", Line(name), state, what, Block("    ", v.Detail), Block("    ", v.Error))
 	if f.Status == finding.Failing && v.Error == "" && v.Now == nil && len(f.Frames) > 0 {
@@ -156,14 +156,14 @@ func remark(f finding.Finding, ignored finding.Ignored) string {
 }
 
 // headline returns a failure's title, after its kind unless the title starts with that.
-func headline(c crash.Crash) string {
+func headline(c detect.Failure) string {
 	if strings.HasPrefix(c.Title, string(c.Kind)) {
 		return Line(c.Title)
 	}
 	return string(c.Kind) + ": " + Line(c.Title)
 }
 
-func position(f crash.Frame) string { return fmt.Sprintf("%s:%d", Line(f.File), f.Line) }
+func position(f detect.Frame) string { return fmt.Sprintf("%s:%d", Line(f.File), f.Line) }
 
 // label returns name for the first of several lines only.
 func label(name string, line int) string {

@@ -18,7 +18,7 @@ import (
 
 	"github.com/gnaw-fuzz/gnaw/corpus"
 	"github.com/gnaw-fuzz/gnaw/internal/cover"
-	"github.com/gnaw-fuzz/gnaw/internal/crash"
+	"github.com/gnaw-fuzz/gnaw/internal/detect"
 	"github.com/gnaw-fuzz/gnaw/internal/engine"
 	"github.com/gnaw-fuzz/gnaw/internal/finding"
 	"github.com/gnaw-fuzz/gnaw/internal/history"
@@ -62,11 +62,11 @@ func sample(text string, targets, findings int) *overview.Overview {
 	for i := range findings {
 		t := &o.Targets[i%targets]
 		t.Open++
-		frame := crash.Frame{Func: text, File: at.File, Line: at.Line, Source: firstLine(text)}
+		frame := detect.Frame{Func: text, File: at.File, Line: at.Line, Source: firstLine(text)}
 		o.Findings = append(o.Findings, overview.Finding{Blame: at, Finding: finding.Finding{
 			ID: fmt.Sprintf("%012x", i), Package: t.Package, Target: t.Name, Status: finding.Failing,
-			Input: corpus.Entry{corpus.ValueOf(text)},
-			Crash: crash.Crash{Kind: crash.Panic, Title: text, Message: text, Output: text, Frames: []crash.Frame{frame}, Cause: fmt.Sprint(i / 2)},
+			Input:   corpus.Entry{corpus.ValueOf(text)},
+			Failure: detect.Failure{Kind: "panic", Title: text, Message: text, Output: text, Frames: []detect.Frame{frame}, Cause: fmt.Sprint(i / 2)},
 		}})
 	}
 	o.Targets = append(o.Targets, overview.Target{Record: history.Record{Key: target.Key{Package: "example.com/q"}}, Error: text})

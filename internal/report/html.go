@@ -13,7 +13,7 @@ import (
 	"strings"
 
 	"github.com/gnaw-fuzz/gnaw/internal/cover"
-	"github.com/gnaw-fuzz/gnaw/internal/crash"
+	"github.com/gnaw-fuzz/gnaw/internal/detect"
 	"github.com/gnaw-fuzz/gnaw/internal/finding"
 	"github.com/gnaw-fuzz/gnaw/internal/mutate"
 	"github.com/gnaw-fuzz/gnaw/internal/overview"
@@ -65,7 +65,7 @@ type card struct {
 	overview.Finding
 	Headline, State, TargetName string
 	Literals, Log               string
-	Stack                       []linked[crash.Frame]
+	Stack                       []linked[detect.Frame]
 	Excerpt                     []sourceLine
 	Unfolded                    bool
 	Alike                       []card // the rest of its group
@@ -168,8 +168,8 @@ func (p *page) href(at cover.Place) string {
 
 func (p *page) card(f overview.Finding) card {
 	c := card{
-		Finding: f, Headline: headline(f.Crash), State: findingState(f), TargetName: p.short(f.Key()),
-		Literals: reportedInput(f.Finding), Log: shownOutputOf(f.Crash),
+		Finding: f, Headline: headline(f.Failure), State: findingState(f), TargetName: p.short(f.Key()),
+		Literals: reportedInput(f.Finding), Log: shownOutputOf(f.Failure),
 	}
 	for i, frame := range f.Frames {
 		l, href := p.files.byPath[frame.File], ""
@@ -182,7 +182,7 @@ func (p *page) card(f overview.Finding) card {
 				l.link(frame.Line, note{Kind: "finding", Text: "Finding " + f.ID + ": " + c.Headline, Href: "#finding-" + f.ID})
 			}
 		}
-		c.Stack = append(c.Stack, linked[crash.Frame]{frame, href})
+		c.Stack = append(c.Stack, linked[detect.Frame]{frame, href})
 	}
 	return c
 }

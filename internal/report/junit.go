@@ -97,7 +97,7 @@ func junitCases(t overview.Target, findings []overview.Finding) (cases []junitCa
 		c := junitCase{Name: own.Name + "/" + f.ID, File: Line(f.Blame.File), Line: f.Blame.Line}
 		switch {
 		case f.Open():
-			c.Failure = &junitOutcome{Message: headline(f.Crash) + remark(f.Finding, nil), Type: Line(string(f.Kind)), Text: story(f.Finding)}
+			c.Failure = &junitOutcome{Message: headline(f.Failure) + remark(f.Finding, nil), Type: Line(string(f.Kind)), Text: story(f.Finding)}
 		case f.Status == finding.Fixed || f.Status == finding.Kills:
 			continue
 		default:

@@ -51,7 +51,7 @@ func markdownFindingsOf(b *strings.Builder, o *overview.Overview, d digest) {
 	groups := finding.Groups(open)
 	for _, group := range head(groups, markdownFindings) {
 		f := group[0]
-		fmt.Fprintf(b, "\n### %s\n\n%s in %s, at %s\n\n%s", codeSpan(headline(f.Crash)+remark(f.Finding, nil)),
+		fmt.Fprintf(b, "\n### %s\n\n%s in %s, at %s\n\n%s", codeSpan(headline(f.Failure)+remark(f.Finding, nil)),
 			codeSpan(f.ID), codeSpan(d.short(f.Key())), codeSpan(f.Blame.String()), fenced(story(f.Finding)))
 		if len(group) == 1 {
 			continue

@@ -78,7 +78,7 @@ func (l *Log) Covering(done, total int) {
 func (l *Log) Close() {}
 
 func foundText(f finding.Finding) string {
-	return fmt.Sprintf("found %s  %s (%s)", f.ID, headline(f.Crash), f.Key().Name)
+	return fmt.Sprintf("found %s  %s (%s)", f.ID, headline(f.Failure), f.Key().Name)
 }
 
 func coveringText(done, total int) string {

@@ -22,7 +22,7 @@ func Promotion(w io.Writer, r promote.Result) {
 	case r.Error != "":
 		state = "not promoted"
 	}
-	fmt.Fprintf(w, "%s  %s: %s\n", f.ID, state, headline(f.Crash))
+	fmt.Fprintf(w, "%s  %s: %s\n", f.ID, state, headline(f.Failure))
 	row := func(name, text string) {
 		if text != "" {
 			const indent = "            "
@@ -38,7 +38,7 @@ func Promotion(w io.Writer, r promote.Result) {
 		row("note", "no native []byte target stands for "+f.Target+", so the test is behind the gofuzz build tag")
 	}
 	row("entry", r.Entry)
-	if r.Entry == "" && r.File != "" && f.Kind.EndsProcess() {
+	if r.Entry == "" && r.File != "" && f.Kind.Detector().EndsProcess {
 		row("entry", "none: it would stop the whole suite")
 	}
 	if r.Outcome != "" {

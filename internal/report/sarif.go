@@ -9,21 +9,10 @@ import (
 	"github.com/owenrumney/go-sarif/v3/pkg/report/v210/sarif"
 
 	"github.com/gnaw-fuzz/gnaw/internal/cover"
-	"github.com/gnaw-fuzz/gnaw/internal/crash"
+	"github.com/gnaw-fuzz/gnaw/internal/detect"
 	"github.com/gnaw-fuzz/gnaw/internal/finding"
 	"github.com/gnaw-fuzz/gnaw/internal/overview"
 )
-
-// sarifRules describe the kinds of finding, each of which is a rule.
-var sarifRules = map[crash.Kind]string{
-	crash.Panic:     "An input makes the code panic",
-	crash.Assertion: "An input fails a fuzz target's check",
-	crash.Fatal:     "An input causes a fatal error of the Go runtime",
-	crash.Exit:      "An input ends the process",
-	crash.Hang:      "An input runs past the time limit",
-	crash.Memory:    "An input takes more than the memory limit",
-	crash.Race:      "An input causes a data race",
-}
 
 const sarifHelp = "`gnaw show ID` explains a finding, `gnaw replay ID` runs it again, and `gnaw promote ID` turns it into a test."
 
@@ -37,7 +26,7 @@ func SARIF(w io.Writer, o *overview.Overview) error {
 	for _, f := range o.Open() {
 		rule := Line(string(f.Kind))
 		if run.GetRuleIndex(rule) < 0 {
-			description := sarif.NewMultiformatMessageString().WithText(sarifRules[f.Kind])
+			description := sarif.NewMultiformatMessageString().WithText(f.Kind.Detector().Description)
 			run.AddRule(rule).WithShortDescription(description).WithFullDescription(description).
 				WithHelp(sarif.NewMultiformatMessageString().WithText(sarifHelp))
 		}
@@ -57,7 +46,7 @@ func SARIF(w io.Writer, o *overview.Overview) error {
 
 // A sarifAlert is what GitHub knows a result by: its rule, and a hash of its line that the upload adds.
 type sarifAlert struct {
-	kind crash.Kind
+	kind detect.Kind
 	at   cover.Place
 }
 
@@ -65,7 +54,7 @@ func alertOf(f overview.Finding) sarifAlert { return sarifAlert{f.Kind, f.Blame}
 
 // sarifResult describes a finding. It names the findings that share its alert, since GitHub may show only one of them.
 func sarifResult(o *overview.Overview, f overview.Finding, sharing []string) *sarif.Result {
-	title := headline(f.Crash) + remark(f.Finding, nil) + ", found by " + Line(f.Key().String())
+	title := headline(f.Failure) + remark(f.Finding, nil) + ", found by " + Line(f.Key().String())
 	if len(sharing) > 1 {
 		title += fmt.Sprintf(". This line has %s: %s", plural(len(sharing), "finding"), strings.Join(sharing, ", "))
 	}

@@ -9,7 +9,7 @@ import (
 	"slices"
 
 	"github.com/gnaw-fuzz/gnaw/internal/build"
-	"github.com/gnaw-fuzz/gnaw/internal/crash"
+	"github.com/gnaw-fuzz/gnaw/internal/detect"
 	"github.com/gnaw-fuzz/gnaw/internal/gotool"
 	"github.com/gnaw-fuzz/gnaw/internal/store"
 )
@@ -39,9 +39,9 @@ type Workspace struct {
 	Store *store.Store
 
 	// From Build access up:
-	Scratch string // a directory that Close removes
-	Builder *build.Builder
-	Namer   *crash.Namer
+	Scratch   string // a directory that Close removes
+	Builder   *build.Builder
+	Diagnoser *detect.Diagnoser
 
 	closers []func() error
 }
@@ -82,7 +82,7 @@ func (w *Workspace) acquire(o Options) error {
 			return err
 		}
 		w.Builder, w.Tool = builder, builder.Tool
-		w.Namer = crash.NewNamer(w.Tool)
+		w.Diagnoser = detect.NewDiagnoser(w.Tool)
 	}
 	return nil
 }
@@ -96,7 +96,7 @@ func (w *Workspace) With(o build.Options) *Workspace {
 func (w *Workspace) Varied(v build.Variant) *Workspace { return w.view(w.Builder.Varied(v)) }
 
 func (w *Workspace) view(builder *build.Builder) *Workspace {
-	return &Workspace{Tool: builder.Tool, Store: w.Store, Scratch: w.Scratch, Builder: builder, Namer: w.Namer.With(builder.Tool)}
+	return &Workspace{Tool: builder.Tool, Store: w.Store, Scratch: w.Scratch, Builder: builder, Diagnoser: w.Diagnoser.With(builder.Tool)}
 }
 
 // Close removes the scratch directory and releases the lock.

@@ -1,4 +1,4 @@
-package crash
+package testrun
 
 import (
 	"errors"
@@ -37,7 +37,7 @@ func explanation(output string) string {
 	for _, noise := range []string{"\n\ngoroutine ", "\nruntime stack:", "\nUsage of "} {
 		output, _, _ = strings.Cut(output, noise)
 	}
-	if output = strings.TrimSpace(lastLines(output)); output != "" {
+	if output = strings.TrimSpace(Tail(output)); output != "" {
 		return ": " + output
 	}
 	return ""

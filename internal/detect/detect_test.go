@@ -1,4 +1,4 @@
-package crash_test
+package detect_test
 
 import (
 	"fmt"
@@ -7,10 +7,11 @@ import (
 	"time"
 
 	"github.com/gnaw-fuzz/gnaw/corpus"
-	"github.com/gnaw-fuzz/gnaw/internal/crash"
+	"github.com/gnaw-fuzz/gnaw/internal/detect"
 	"github.com/gnaw-fuzz/gnaw/internal/proc"
 	"github.com/gnaw-fuzz/gnaw/internal/replay"
 	"github.com/gnaw-fuzz/gnaw/internal/target"
+	"github.com/gnaw-fuzz/gnaw/internal/testrun"
 	"github.com/gnaw-fuzz/gnaw/internal/workspace"
 )
 
@@ -30,34 +31,34 @@ func TestName(t *testing.T) {
 	tests := []struct {
 		shape  string
 		inputs []string // all are one bug
-		kind   crash.Kind
+		kind   detect.Kind
 		title  string // for the first input
 		source string // part of the line that is blamed
 	}{
-		{"inlined", []string{"a", "abc"}, crash.Panic, "index out of range in bugs.at", "return s[i]"},
-		{"rethrow", []string{"a"}, crash.Panic, "index out of range in bugs.at", "return s[i]"},
-		{"recovered", []string{"a"}, crash.Panic, "index out of range in bugs.at", "return s[i]"},
-		{"generic", []string{""}, crash.Panic, "index out of range in bugs.Stack.Top", "s.items["},
-		{"closure", []string{"a"}, crash.Panic, "assignment to entry in nil map in bugs.Closure", "seen[s] = true"},
-		{"say", append([]string{"a"}, imitations...), crash.Panic, "said a in bugs.Say", "panic("},
-		{"print and say", append([]string{"a"}, imitations...), crash.Panic, "said a in bugs.Say", "panic("},
-		{"say", []string{strings.Repeat("é", 5000)}, crash.Panic, "said " + strings.Repeat("é", 55) + "… in bugs.Say", "panic("},
-		{"must", []string{"open"}, crash.Panic, "cannot open in bugs.Must", "cannot open"},
-		{"background", []string{"a"}, crash.Panic, "said a in bugs.Say", "panic("},
-		{"panic in subtest", []string{"a", "b"}, crash.Panic, "said a in bugs.Say", "panic("},
-		{"panic in cleanup", []string{"a"}, crash.Panic, "said a in bugs.Say", "panic("},
-		{"fatal", append([]string{"a"}, imitations...), crash.Assertion, "got a in bugs.FuzzBug", `t.Fatalf("got`},
-		{"helper", []string{"a", "b"}, crash.Assertion, "not empty: a in bugs.FuzzBug", "checkEmpty(t, s)"},
-		{"fatal in subtest", []string{"a", "b"}, crash.Assertion, "in a subtest in bugs.FuzzBug", "in a subtest"},
-		{"error in cleanup", []string{""}, crash.Assertion, "in a cleanup in bugs.FuzzBug", "in a cleanup"},
-		{"fail", []string{""}, crash.Assertion, "the test failed", ""},
-		{"log and fail", []string{"a", "b"}, crash.Assertion, "gave up on a in bugs.FuzzBug", "gave up"},
-		{"recurse", []string{"", "a"}, crash.Fatal, "stack overflow in bugs.even", "odd(n+1)"},
-		{"unlock", []string{""}, crash.Fatal, "sync: unlock of unlocked mutex in bugs.Unlock", "mu.Unlock()"},
-		{"quit", []string{"zero"}, crash.Exit, "exit status 0 in bugs.Quit", "os.Exit(0)"},
-		{"quit", []string{"three"}, crash.Exit, "exit status 3", ""},
-		{"quit", []string{"a", "b"}, crash.Exit, `exit status 1: bad header "a"`, ""},
-		{"print and exit", append([]string{"a"}, imitations...), crash.Exit, "exit status 4", ""},
+		{"inlined", []string{"a", "abc"}, "panic", "index out of range in bugs.at", "return s[i]"},
+		{"rethrow", []string{"a"}, "panic", "index out of range in bugs.at", "return s[i]"},
+		{"recovered", []string{"a"}, "panic", "index out of range in bugs.at", "return s[i]"},
+		{"generic", []string{""}, "panic", "index out of range in bugs.Stack.Top", "s.items["},
+		{"closure", []string{"a"}, "panic", "assignment to entry in nil map in bugs.Closure", "seen[s] = true"},
+		{"say", append([]string{"a"}, imitations...), "panic", "said a in bugs.Say", "panic("},
+		{"print and say", append([]string{"a"}, imitations...), "panic", "said a in bugs.Say", "panic("},
+		{"say", []string{strings.Repeat("é", 5000)}, "panic", "said " + strings.Repeat("é", 55) + "… in bugs.Say", "panic("},
+		{"must", []string{"open"}, "panic", "cannot open in bugs.Must", "cannot open"},
+		{"background", []string{"a"}, "panic", "said a in bugs.Say", "panic("},
+		{"panic in subtest", []string{"a", "b"}, "panic", "said a in bugs.Say", "panic("},
+		{"panic in cleanup", []string{"a"}, "panic", "said a in bugs.Say", "panic("},
+		{"fatal", append([]string{"a"}, imitations...), "assertion", "got a in bugs.FuzzBug", `t.Fatalf("got`},
+		{"helper", []string{"a", "b"}, "assertion", "not empty: a in bugs.FuzzBug", "checkEmpty(t, s)"},
+		{"fatal in subtest", []string{"a", "b"}, "assertion", "in a subtest in bugs.FuzzBug", "in a subtest"},
+		{"error in cleanup", []string{""}, "assertion", "in a cleanup in bugs.FuzzBug", "in a cleanup"},
+		{"fail", []string{""}, "assertion", "the test failed", ""},
+		{"log and fail", []string{"a", "b"}, "assertion", "gave up on a in bugs.FuzzBug", "gave up"},
+		{"recurse", []string{"", "a"}, "fatal", "stack overflow in bugs.even", "odd(n+1)"},
+		{"unlock", []string{""}, "fatal", "sync: unlock of unlocked mutex in bugs.Unlock", "mu.Unlock()"},
+		{"quit", []string{"zero"}, "exit", "exit status 0 in bugs.Quit", "os.Exit(0)"},
+		{"quit", []string{"three"}, "exit", "exit status 3", ""},
+		{"quit", []string{"a", "b"}, "exit", `exit status 1: bad header "a"`, ""},
+		{"print and exit", append([]string{"a"}, imitations...), "exit", "exit status 4", ""},
 	}
 	runner := newRunner(t)
 	for _, tt := range tests {
@@ -111,21 +112,21 @@ func TestName(t *testing.T) {
 
 	t.Run("output is bounded", func(t *testing.T) {
 		c := provoke(t, runner, "print and say", strings.Repeat("line\n", 10_000)+"last\n")
-		if len(c.Output) > crash.MaxOutput || !strings.HasSuffix(c.Output, "line\nlast") || len(c.Message) > 2<<10 {
+		if len(c.Output) > testrun.MaxTail || !strings.HasSuffix(c.Output, "line\nlast") || len(c.Message) > 2<<10 {
 			t.Errorf("kept a message of %d bytes, and %d of output that end in %q", len(c.Message), len(c.Output), c.Output[max(0, len(c.Output)-20):])
 		}
 	})
 
 	t.Run("limits", func(t *testing.T) {
 		if proc.LimitsMemory {
-			if c := provoke(t, runner, "hoard", "a"); c.Kind != crash.Memory || c.Title != "out of memory in bugs.Hoard" {
+			if c := provoke(t, runner, "hoard", "a"); c.Kind != "memory" || c.Title != "out of memory in bugs.Hoard" {
 				t.Errorf("got %s %q, want to run out of memory in Hoard", c.Kind, c.Title)
 			}
 		}
 		runner.Limits.Timeout = time.Second
 		for shape, fn := range map[string]string{"spin": "bugs.Spin", "idle": "bugs.Idle", "block": "bugs.Block"} {
 			// A thread that a busy machine does not schedule in time shows no stack.
-			if c := provoke(t, runner, shape, "a"); c.Kind != crash.Hang || len(c.Frames) > 0 && c.Frames[0].Func != fn {
+			if c := provoke(t, runner, shape, "a"); c.Kind != "hang" || len(c.Frames) > 0 && c.Frames[0].Func != fn {
 				t.Errorf("got %s %q, want a hang in %s", c.Kind, c.Title, fn)
 			}
 		}
@@ -149,13 +150,13 @@ func newRunner(t *testing.T) *replay.Runner {
 	return runner
 }
 
-func provoke(t *testing.T, runner *replay.Runner, shape, input string) crash.Crash {
+func provoke(t *testing.T, runner *replay.Runner, shape, input string) detect.Failure {
 	t.Helper()
 	outcome, err := runner.Run(t.Context(), corpus.Entry{corpus.ValueOf(shape), corpus.ValueOf(input)})
-	if err != nil || len(outcome.Crashes) == 0 {
+	if err != nil || len(outcome.Failures) == 0 {
 		t.Fatalf("%s on %q: no failure; error %v", shape, input, err)
 	}
-	return outcome.Crashes[0]
+	return outcome.Failures[0]
 }
 
 func TestSetupError(t *testing.T) {
@@ -168,7 +169,7 @@ func TestSetupError(t *testing.T) {
 		{proc.Result{Code: 2, Output: "panic: no file\n\ngoroutine 1 [running]:\nmain.main()\n"}, "the target failed before its first input: panic: no file"},
 		{proc.Result{Code: 2, Output: "flag provided but not defined: -x\nUsage of p.test:\n  -test.v\n"}, "the target failed before its first input: flag provided but not defined: -x"},
 	} {
-		if got := fmt.Sprint(crash.SetupError(tt.result)); got != tt.want {
+		if got := fmt.Sprint(testrun.SetupError(tt.result)); got != tt.want {
 			t.Errorf("SetupError(%+v) = %q, want %q", tt.result, got, tt.want)
 		}
 	}

@@ -1,4 +1,4 @@
-package crash_test
+package detect_test
 
 import (
 	"os"
@@ -6,7 +6,7 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/gnaw-fuzz/gnaw/internal/crash"
+	"github.com/gnaw-fuzz/gnaw/internal/detect"
 	"github.com/gnaw-fuzz/gnaw/internal/gotool"
 	"github.com/gnaw-fuzz/gnaw/internal/proc"
 	"github.com/gnaw-fuzz/gnaw/internal/target"
@@ -33,7 +33,7 @@ func TestMemoryRefusedToTheRuntime(t *testing.T) {
 	if err := os.WriteFile(filepath.Join(root, "p.go"), []byte(source), 0o600); err != nil {
 		t.Fatal(err)
 	}
-	namer := crash.NewNamer(&gotool.Tool{Root: root, GOROOT: "/goroot"})
+	diagnoser := detect.NewDiagnoser(&gotool.Tool{Root: root, GOROOT: "/goroot"})
 	for _, tt := range []struct{ name, output, title string }{
 		{"the collector says so", "fatal error: runtime: cannot allocate memory\n\n" + scan + waiting + input, "out of memory in p.Hoard"},
 		{"the collector faults", fault + queue + waiting + input, "out of memory in p.Hoard"},
@@ -44,8 +44,8 @@ func TestMemoryRefusedToTheRuntime(t *testing.T) {
 		{"another abort", abort + scan + input, "SIGABRT: abort in p.Hoard"},
 		{"an echo before a panic", thread + abort + "panic: no\n\n" + input, "no in p.Hoard"},
 	} {
-		c := namer.Name(crash.Run{Target: target.Target{Dir: root}, Result: proc.Result{Output: strings.ReplaceAll(tt.output, "ROOT", root), Code: 2}})[0]
-		if c.Title != tt.title || (c.Kind == crash.Memory) != strings.HasPrefix(tt.title, "out of memory") {
+		c := diagnoser.Diagnose(detect.Run{Target: target.Target{Dir: root}, Result: proc.Result{Output: strings.ReplaceAll(tt.output, "ROOT", root), Code: 2}})[0]
+		if c.Title != tt.title || (c.Kind == "memory") != strings.HasPrefix(tt.title, "out of memory") {
 			t.Errorf("%s: got %s %q, want %q", tt.name, c.Kind, c.Title, tt.title)
 		}
 	}

@@ -1,4 +1,4 @@
-package crash
+package detect
 
 import (
 	"cmp"
@@ -36,8 +36,6 @@ type site struct {
 
 // place identifies the line by its text, which adding lines elsewhere does not change.
 func (s site) place() string { return fmt.Sprintf("%s|%s|%d", s.Func, code(s.Source), s.twins) }
-
-func (s site) inTest() bool { return strings.HasSuffix(s.File, "_test.go") }
 
 // code returns a line without its comment and its spacing.
 func code(line string) string {

@@ -1,13 +1,46 @@
-package crash
+package detect
 
-import "slices"
+import (
+	"slices"
+	"strings"
 
-// deepStack is more frames of the user's than a traceback shows of anything but a recursion.
-const deepStack = 40
+	"github.com/gnaw-fuzz/gnaw/internal/target"
+	"github.com/gnaw-fuzz/gnaw/internal/testrun"
+)
+
+// userSites returns the frames of a goroutine that are neither Go's nor gnaw's.
+func (e *evidence) userSites(g testrun.Goroutine) []site {
+	var sites []site
+	for _, c := range g.Calls {
+		isLibrary := target.IsLibrary(c.Package) && c.Package != e.Target.Package
+		if e.isStandard(c.File) || isLibrary || !strings.Contains(c.File, "/") || strings.HasPrefix(c.Func, "gnawWrap") {
+			continue
+		}
+		s, found := e.sources.site(c.File, c.Line)
+		// The compiler can place an empty loop on a file's first line, which is in no function.
+		if !found || c.Line == 1 {
+			s.Func = c.Package[strings.LastIndexByte(c.Package, '/')+1:] + "." + c.Func
+		}
+		sites = append(sites, s)
+	}
+	return sites
+}
+
+// firstUserSites returns the user's frames of the first goroutine that has any.
+func (e *evidence) firstUserSites(goroutines []testrun.Goroutine) []site {
+	for _, g := range goroutines {
+		if sites := e.userSites(g); len(sites) > 0 {
+			return sites
+		}
+	}
+	return nil
+}
+
+func (d *Diagnoser) isStandard(file string) bool { return strings.HasPrefix(file, d.goroot) }
 
 // blame makes the innermost site the bug's place, passing over helpers that fail on their callers' behalf.
 func (d *diagnosis) blame(sites []site) {
-	for len(sites) > 1 && sites[0].isHelper && !sites[1].inTest() {
+	for len(sites) > 1 && sites[0].isHelper && !sites[1].InTest() {
 		sites = sites[1:]
 	}
 	if d.sites = sites; len(sites) > 0 {
@@ -43,12 +76,12 @@ func recursion(sites []site) int {
 	return first
 }
 
-// culprit returns the index of the site to blame for work that does not end. The inner frames of such a stack change
+// outermostLoop returns the index of the site to blame for work that does not end. The inner frames of such a stack change
 // from moment to moment, but it takes a loop or a recursion, and the outermost of those stays.
-func culprit(sites []site) int {
+func outermostLoop(sites []site) int {
 	entry := 0
 	for i, s := range slices.Backward(sites) {
-		if s.inTest() && i > 0 {
+		if s.InTest() && i > 0 {
 			continue
 		}
 		if s.inLoop {

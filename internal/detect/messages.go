@@ -1,4 +1,4 @@
-package crash
+package detect
 
 import (
 	"context"
@@ -30,9 +30,9 @@ var (
 
 // Messages returns the messages that a target's failures can be made of. Reading them takes a moment, once for each
 // package. It fails only where the package does not build, and the index is then empty.
-func (n *Namer) Messages(t target.Target) *cause.Index {
-	index, _ := n.indexes.LoadOrStore([2]string{t.Package, n.tool.Tags}, sync.OnceValue(func() *cause.Index {
-		packages, _ := n.tool.List(context.Background(), "-deps", "-test", t.Package)
+func (d *Diagnoser) Messages(t target.Target) *cause.Index {
+	index, _ := d.indexes.LoadOrStore([2]string{t.Package, d.tool.Tags}, sync.OnceValue(func() *cause.Index {
+		packages, _ := d.tool.List(context.Background(), "-deps", "-test", t.Package)
 		var messages []cause.Message
 		for _, p := range imported(packages, t.Package) {
 			names := slices.Concat(p.GoFiles, p.CgoFiles)
@@ -41,7 +41,7 @@ func (n *Namer) Messages(t target.Target) *cause.Index {
 			}
 			own := p.Module != nil && p.Module.Main && (p.ImportPath == t.Package || !target.IsLibrary(p.ImportPath))
 			for _, name := range names {
-				messages = append(messages, n.fileMessages(filepath.Join(p.Dir, name), own)...)
+				messages = append(messages, d.fileMessages(filepath.Join(p.Dir, name), own)...)
 			}
 		}
 		return cause.NewIndex(messages)
@@ -71,8 +71,8 @@ func imported(packages []gotool.Package, root string) (reached []gotool.Package)
 
 // fileMessages returns the phrases with which a file describes errors. In the user's own code any phrase may be one,
 // and so may one word that an error is made of.
-func (n *Namer) fileMessages(path string, own bool) (messages []cause.Message) {
-	text, _ := n.tool.ReadFile(path)
+func (d *Diagnoser) fileMessages(path string, own bool) (messages []cause.Message) {
+	text, _ := d.tool.ReadFile(path)
 	file, _ := parser.ParseFile(token.NewFileSet(), path, string(text), parser.SkipObjectResolution) // The build has read it.
 	ast.PreorderStack(file, nil, func(node ast.Node, stack []ast.Node) bool {
 		if m, whole := literalMessage(node); m != nil {

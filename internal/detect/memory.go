@@ -1,0 +1,72 @@
+package detect
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/gnaw-fuzz/gnaw/internal/testrun"
+)
+
+var memory = &Detector{
+	Kind:        "memory",
+	Description: "An input takes more than the memory limit",
+	recognize:   recognizeMemory,
+	EndsProcess: true,
+	Test:        Test{Guard: watchMemory},
+}
+
+// runtimeExit is the status with which Go's runtime ends a process.
+const runtimeExit = 2
+
+func recognizeMemory(e *evidence) *diagnosis {
+	if !e.outOfMemory() {
+		return nil
+	}
+	d := &diagnosis{message: "out of memory"}
+	if e.traceback != nil {
+		sites := e.allocatingSites()
+		d.blameFunc(sites, outermostLoop(sites))
+	}
+	return d
+}
+
+func (e *evidence) outOfMemory() bool {
+	switch t := e.traceback; {
+	case t == nil:
+		return (e.Code == runtimeExit || e.Code == raceExit) && testrun.OutOfMemory(e.Output)
+	case strings.HasPrefix(t.Cause, "SIG"):
+		return testrun.OutOfMemory(e.Output)
+	default:
+		message, _, _ := strings.Cut(t.Message, "\n")
+		return testrun.OutOfMemory(t.Cause + ": " + message)
+	}
+}
+
+// allocatingSites returns the user's frames of the goroutine that ran out of memory. When it is the collector that
+// runs out, goroutines that only wait come before that one.
+func (e *evidence) allocatingSites() []site {
+	return e.firstUserSites(slices.DeleteFunc(slices.Clone(e.traceback.Goroutines), func(g testrun.Goroutine) bool {
+		return !g.Busy && !g.RunsTest()
+	}))
+}
+
+// watchMemory reads Sys, which counts what the runtime has mapped, touched or not, as gnaw's own limit does. It never
+// falls, so the last look also catches what came and went between two others.
+func watchMemory(s Scope) string {
+	return fmt.Sprintf(`%[1]s := func() {
+		var stats runtime.MemStats
+		runtime.ReadMemStats(&stats)
+		if stats.Sys > %[2]d<<20 {
+			debug.SetTraceback("all")
+			panic("took more than %[2]d MiB of memory")
+		}
+	}
+	defer %[1]s()
+	go func() {
+		for range time.Tick(10 * time.Millisecond) {
+			%[1]s()
+		}
+	}()
+`, s.Variable("checkMemory"), max(1, s.Limits.Memory>>20))
+}

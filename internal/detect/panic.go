@@ -1,0 +1,74 @@
+package detect
+
+import (
+	"fmt"
+	"path"
+	"regexp"
+	"slices"
+	"strings"
+)
+
+var panics = &Detector{
+	Kind:        "panic",
+	Description: "An input makes the code panic",
+	recognize:   recognizePanic,
+	symptom:     panicSymptom,
+	Recoverable: true,
+	Test: Test{
+		Guard: recoverPanic,
+		// No recover catches a panic in another goroutine, whose stack has no frame of the test's.
+		NeedsChild: func(f Failure) bool { return !slices.ContainsFunc(f.Frames, Frame.InTest) },
+		Shows: func(output string, f Failure) bool {
+			if len(f.Frames) == 0 || f.Frames[0].InTest() {
+				return showsMessage(output, f)
+			}
+			return strings.Contains(output, fmt.Sprintf("%s:%d", path.Base(f.Frames[0].File), f.Frames[0].Line))
+		},
+	},
+}
+
+// runtimeError matches the constant words that start the message of one of Go's own panics.
+var runtimeError = regexp.MustCompile(`^(?:runtime error: ([a-z:]+(?: [a-z:]+)*)|(assignment to entry in nil map|interface conversion|close of \w+ channel|send on closed channel))`)
+
+func recognizePanic(e *evidence) *diagnosis {
+	if !e.endedBy("panic") || e.calledExit() {
+		return nil
+	}
+	d := &diagnosis{message: e.traceback.Message}
+	sites := e.userSites(e.traceback.Goroutines[0].SincePanic())
+	d.blame(sites)
+	if m := runtimeError.FindStringSubmatch(d.message); m != nil {
+		d.class = strings.TrimSuffix(m[1]+m[2], ":")
+		d.class, _, _ = strings.Cut(strings.TrimPrefix(d.class, "invalid memory address or "), " type")
+		d.summary = d.class
+	} else {
+		d.printedBy(sites)
+	}
+	return d
+}
+
+// panicSymptom is the title without the method of a type, and without how a bound was passed. One missing check lets
+// bad data reach many lines.
+func panicSymptom(f Failure) string {
+	owner := f.Frames[0].Func
+	what := strings.TrimSuffix(f.Title, " in "+owner)
+	if strings.Count(owner, ".") > 1 {
+		owner = owner[:strings.LastIndexByte(owner, '.')]
+	}
+	if what == "index out of range" || what == "slice bounds out of range" {
+		what = "out of range"
+	}
+	return what + " in " + owner
+}
+
+func recoverPanic(s Scope) string {
+	if s.InChild || s.Property {
+		return ""
+	}
+	return fmt.Sprintf(`defer func() {
+		if r := recover(); r != nil {
+			%s.Fatalf("panic: %%v\n%%s", r, debug.Stack())
+		}
+	}()
+`, s.T)
+}
