@@ -9,8 +9,8 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/gnaw-fuzz/gnaw/internal/build"
 	"github.com/gnaw-fuzz/gnaw/internal/curate"
+	"github.com/gnaw-fuzz/gnaw/internal/gotool"
 	"github.com/gnaw-fuzz/gnaw/internal/report"
 	"github.com/gnaw-fuzz/gnaw/internal/store"
 	"github.com/gnaw-fuzz/gnaw/internal/target"
@@ -51,7 +51,7 @@ func newCorpus() *cobra.Command {
 
 // readsCorpus makes cmd render the files of the targets that it selects.
 func readsCorpus(render func(w io.Writer, root string, all []curate.Contents, asJSON bool) error, cmd *cobra.Command) *cobra.Command {
-	var options build.Options
+	var options gotool.Options
 	var filter *regexp.Regexp
 	tagsFlag(cmd, &options.Tags)
 	targetFlag(cmd, &filter)
@@ -163,7 +163,7 @@ nothing. Of two copies of a finding it keeps the one that ran last. The order of
 				return err
 			}
 		}
-		ws, err := open(cmd, workspace.Write, build.Options{})
+		ws, err := open(cmd, workspace.Write, gotool.Options{})
 		if err != nil {
 			return err
 		}

@@ -6,15 +6,14 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/gnaw-fuzz/gnaw/internal/build"
-	"github.com/gnaw-fuzz/gnaw/internal/finding"
+	"github.com/gnaw-fuzz/gnaw/internal/gotool"
 	"github.com/gnaw-fuzz/gnaw/internal/proc"
 	"github.com/gnaw-fuzz/gnaw/internal/target"
 	"github.com/gnaw-fuzz/gnaw/internal/workspace"
 )
 
 // open opens the workspace of the working directory, with the store that --dir names.
-func open(cmd *cobra.Command, access workspace.Access, o build.Options) (*workspace.Workspace, error) {
+func open(cmd *cobra.Command, access workspace.Access, o gotool.Options) (*workspace.Workspace, error) {
 	dir, err := cmd.Flags().GetString("dir")
 	if err != nil {
 		return nil, err
@@ -47,7 +46,7 @@ func targetFlag(cmd *cobra.Command, filter **regexp.Regexp) {
 }
 
 // conditionFlags adds the flags that say how an input is built and run. A limit that is not given stays zero.
-func conditionFlags(cmd *cobra.Command, c *finding.Conditions) {
+func conditionFlags(cmd *cobra.Command, c *target.Conditions) {
 	tagsFlag(cmd, &c.Build.Tags)
 	flags := cmd.Flags()
 	flags.BoolVar(&c.Build.Race, "race", false, "build with the race detector")

@@ -6,7 +6,7 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/gnaw-fuzz/gnaw/internal/build"
+	"github.com/gnaw-fuzz/gnaw/internal/gotool"
 	"github.com/gnaw-fuzz/gnaw/internal/report"
 	"github.com/gnaw-fuzz/gnaw/internal/workspace"
 )
@@ -18,7 +18,7 @@ func newList() *cobra.Command {
 		Example: `  gnaw list
   gnaw list --tags integration ./parsers`,
 	}
-	var options build.Options
+	var options gotool.Options
 	var filter *regexp.Regexp
 	tagsFlag(cmd, &options.Tags)
 	targetFlag(cmd, &filter)

@@ -12,7 +12,7 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/gnaw-fuzz/gnaw/internal/build"
+	"github.com/gnaw-fuzz/gnaw/internal/gotool"
 	"github.com/gnaw-fuzz/gnaw/internal/mutate"
 	"github.com/gnaw-fuzz/gnaw/internal/report"
 	"github.com/gnaw-fuzz/gnaw/internal/target"
@@ -22,7 +22,7 @@ import (
 // mutateFlags are the flags of gnaw mutate.
 type mutateFlags struct {
 	mutate.Options
-	build    build.Options
+	build    gotool.Options
 	limits   target.Limits
 	minScore float64
 	schema   string

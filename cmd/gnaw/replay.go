@@ -30,7 +30,7 @@ With no argument it takes all stored findings. A file outside a target's corpus 
 			return ids, cobra.ShellCompDirectiveDefault // Where no ID fits, the shell offers files.
 		},
 	}
-	var given finding.Conditions
+	var given target.Conditions
 	var filter *regexp.Regexp
 	conditionFlags(cmd, &given)
 	targetFlag(cmd, &filter)
@@ -92,7 +92,7 @@ With no argument it takes all stored findings. A file outside a target's corpus 
 }
 
 // replay runs the corpus file with the given name, or else the finding whose ID starts with it.
-func (k known) replay(ctx context.Context, name string, filter *regexp.Regexp, given finding.Conditions) (finding.Verdict, error) {
+func (k known) replay(ctx context.Context, name string, filter *regexp.Regexp, given target.Conditions) (finding.Verdict, error) {
 	if info, err := os.Stat(name); err == nil && !info.IsDir() || strings.ContainsAny(name, `./\`) {
 		listing, err := target.Find(ctx, k.Tool, nil, filter)
 		if err != nil {

@@ -9,8 +9,8 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/gnaw-fuzz/gnaw/internal/build"
 	"github.com/gnaw-fuzz/gnaw/internal/cover"
+	"github.com/gnaw-fuzz/gnaw/internal/gotool"
 	"github.com/gnaw-fuzz/gnaw/internal/overview"
 	"github.com/gnaw-fuzz/gnaw/internal/report"
 	"github.com/gnaw-fuzz/gnaw/internal/workspace"
@@ -72,7 +72,7 @@ The file - is standard output. With no format it prints the Markdown.`,
 
 // gather reads the store before it opens it for building, which would create it.
 func gather(cmd *cobra.Command, options cover.Options, measure bool) (*overview.Overview, error) {
-	ws, err := open(cmd, workspace.Read, build.Options{})
+	ws, err := open(cmd, workspace.Read, gotool.Options{})
 	if err != nil {
 		return nil, err
 	}
@@ -84,7 +84,7 @@ func gather(cmd *cobra.Command, options cover.Options, measure bool) (*overview.
 	if measure {
 		access, coverage = workspace.Build, &options
 	}
-	if ws, err = open(cmd, access, build.Options{Tags: cmp.Or(options.Conditions.Build.Tags, o.Conditions.Build.Tags)}); err != nil {
+	if ws, err = open(cmd, access, gotool.Options{Tags: cmp.Or(options.Conditions.Build.Tags, o.Conditions.Build.Tags)}); err != nil {
 		return nil, err
 	}
 	defer ws.Close()

@@ -17,12 +17,6 @@ import (
 	"github.com/gnaw-fuzz/gnaw/internal/target"
 )
 
-// Options change what a package's code is.
-type Options struct {
-	Tags string `json:"tags,omitempty"`
-	Race bool   `json:"race,omitempty"`
-}
-
 // An Overlay gives the contents that files have for one build, by absolute path.
 type Overlay map[string][]byte
 
@@ -37,7 +31,6 @@ type Recipe struct {
 // A Builder builds each kind of binary once for each package. It is safe for concurrent use.
 type Builder struct {
 	Tool    *gotool.Tool
-	Options Options
 	variant Variant
 	*shared
 }
@@ -51,7 +44,7 @@ type shared struct {
 }
 
 type binaryKey struct {
-	Options
+	gotool.Options
 	recipe, pkg, variant string
 }
 
@@ -61,7 +54,7 @@ func New(tool *gotool.Tool, dir string) (*Builder, error) {
 	if err != nil {
 		return nil, err
 	}
-	return &Builder{Tool: tool, Options: Options{Tags: tool.Tags, Race: tool.Race}, shared: &shared{
+	return &Builder{Tool: tool, shared: &shared{
 		dir:      dir,
 		binaries: map[binaryKey]func() (string, error){},
 		warmups:  map[binaryKey]*sync.Once{},
@@ -69,10 +62,10 @@ func New(tool *gotool.Tool, dir string) (*Builder, error) {
 }
 
 // With returns a builder with other options, which shares b's binaries.
-func (b *Builder) With(o Options) *Builder {
+func (b *Builder) With(o gotool.Options) *Builder {
 	tool := *b.Tool
-	tool.Tags, tool.Race = o.Tags, o.Race
-	return &Builder{Tool: &tool, Options: o, variant: b.variant, shared: b.shared}
+	tool.Options = o
+	return &Builder{Tool: &tool, variant: b.variant, shared: b.shared}
 }
 
 // Plain returns the test binary that `go test` would run, with no engine or instrumentation in it.
@@ -85,7 +78,7 @@ func (b *Builder) Plain(ctx context.Context, t target.Target) (string, error) {
 
 // Build returns the path of a package's test binary. When that does not compile, the error is the compiler's.
 func (b *Builder) Build(ctx context.Context, pkg string, r Recipe) (string, error) {
-	key, kind := binaryKey{b.Options, r.Name, pkg, b.variant.Name}, binaryKey{Options: b.Options, recipe: r.Name}
+	key, kind := binaryKey{b.Tool.Options, r.Name, pkg, b.variant.Name}, binaryKey{Options: b.Tool.Options, recipe: r.Name}
 	b.mu.Lock()
 	if b.warmups[kind] == nil {
 		b.warmups[kind] = new(sync.Once)
@@ -115,7 +108,7 @@ func (b *Builder) compile(ctx context.Context, pkg string, r Recipe) (string, er
 	if !strings.Contains(b.Tool.Flags, "-ldflags") {
 		args = append(args, "-ldflags=-w") // Debug data takes half of a link's time.
 	}
-	if b.Options.Race {
+	if b.Tool.Options.Race {
 		args = append(args, "-race")
 	}
 	if r, err = b.variant.apply(r); err != nil {

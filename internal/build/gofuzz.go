@@ -37,7 +37,7 @@ func GoFuzzTool(name string) (string, error) {
 
 // GoFuzz returns the archive that go-fuzz-build makes of the target's package.
 func (b *Builder) GoFuzz(ctx context.Context, t target.Target) (string, error) {
-	key := binaryKey{Options: b.Options, recipe: "go-fuzz-build", pkg: t.Package}
+	key := binaryKey{Options: b.Tool.Options, recipe: "go-fuzz-build", pkg: t.Package}
 	b.mu.Lock()
 	if b.binaries[key] == nil {
 		b.binaries[key] = sync.OnceValues(func() (string, error) { return b.goFuzzBuild(ctx, t) })

@@ -31,7 +31,7 @@ func (b *Builder) Process(binary, dir string, limits target.Limits, args ...stri
 	if b.Tool.AtLeast("go1.21") {
 		s.Args = append(s.Args, "-test.fullpath")
 	}
-	if b.Options.Race || slices.Contains(strings.Fields(b.Tool.Flags), "-race") {
+	if b.Tool.Options.Race || slices.Contains(strings.Fields(b.Tool.Flags), "-race") {
 		// The detector reports each race once, so the process must end while the input that did it is known.
 		s.Env = append(s.Env, "GORACE=halt_on_error=1 atexit_sleep_ms=0")
 		s.Memory = raceShadow*s.Memory + raceTables

@@ -26,7 +26,7 @@ type Options struct {
 	Tokens   [][]byte
 	FailFast bool
 	// Conditions leave zero the limits that the user did not set.
-	Conditions finding.Conditions
+	Conditions target.Conditions
 }
 
 // An Observer follows a campaign. Its methods are called concurrently.
@@ -103,7 +103,7 @@ type campaign struct {
 	ignored  finding.Ignored
 	orphans  []orphan
 	stop     context.CancelFunc // ends the fuzzing, but not the work on what it found
-	fallback sync.Once
+	opener   engine.Opener
 
 	mu      sync.Mutex // guards the clock, and the Status and schedule of every run
 	runs    []*run
@@ -120,7 +120,7 @@ func Run(ctx context.Context, ws *workspace.Workspace, o Options, observer Obser
 	for _, h := range listing.Hidden {
 		observer.Warn(h.String())
 	}
-	c := &campaign{Options: o, ws: ws, observer: observer, elapsed: make([]time.Duration, o.Workers)}
+	c := &campaign{Options: o, ws: ws, observer: observer, opener: engine.Opener{Engine: o.Engine}, elapsed: make([]time.Duration, o.Workers)}
 	if c.ignored, err = finding.LoadIgnored(ws.Tool.Root); err != nil {
 		return Result{}, err
 	}

@@ -9,6 +9,7 @@ import (
 
 	"github.com/gnaw-fuzz/gnaw/corpus"
 	"github.com/gnaw-fuzz/gnaw/internal/finding"
+	"github.com/gnaw-fuzz/gnaw/internal/replay"
 	"github.com/gnaw-fuzz/gnaw/internal/store"
 	"github.com/gnaw-fuzz/gnaw/internal/target"
 )
@@ -86,7 +87,7 @@ func (r *run) inherit(ctx context.Context) error {
 	if len(inputs)+len(findings) == 0 {
 		return nil
 	}
-	runner, err := r.c.Conditions.Runner(ctx, ws, r.target)
+	runner, err := replay.New(ctx, ws, r.target, r.c.Conditions)
 	if err != nil {
 		return err
 	}

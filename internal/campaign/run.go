@@ -5,11 +5,9 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"strings"
 	"sync"
 	"time"
 
-	"github.com/gnaw-fuzz/gnaw/internal/build"
 	"github.com/gnaw-fuzz/gnaw/internal/engine"
 	"github.com/gnaw-fuzz/gnaw/internal/finding"
 	"github.com/gnaw-fuzz/gnaw/internal/target"
@@ -93,11 +91,19 @@ func (r *run) take(ctx, fuzzing context.Context, turn engine.Turn, clock *time.D
 		if stats.Edges > r.Edges || stats.Edges == 0 && stats.Corpus > r.Corpus {
 			r.LastGrowth = r.Seconds
 		}
-		r.Stats, r.Note, seconds = stats, cmp.Or(r.Note, report.Ended), r.Seconds
+		r.Stats, seconds = stats, r.Seconds
 	})
 	for _, f := range report.Failures {
 		r.fail(context.Background(), r.add(ctx, finding.Sighting{Input: f.Input, Count: f.Count, Result: f.Result, Doubtful: f.Doubtful, Seconds: seconds}))
 	}
+	r.update(func() {
+		// A failure that is ignored or dropped is no reason to stop, for the run would pass on a part of its time.
+		if r.Findings > 0 || len(report.Failures) == 0 {
+			r.Note = cmp.Or(r.Note, report.Ended)
+		} else if report.Blocked {
+			r.Error = cmp.Or(r.Error, report.Ended)
+		}
+	})
 	r.fail(context.Background(), r.saver.saveIfDue(r.fuzzer))
 }
 
@@ -138,23 +144,15 @@ func (r *run) open(ctx, fuzzing context.Context) error {
 	job.Hangs = hangs
 
 	r.update(func() { r.task = Building })
-	e := r.c.Engine
-	fuzzer, err := e.Open(fuzzing, job)
-	if errors.Is(err, build.ErrNoPatch) {
-		e = engine.Go
-		r.c.fallback.Do(func() {
-			r.c.observer.Warn(fmt.Sprintf("%v; using the go engine, which ignores --%s", err, strings.Join(e.Refuses, ", --")))
-		})
-		fuzzer, err = e.Open(fuzzing, job)
-	}
+	fuzzer, e, err := r.c.opener.Open(fuzzing, job)
 	r.update(func() { r.task, r.engine, r.fuzzer = "", e, fuzzer })
 	return err
 }
 
 func (r *run) job() (engine.Job, error) {
 	c := r.c
-	job, err := engine.NewJob(c.ws, r.target, c.Conditions.Limits, c.observer.Warn)
-	job.Args, job.Seed, job.Parked, job.Tokens = c.Conditions.Args, c.Seed, c.isParked(), append(job.Tokens, c.Tokens...)
+	job, err := engine.NewJob(c.ws, r.target, c.Conditions, c.observer.Warn)
+	job.Seed, job.Parked, job.Tokens = c.Seed, c.isParked(), append(job.Tokens, c.Tokens...)
 	return job, err
 }
 

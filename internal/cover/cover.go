@@ -3,7 +3,6 @@ package cover
 
 import (
 	"context"
-	"os"
 	"regexp"
 	"runtime"
 	"slices"
@@ -14,6 +13,7 @@ import (
 
 	"github.com/gnaw-fuzz/gnaw/internal/build"
 	"github.com/gnaw-fuzz/gnaw/internal/finding"
+	"github.com/gnaw-fuzz/gnaw/internal/replay"
 	"github.com/gnaw-fuzz/gnaw/internal/target"
 	"github.com/gnaw-fuzz/gnaw/internal/workspace"
 )
@@ -24,7 +24,7 @@ type Options struct {
 	Filter   *regexp.Regexp // nil keeps every target
 	Include  []string       // patterns of packages outside the module that count too
 	// Conditions leave zero the limits that the user did not set. How to build is the workspace's business.
-	Conditions finding.Conditions
+	Conditions target.Conditions
 	// Findings tell of branches that inputs did take, although no corpus keeps an input that fails.
 	Findings []finding.Finding
 }
@@ -101,19 +101,20 @@ func (m *measurement) target(ctx context.Context, t target.Target, result *Targe
 	if err != nil {
 		return err
 	}
-	r, err := m.newReplayer(t, binary, result)
+	runner, err := replay.NewFor(binary, m.ws, t, m.Conditions)
 	if err != nil {
 		return err
 	}
-	defer os.RemoveAll(r.dir)
-	survivors, err := r.replay(ctx)
+	defer runner.Close()
+	r := &replayer{measurement: m, target: t, runner: runner, result: result}
+	counted, err := r.replay(ctx)
 	if err != nil {
 		return err
 	}
 	result.Tally, result.Packages = r.reached.tally()
 	m.all.addTarget(t.Key, &r.reached)
 	if linked.hasLibrary {
-		if err := r.survey(ctx, survivors); err != nil && ctx.Err() == nil {
+		if err := r.survey(ctx, counted); err != nil && ctx.Err() == nil {
 			m.observer.Warn(t.String() + ": its labels are missing: " + err.Error())
 		}
 	}

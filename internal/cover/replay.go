@@ -8,15 +8,9 @@ import (
 	"io/fs"
 	"maps"
 	"os"
-	"path/filepath"
 	"slices"
-	"strings"
-	"time"
 
 	"github.com/gnaw-fuzz/gnaw/corpus"
-	"github.com/gnaw-fuzz/gnaw/internal/build"
-	"github.com/gnaw-fuzz/gnaw/internal/detect"
-	"github.com/gnaw-fuzz/gnaw/internal/proc"
 	"github.com/gnaw-fuzz/gnaw/internal/property"
 	"github.com/gnaw-fuzz/gnaw/internal/replay"
 	"github.com/gnaw-fuzz/gnaw/internal/store"
@@ -29,53 +23,42 @@ import (
 type replayer struct {
 	*measurement
 	target  target.Target
-	limits  target.Limits
-	binary  string
-	dir     string // for its files
+	runner  *replay.Runner
 	result  *Target
 	reached union
 }
 
-// An entry is a corpus file under the name that the binary knows it by.
-type entry struct {
-	corpus.File
-	name string
-}
-
-func (m *measurement) newReplayer(t target.Target, binary string, result *Target) (*replayer, error) {
-	dir, err := os.MkdirTemp(m.ws.Scratch, "cover-")
-	if err != nil {
-		return nil, m.ws.Store.Unusable(err)
-	}
-	limits := t.Limits.Or(m.Conditions.Limits).Or(target.DefaultLimits)
-	r := &replayer{measurement: m, target: t, limits: limits, binary: binary, dir: dir, result: result}
-	return r, m.ws.Store.Unusable(os.Mkdir(r.corpusDir(), 0o777))
-}
-
-func (r *replayer) corpusDir() string { return filepath.Join(r.dir, "corpus") }
-
-// replay runs everything, and returns the files that ran to their end.
-func (r *replayer) replay(ctx context.Context) ([]entry, error) {
-	entries, err := r.entries()
+// replay runs everything, and returns the inputs that ran to their end.
+func (r *replayer) replay(ctx context.Context) (counted []corpus.Entry, err error) {
+	files, err := r.files()
 	if err != nil {
 		return nil, err
 	}
 	if err := r.replaySeeds(ctx); err != nil {
 		return nil, err
 	}
-	var survivors []entry
-	for len(entries) > 0 {
-		var counted []entry
-		if counted, entries, err = r.replayFiles(ctx, entries); err != nil {
+	for batches := slices.Collect(slices.Chunk(files, replay.BatchSize)); len(batches) > 0; batches = batches[1:] {
+		var inputs []corpus.Entry
+		for _, f := range batches[0] {
+			inputs = append(inputs, f.Entry)
+		}
+		p, err := r.run(ctx, inputs, testrun.FilePrefix)
+		if err != nil {
+			return nil, err
+		} else if p.fatal == "" && len(p.misfits) == 0 {
+			counted = append(counted, inputs...)
+			continue
+		}
+		again, err := r.withoutLost(batches[0], p)
+		if err != nil {
 			return nil, err
 		}
-		survivors = append(survivors, counted...)
+		batches = append(batches, again...)
 	}
-	return survivors, nil
+	return counted, nil
 }
 
-func (r *replayer) entries() ([]entry, error) {
-	var entries []entry
+func (r *replayer) files() (all []corpus.File, err error) {
 	seen := map[string]bool{}
 	for _, dir := range []string{r.target.SeedDir(), r.ws.Store.CorpusDir(r.target.Key)} {
 		files, err := store.Entries(dir, r.observer.Warn)
@@ -84,20 +67,20 @@ func (r *replayer) entries() ([]entry, error) {
 		}
 		for _, f := range files {
 			if id := f.Entry.Name(); !seen[id] {
-				seen[id], entries = true, append(entries, entry{f, fmt.Sprintf("%s%09d", replay.FilePrefix, len(entries))})
+				seen[id], all = true, append(all, f)
 			}
 		}
 	}
-	return entries, nil
+	return all, nil
 }
 
 // replaySeeds runs the values of f.Add: together, or else one by one until there is no next.
 func (r *replayer) replaySeeds(ctx context.Context) error {
-	if p, err := r.run(ctx, replay.SeedPrefix); err != nil || p.fatal == "" {
+	if p, err := r.run(ctx, nil, testrun.SeedPrefix); err != nil || p.fatal == "" {
 		return err
 	}
 	for i := 0; ; i++ {
-		p, err := r.run(ctx, fmt.Sprint(replay.SeedPrefix, i, "$"))
+		p, err := r.run(ctx, nil, fmt.Sprint(testrun.SeedPrefix, i, "$"))
 		if err != nil || p.started == 0 {
 			return err
 		}
@@ -107,46 +90,25 @@ func (r *replayer) replaySeeds(ctx context.Context) error {
 	}
 }
 
-// replayFiles goes through the entries once. Those before a fatal one are returned to be run again.
-func (r *replayer) replayFiles(ctx context.Context, entries []entry) (counted, again []entry, err error) {
-	for _, e := range entries {
-		if err := os.WriteFile(r.path(e), e.Entry.Marshal(), 0o666); err != nil {
-			return nil, nil, r.ws.Store.Unusable(err)
+// withoutLost records the files that spoiled a pass, and returns the others in batches to run again.
+func (r *replayer) withoutLost(files []corpus.File, p pass) ([][]corpus.File, error) {
+	var before, rest []corpus.File
+	for i, f := range files {
+		switch name := testrun.FileName(i); {
+		case p.misfits[name] != "":
+			r.lose(f.Path, "does not fit the target's arguments")
+		case name == p.fatal:
+			r.lose(f.Path, p.why)
+			before, rest = rest, nil // These are known to end well, so they run just once more.
+		default:
+			rest = append(rest, f)
 		}
 	}
-	for len(entries) > 0 {
-		p, err := r.run(ctx, replay.FilePrefix)
-		if err != nil {
-			return nil, nil, err
-		}
-		var left []entry
-		for _, e := range entries {
-			switch {
-			case p.misfits[e.name]:
-				r.lose(e.Path, "does not fit the target's arguments")
-			case e.name == p.fatal:
-				r.lose(e.Path, p.why)
-			case len(p.misfits) > 0 || p.fatal != "" && e.name > p.fatal:
-				left = append(left, e)
-				continue
-			case p.fatal != "":
-				again = append(again, e)
-			default:
-				counted = append(counted, e)
-			}
-			if err := os.Remove(r.path(e)); err != nil {
-				return nil, nil, r.ws.Store.Unusable(err)
-			}
-		}
-		if len(left) == len(entries) {
-			return nil, nil, errors.New("it fails on corpus entries that gnaw did not give it")
-		}
-		entries = left
+	if len(before)+len(rest) == len(files) {
+		return nil, errors.New("it fails on corpus entries that gnaw did not give it")
 	}
-	return counted, again, nil
+	return slices.DeleteFunc([][]corpus.File{before, rest}, func(batch []corpus.File) bool { return batch == nil }), nil
 }
-
-func (r *replayer) path(e entry) string { return filepath.Join(r.corpusDir(), e.name) }
 
 func (r *replayer) lose(name, why string) {
 	r.result.Lost = append(r.result.Lost, Lost{cmp.Or(relative(r.ws.Tool.Root, name), name), why})
@@ -156,77 +118,40 @@ func (r *replayer) lose(name, why string) {
 type pass struct {
 	started    int
 	fatal, why string // the entry that ended it, and how
-	misfits    map[string]bool
+	misfits    map[string]string
 }
 
-// run runs the entries whose names start with a regular expression.
-func (r *replayer) run(ctx context.Context, start string) (pass, error) {
-	profile := filepath.Join(r.dir, "profile")
+// run runs those of the seeds and the inputs whose names start with a regular expression.
+func (r *replayer) run(ctx context.Context, inputs []corpus.Entry, start string) (pass, error) {
+	profile := r.runner.Scratch("profile")
 	if err := os.RemoveAll(profile); err != nil {
 		return pass{}, r.ws.Store.Unusable(err)
 	}
-	w := replay.NewProgress(r.target.Name)
-	spec := r.process("-test.run=^"+r.target.Name+"$/^"+start, "-test.v", "-test.parallel=1", "-test.coverprofile="+profile)
-	spec.Tee = w
-	process, err := proc.Start(ctx, spec)
-	if err != nil {
-		return pass{}, err
-	}
-	end := w.Await(process, r.limits)
-	p := pass{started: w.Started, misfits: w.Misfits}
+	measuring := *r.runner
+	measuring.Args = slices.Concat([]string{"-test.coverprofile=" + profile}, measuring.Args)
+	end, err := measuring.Process(ctx, inputs, start)
+	p := pass{started: end.Started, misfits: end.Misfits}
 	_, unwritten := os.Stat(profile)
 	switch {
-	case ctx.Err() != nil:
-		return p, context.Cause(ctx)
-	case len(p.misfits) > 0:
-		return p, nil
-	case p.started == 0 && (end.Code != 0 || unwritten != nil || strings.Contains(end.Output, "--- SKIP: "+r.target.Name+" (")):
-		return p, testrun.SetupError(end)
+	case err != nil || len(p.misfits) > 0:
+		return p, err
+	case p.started == 0 && (end.Code != 0 || unwritten != nil || end.Verdicts[r.target.Name] == testrun.Skip):
+		return p, testrun.SetupError(end.Result)
 	case !errors.Is(unwritten, fs.ErrNotExist):
 		r.result.Entries += p.started
 		return p, r.reached.addProfile(profile)
-	case w.Verdicts[w.Current] == replay.Pass || w.Verdicts[w.Current] == replay.Skip:
-		return p, fmt.Errorf("its process failed after the last entry: %s", r.title(end))
 	}
-	p.fatal, p.why = w.Current, "fails: "+r.title(end)
+	title := r.runner.Diagnose(end.Result, nil)[0].Title
+	if last := end.Verdicts[end.Current]; last == testrun.Pass || last == testrun.Skip {
+		return p, fmt.Errorf("its process failed after the last entry: %s", title)
+	}
+	p.fatal, p.why = end.Current, "fails: "+title
 	return p, nil
 }
 
-func (r *replayer) title(end proc.Result) string {
-	return r.ws.Diagnoser.Diagnose(detect.Run{Result: end, Target: r.target, Args: r.Conditions.Args})[0].Title
-}
-
-func (r *replayer) process(args ...string) proc.Spec {
-	// While that timer is pending a deadlock is a hang, as it is under `go test`.
-	spec := r.ws.Builder.Process(r.binary, r.target.Dir, r.limits, slices.Concat(args, []string{"-test.timeout=100h"}, r.Conditions.Args.Usable())...)
-	// A property's random cases are no part of its corpus.
-	spec.Env = append(spec.Env, "GNAW_CASES=0", build.CorpusDirEnv+"="+r.corpusDir())
-	return spec
-}
-
-// survey asks a property for the labels of the entries.
-func (r *replayer) survey(ctx context.Context, entries []entry) error {
-	request := property.Request{Reply: filepath.Join(r.dir, "reply.json")}
-	for _, e := range entries {
-		if data, ok := corpus.As[[]byte](e.Entry[0]); ok && len(e.Entry) == 1 {
-			request.Survey = append(request.Survey, data)
-		}
-	}
-	if len(request.Survey) == 0 {
-		return nil
-	}
-	path := filepath.Join(r.dir, "request.json")
-	if err := request.Save(path); err != nil {
-		return err
-	}
-	// A plain target ignores the request, and with this pattern it runs none of its seeds.
-	spec := r.process("-test.run=^" + r.target.Name + "$/^" + replay.FilePrefix)
-	spec.Env = append(spec.Env, property.Env+"="+path)
-	// Each entry has just ended in time, and most take a small part of it.
-	if _, err := proc.Run(ctx, spec, r.limits.SetupTime()+r.limits.Timeout*time.Duration(1+len(entries)/100)); err != nil {
-		return err
-	}
-	reply, err := request.ReadReply()
+// survey asks a property for the labels of the inputs.
+func (r *replayer) survey(ctx context.Context, inputs []corpus.Entry) error {
+	reply, err := r.runner.Survey(ctx, inputs)
 	if errors.Is(err, property.ErrNotProperty) {
 		return nil
 	}

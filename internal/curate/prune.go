@@ -8,7 +8,6 @@ import (
 	"strings"
 
 	"github.com/gnaw-fuzz/gnaw/internal/engine"
-	"github.com/gnaw-fuzz/gnaw/internal/finding"
 	"github.com/gnaw-fuzz/gnaw/internal/history"
 	"github.com/gnaw-fuzz/gnaw/internal/target"
 	"github.com/gnaw-fuzz/gnaw/internal/workspace"
@@ -21,17 +20,16 @@ const leastEdges = 0.8
 // A Curator works on the corpora of a module's targets, under the conditions that the user gave.
 type Curator struct {
 	Workspace  *workspace.Workspace
-	Conditions finding.Conditions
+	Conditions target.Conditions
 	Warn       func(string)
 }
 
 // distill runs the target's seeds and stored corpus, unless nothing is stored. It is an error if no input passes.
 func (c Curator) distill(ctx context.Context, t target.Target) (engine.Job, engine.Distilled, error) {
-	job, err := engine.NewJob(c.Workspace, t, c.Conditions.Limits, c.Warn)
+	job, err := engine.NewJob(c.Workspace, t, c.Conditions, c.Warn)
 	if err != nil || len(job.Corpus) == 0 {
 		return job, engine.Distilled{}, err
 	}
-	job.Args = c.Conditions.Args
 	d, err := engine.Distill(ctx, job)
 	if err == nil && d.Passed == 0 {
 		err = errors.New("no input passes, so nothing was changed: it has " + notPassed(d.Worths))

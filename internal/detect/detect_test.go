@@ -143,7 +143,7 @@ func newRunner(t *testing.T) *replay.Runner {
 	if err != nil {
 		t.Fatal(err)
 	}
-	runner, err := replay.New(t.Context(), ws, listing.Targets[0], target.DefaultLimits, nil)
+	runner, err := replay.New(t.Context(), ws, listing.Targets[0], target.Conditions{})
 	if err != nil {
 		t.Fatal(err)
 	}

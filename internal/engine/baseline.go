@@ -25,7 +25,7 @@ func (b *baseline) ensure(run func() ([]Failure, error)) (failures []Failure, er
 // runPlain runs inputs as `go test` would, to the end of the target's cleanups and its TestMain.
 // With added, it runs the values of f.Add too.
 func (j Job) runPlain(ctx context.Context, inputs []corpus.Entry, added bool) (replay.Tally, error) {
-	runner, err := replay.New(ctx, j.Workspace, j.Target, j.Limits, j.Args)
+	runner, err := replay.New(ctx, j.Workspace, j.Target, j.Conditions)
 	if err != nil {
 		return replay.Tally{}, err
 	}

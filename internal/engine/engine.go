@@ -3,13 +3,16 @@ package engine
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"regexp"
 	"slices"
 	"strings"
+	"sync"
 	"time"
 
 	"github.com/gnaw-fuzz/gnaw/corpus"
+	"github.com/gnaw-fuzz/gnaw/internal/build"
 	"github.com/gnaw-fuzz/gnaw/internal/dict"
 	"github.com/gnaw-fuzz/gnaw/internal/proc"
 	"github.com/gnaw-fuzz/gnaw/internal/store"
@@ -50,24 +53,43 @@ func Names() []string {
 	return names
 }
 
+// An Opener opens jobs on an engine, or on [Go] where gnaw's engine does not fit the toolchain. It warns of that once.
+type Opener struct {
+	Engine Engine
+	warned sync.Once
+}
+
+// Open returns a fuzzer for the job, and the engine that it belongs to.
+func (o *Opener) Open(ctx context.Context, job Job) (Fuzzer, Engine, error) {
+	fuzzer, err := o.Engine.Open(ctx, job)
+	if !errors.Is(err, build.ErrNoPatch) {
+		return fuzzer, o.Engine, err
+	}
+	o.warned.Do(func() {
+		job.Warn(fmt.Sprintf("%v; using the go engine, which ignores --%s", err, strings.Join(Go.Refuses, ", --")))
+	})
+	fuzzer, err = Go.Open(ctx, job)
+	return fuzzer, Go, err
+}
+
 // A Job is one target to fuzz.
 type Job struct {
-	Workspace *workspace.Workspace
-	Target    target.Target
-	Limits    target.Limits // none is zero
-	Args      []string      // for the test binary
-	Seed      uint64
-	Tokens    [][]byte      // from dictionary files
-	Seeds     []corpus.File // from testdata/fuzz
-	Corpus    []corpus.File // from the store
-	Hangs     bool          // a hang of this target is known already
-	Parked    bool          // too many targets take turns for each to keep its processes between them
-	Warn      func(string)
+	Workspace         *workspace.Workspace
+	Target            target.Target
+	target.Conditions // with no limit left zero
+	Seed              uint64
+	Tokens            [][]byte      // from dictionary files
+	Seeds             []corpus.File // from testdata/fuzz
+	Corpus            []corpus.File // from the store
+	Hangs             bool          // a hang of this target is known already
+	Parked            bool          // too many targets take turns for each to keep its processes between them
+	Warn              func(string)
 }
 
 // NewJob returns a job with the target's own dictionary, seeds and stored corpus, and its limits where it has any.
-func NewJob(ws *workspace.Workspace, t target.Target, limits target.Limits, warn func(string)) (job Job, err error) {
-	job = Job{Workspace: ws, Target: t, Limits: t.Limits.Or(limits).Or(target.DefaultLimits), Warn: warn}
+func NewJob(ws *workspace.Workspace, t target.Target, c target.Conditions, warn func(string)) (job Job, err error) {
+	c.Build = ws.Tool.Options
+	job = Job{Workspace: ws, Target: t, Conditions: c.For(t), Warn: warn}
 	if job.Tokens, err = dict.Of(t, warn); err != nil {
 		return job, err
 	}
@@ -100,8 +122,10 @@ type Report struct {
 	// Time is what the turn took, without the first start of a process, slow seeds, and the wait that proved a hang.
 	Time     time.Duration
 	Failures []Failure
-	// Ended, if not empty, says why the engine will not go on with this target although nothing went wrong.
-	Ended string
+	// Ended, if not empty, says why the engine had better not go on with this target after these failures.
+	// With Blocked, it cannot.
+	Ended   string
+	Blocked bool
 }
 
 // A Failure is an input that failed.

@@ -13,7 +13,6 @@ import (
 
 	"github.com/gnaw-fuzz/gnaw/corpus"
 	"github.com/gnaw-fuzz/gnaw/internal/dict"
-	"github.com/gnaw-fuzz/gnaw/internal/target"
 	"github.com/gnaw-fuzz/gnaw/internal/testrun"
 	"github.com/gnaw-fuzz/gnaw/internal/worker/cause"
 	"github.com/gnaw-fuzz/gnaw/internal/worker/wire"
@@ -33,9 +32,6 @@ const (
 	leastPatience  = 100 * time.Millisecond
 	// smallStack does the same once a stack has overflowed: filling Go's own limit of a gigabyte takes seconds.
 	smallStack = 32 << 20
-
-	// maxKills is how often a worker is started again that was killed during its set-up. More is no accident.
-	maxKills = 3
 )
 
 type gnawFuzzer struct {
@@ -85,7 +81,7 @@ func (f *gnawFuzzer) Fuzz(ctx context.Context, turn Turn) (report Report, err er
 		if w == nil {
 			var restart time.Duration
 			w, restart, err = f.acquire(ctx)
-			if failure, ok := errors.AsType[setupFailure](err); ok && failure.FromOutside() && kills < maxKills {
+			if failure, ok := errors.AsType[setupFailure](err); ok && failure.FromOutside() && kills < testrun.MaxKills {
 				kills++
 				continue
 			} else if err != nil {
@@ -120,7 +116,7 @@ func (f *gnawFuzzer) acquire(ctx context.Context) (w *worker, restart time.Durat
 		Memory:     f.Limits.Memory,
 		MaxStack:   f.maxStack,
 		Dictionary: f.dictionary,
-		Secrets:    target.Args(f.Args).Secrets(),
+		Secrets:    f.Args.Secrets(),
 	}
 	job, replaces, attempts := f.Job, f.deaths > 0, f.attempts
 	f.deaths = max(0, f.deaths-1)

@@ -8,16 +8,12 @@ import (
 	"maps"
 	"os"
 	"path/filepath"
-	"regexp"
 	"slices"
-	"strconv"
-	"strings"
 	"sync"
 	"time"
 
 	"github.com/gnaw-fuzz/gnaw/corpus"
 	"github.com/gnaw-fuzz/gnaw/internal/build"
-	"github.com/gnaw-fuzz/gnaw/internal/proc"
 	"github.com/gnaw-fuzz/gnaw/internal/replay"
 	"github.com/gnaw-fuzz/gnaw/internal/testrun"
 )
@@ -73,7 +69,7 @@ func (f *goFuzzer) Fuzz(ctx context.Context, turn Turn) (Report, error) {
 	}
 
 	began := time.Now()
-	result, executions, err := f.coordinate(ctx, dir, turn)
+	result, err := f.coordinate(ctx, dir, turn)
 	report := Report{Time: time.Since(began)}
 	found, readErr := corpus.ReadDir(cache)
 	added := f.keep(found)
@@ -81,26 +77,24 @@ func (f *goFuzzer) Fuzz(ctx context.Context, turn Turn) (Report, error) {
 		return report, err
 	}
 
-	input, err := f.failingInput(ctx, dir, result.Output)
+	input, err := f.failingInput(ctx, dir, result.FailingSeed)
 	switch {
 	case err != nil:
 		return report, err
-	case input != nil && strings.Contains(result.Output, "unexpectedly: signal: killed"), result.FromOutside():
+	case input != nil && result.WorkerKilled, result.FromOutside():
 		return report, nil
 	case input != nil:
-		f.count(1 - min(executions, 1))
+		f.count(1 - min(result.Executions, 1))
 		report.Failures = []Failure{{Input: input, Count: 1}}
-		if !strings.Contains(result.Output, "fuzzing process hung or terminated unexpectedly") {
-			report.Failures[0].Result = &result
+		if !result.WorkerLost {
+			report.Failures[0].Result = &result.Result
 		}
 		report.Ended = "the go engine ends a target at its first failure"
 		return report, nil
-	case executions == 0 && (result.TimedOut || !strings.Contains(result.Output, "fuzz: elapsed: ")):
-		return report, testrun.SetupError(result)
-	// Go sometimes reports its own deadline as a failure.
-	case result.Code != 0 && !strings.Contains(result.Output, context.DeadlineExceeded.Error()):
-		result.Output = goProgressLine.ReplaceAllString(result.Output, "")
-		return report, testrun.TeardownError(result)
+	case !result.Began:
+		return report, testrun.SetupError(result.Result)
+	case result.Code != 0:
+		return report, testrun.TeardownError(result.Result)
 	}
 	// Go does not look at how a worker ends once time is up, so neither a hang nor a failing cleanup has been seen.
 	if slow, err := corpus.ReadFile(slowInput(dir)); err == nil {
@@ -114,7 +108,7 @@ func (f *goFuzzer) Fuzz(ctx context.Context, turn Turn) (Report, error) {
 }
 
 // coordinate runs Go's coordinator with one worker.
-func (f *goFuzzer) coordinate(ctx context.Context, dir string, turn Turn) (proc.Result, uint64, error) {
+func (f *goFuzzer) coordinate(ctx context.Context, dir string, turn Turn) (testrun.Fuzzed, error) {
 	length := turn.Time.String()
 	if turn.Inputs > 0 {
 		length = fmt.Sprintf("%dx", turn.Inputs)
@@ -126,29 +120,7 @@ func (f *goFuzzer) coordinate(ctx context.Context, dir string, turn Turn) (proc.
 	}, f.Args)...)
 	spec.Env = append(spec.Env, build.CorpusDirEnv+"="+seedDir(dir), build.SlowInputEnv+"="+slowInput(dir))
 	spec.Memory += stockBuffers
-	progress := &goProgress{count: f.count, moved: make(chan struct{}, 1)}
-	spec.Tee = progress
-	p, err := proc.Start(context.WithoutCancel(ctx), spec)
-	if err != nil {
-		return proc.Result{}, 0, err
-	}
-	// Go bounds each input, but neither what comes before the first nor what comes after the last.
-	idle := p.NewTimer(f.Limits.SetupTime())
-	defer idle.Stop()
-	for {
-		select {
-		case <-progress.moved:
-			idle.Reset(f.Limits.SetupTime())
-		case <-idle.C:
-			result := p.Quit()
-			return result, progress.executions, nil
-		case <-ctx.Done():
-			result := p.Interrupt()
-			return result, progress.executions, nil
-		case <-p.Done():
-			return p.Wait(), progress.executions, nil
-		}
-	}
+	return testrun.Fuzz(ctx, spec, f.Limits.SetupTime(), f.count)
 }
 
 func slowInput(dir string) string { return filepath.Join(dir, "slow") }
@@ -156,25 +128,22 @@ func slowInput(dir string) string { return filepath.Join(dir, "slow") }
 // seedDir returns what stands for the target's testdata/fuzz in a turn's directory. Go saves a failing input there.
 func seedDir(dir string) string { return filepath.Join(dir, "seeds") }
 
-var failingSeed = regexp.MustCompile(`failure while testing seed corpus entry: \S+/(seed#\d+)`)
-
 // failingInput returns the input that a run failed on, or nil.
-func (f *goFuzzer) failingInput(ctx context.Context, dir, output string) (corpus.Entry, error) {
+func (f *goFuzzer) failingInput(ctx context.Context, dir, seed string) (corpus.Entry, error) {
 	if saved, err := corpus.ReadDir(seedDir(dir)); err != nil {
 		return nil, err
 	} else if len(saved) > 0 {
 		return saved[0].Entry, saved[0].Err
 	}
-	seed := failingSeed.FindStringSubmatch(output)
-	if seed == nil {
+	if seed == "" {
 		return nil, nil
 	}
-	runner, err := replay.New(ctx, f.Workspace, f.Target, f.Limits, f.Args)
+	runner, err := replay.New(ctx, f.Workspace, f.Target, f.Conditions)
 	if err != nil {
 		return nil, err
 	}
 	defer runner.Close()
-	return runner.Seed(ctx, seed[1])
+	return runner.Seed(ctx, seed)
 }
 
 // check runs inputs in a plain binary, and keeps from Go those that fail, since it would stop at the first.
@@ -242,29 +211,3 @@ func (f *goFuzzer) Corpus() []corpus.Entry {
 }
 
 func (f *goFuzzer) Close() error { return nil }
-
-// goProgress reads the count of executions from the coordinator's output. Each line comes in one write.
-type goProgress struct {
-	executions uint64
-	count      func(more uint64)
-	moved      chan struct{} // gets a value when the count grows
-}
-
-var (
-	goProgressLine = regexp.MustCompile(`(?m)^fuzz: elapsed: .*\n`)
-	goExecutions   = regexp.MustCompile(`fuzz: elapsed: \S+ (?:execs|gathering baseline coverage|testing seed corpus): (\d+)`)
-)
-
-func (p *goProgress) Write(text []byte) (int, error) {
-	for _, m := range goExecutions.FindAllSubmatch(text, -1) {
-		if n, _ := strconv.ParseUint(string(m[1]), 10, 64); n > p.executions {
-			p.count(n - p.executions)
-			p.executions = n
-			select {
-			case p.moved <- struct{}{}:
-			default:
-			}
-		}
-	}
-	return len(text), nil
-}

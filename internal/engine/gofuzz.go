@@ -68,7 +68,7 @@ func describeNative(ctx context.Context, job Job) (ossfuzz.Description, error) {
 	if job.Target.GoFuzz {
 		return d, nil
 	}
-	runner, err := replay.New(ctx, job.Workspace, job.Target, job.Limits, nil)
+	runner, err := replay.New(ctx, job.Workspace, job.Target, job.Conditions)
 	if err != nil {
 		return d, err
 	}

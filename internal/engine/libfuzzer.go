@@ -90,7 +90,7 @@ func (f *libFuzzer) Fuzz(ctx context.Context, turn Turn) (Report, error) {
 		return report, errors.New("libFuzzer ended without saving an input:\n" + lastOf(result.Output))
 	}
 	if len(raw) == 0 {
-		report.Ended = "libFuzzer cannot get past the empty input, which fails"
+		report.Ended, report.Blocked = "libFuzzer cannot get past the empty input, which fails", true
 	}
 	report.Failures = []Failure{{Input: decode(f.signature, raw), Count: 1, Result: testResult(result)}}
 	return report, f.drop(raw)

@@ -92,7 +92,7 @@ func spawn(ctx context.Context, job Job, binary string, boardFile *os.File) (*wo
 	}, job.Args)...)
 	spec.Files, spec.StderrOnly = []*os.File{ordersIn, eventsOut, boardFile}, true
 	spec.Env = append(spec.Env, property.MarkEnv+"="+property.FailureMark)
-	if !builder.Options.Race && os.Getenv("GOMAXPROCS") == "" {
+	if !builder.Tool.Options.Race && os.Getenv("GOMAXPROCS") == "" {
 		// A worker has one core. With more, its collector would take them from the other workers.
 		spec.Env = append(spec.Env, "GOMAXPROCS=1")
 	}

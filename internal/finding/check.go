@@ -31,24 +31,8 @@ type Verdict struct {
 	others []corpus.Entry // the inputs that fail by other bugs, whether or not by its own too
 }
 
-// Or fills in from other what c leaves unset.
-func (c Conditions) Or(other Conditions) Conditions {
-	c.Limits = c.Limits.Or(other.Limits)
-	c.Build.Tags = cmp.Or(c.Build.Tags, other.Build.Tags)
-	c.Build.Race = c.Build.Race || other.Build.Race
-	if len(c.Args) == 0 {
-		c.Args = other.Args
-	}
-	return c
-}
-
-// Runner returns a runner for the inputs of t under these conditions and the target's own limits.
-func (c Conditions) Runner(ctx context.Context, ws *workspace.Workspace, t target.Target) (*replay.Runner, error) {
-	return replay.New(ctx, ws.With(c.Build), t, t.Limits.Or(c.Limits).Or(target.DefaultLimits), c.Args)
-}
-
 // Check runs a finding's inputs again, under the conditions that it was found in except where given sets others.
-func Check(ctx context.Context, ws *workspace.Workspace, t target.Target, f Finding, given Conditions) Verdict {
+func Check(ctx context.Context, ws *workspace.Workspace, t target.Target, f Finding, given target.Conditions) Verdict {
 	v := Verdict{Finding: f, Before: f.Status}
 	err := v.rerun(ctx, ws, t, given)
 	stillFails := err == nil && v.Finding.Status == Failing && v.Now == nil
@@ -66,7 +50,7 @@ func Check(ctx context.Context, ws *workspace.Workspace, t target.Target, f Find
 	return v
 }
 
-func (v *Verdict) rerun(ctx context.Context, ws *workspace.Workspace, t target.Target, given Conditions) error {
+func (v *Verdict) rerun(ctx context.Context, ws *workspace.Workspace, t target.Target, given target.Conditions) error {
 	f := &v.Finding
 	runner, err := f.runner(ctx, ws, t, given)
 	if err != nil {
@@ -104,7 +88,7 @@ func (v *Verdict) rerun(ctx context.Context, ws *workspace.Workspace, t target.T
 		f.Status = Unrepeated
 	case skipped && f.Status == Failing:
 		f.Status, v.Detail = Fixed, "the target now skips its input"
-		return requireUnskipped(ctx, ws, t, runner)
+		return f.requireUnskipped(ctx, ws, t, runner)
 	default:
 		f.Status = Fixed
 	}
@@ -112,7 +96,7 @@ func (v *Verdict) rerun(ctx context.Context, ws *workspace.Workspace, t target.T
 }
 
 // requireUnskipped tells a target that rejects one input, as a fix may make it, from one that cannot run here.
-func requireUnskipped(ctx context.Context, ws *workspace.Workspace, t target.Target, runner *replay.Runner) error {
+func (f Finding) requireUnskipped(ctx context.Context, ws *workspace.Workspace, t target.Target, runner *replay.Runner) error {
 	var inputs []corpus.Entry
 	for _, dir := range []string{t.SeedDir(), ws.Store.CorpusDir(t.Key)} {
 		files, err := store.Entries(dir, func(string) {}) // A run warns about those that are damaged.
@@ -120,15 +104,17 @@ func requireUnskipped(ctx context.Context, ws *workspace.Workspace, t target.Tar
 			return err
 		}
 		for _, file := range files {
-			inputs = append(inputs, file.Entry)
+			if slices.Equal(file.Entry.Types(), f.Input.Types()) {
+				inputs = append(inputs, file.Entry)
+			}
 		}
 	}
 	return runner.RequireUnskipped(ctx, inputs)
 }
 
 // runner returns a runner that gives the finding's input what it needs to fail.
-func (f Finding) runner(ctx context.Context, ws *workspace.Workspace, t target.Target, given Conditions) (*replay.Runner, error) {
-	runner, err := given.Or(f.Conditions).Runner(ctx, ws, t)
+func (f Finding) runner(ctx context.Context, ws *workspace.Workspace, t target.Target, given target.Conditions) (*replay.Runner, error) {
+	runner, err := replay.New(ctx, ws, t, given.Or(f.Conditions))
 	if err == nil && f.Clipped {
 		if err := runner.Clip(ctx); err != nil {
 			return nil, errors.Join(err, runner.Close())

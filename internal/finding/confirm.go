@@ -11,6 +11,7 @@ import (
 	"github.com/gnaw-fuzz/gnaw/internal/detect"
 	"github.com/gnaw-fuzz/gnaw/internal/property"
 	"github.com/gnaw-fuzz/gnaw/internal/replay"
+	"github.com/gnaw-fuzz/gnaw/internal/target"
 )
 
 const (
@@ -41,7 +42,7 @@ func (c *confirmation) close() {
 // With described set, the finding already has an identity, which it keeps if that has the place that this lacks.
 func (c *confirmation) confirm(ctx context.Context, described bool) (err error) {
 	f := c.finding
-	if c.runner, err = f.Runner(ctx, c.Workspace, c.Target); err != nil {
+	if c.runner, err = replay.New(ctx, c.Workspace, c.Target, f.Conditions); err != nil {
 		return err
 	}
 	failure, err := c.provoke(ctx)
@@ -106,7 +107,7 @@ func (c *confirmation) minimize(ctx context.Context) {
 		}
 		f.Input, f.Failure = simplest, refresh(f.Failure, *failure)
 	}
-	if reply, err := Ask(ctx, &hasty, f.Input, 0); err == nil {
+	if reply, err := hasty.Describe(ctx, f.Input, 0); err == nil {
 		f.Draws = reply.Draws
 		for i, d := range f.Draws {
 			f.Draws[i].Value = c.runner.Args.Redact(d.Value)
@@ -117,7 +118,7 @@ func (c *confirmation) minimize(ctx context.Context) {
 		plain := *f
 		plain.Clipped, plain.FirstInput = false, nil
 		plain.Conditions = c.Conditions.Or(f.Conditions)
-		v := Check(ctx, c.Workspace, c.Target, plain, Conditions{})
+		v := Check(ctx, c.Workspace, c.Target, plain, target.Conditions{})
 		f.Clipped = v.Error != "" || v.Now != nil || v.Finding.Status != Failing
 	}
 	f.Minimized = ctx.Err() == nil
@@ -127,7 +128,7 @@ func (c *confirmation) simplest(ctx context.Context) corpus.Entry {
 	f := c.finding
 	// A property shrinks its own choices far better, where its process survives the failure.
 	if f.Kind.Detector().Recoverable {
-		reply, err := Ask(ctx, c.runner, f.Input, MinimizeTime)
+		reply, err := c.runner.Describe(ctx, f.Input, MinimizeTime)
 		if shrunk := (corpus.Entry{corpus.ValueOf(reply.Input)}); err == nil && reply.Failed && c.failsAlike(ctx, shrunk) {
 			return shrunk
 		}

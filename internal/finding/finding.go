@@ -13,7 +13,6 @@ import (
 	"time"
 
 	"github.com/gnaw-fuzz/gnaw/corpus"
-	"github.com/gnaw-fuzz/gnaw/internal/build"
 	"github.com/gnaw-fuzz/gnaw/internal/detect"
 	"github.com/gnaw-fuzz/gnaw/internal/property"
 	"github.com/gnaw-fuzz/gnaw/internal/store"
@@ -51,14 +50,7 @@ type Finding struct {
 	Found   time.Time `json:"found"`
 	Checked time.Time `json:"checked,omitzero"` // when Status was last worked out, if since then
 
-	Conditions
-}
-
-// Conditions are what an input ran under.
-type Conditions struct {
-	Limits target.Limits `json:"limits"`
-	Build  build.Options `json:"build"`
-	Args   target.Args   `json:"args,omitempty"`
+	target.Conditions
 }
 
 // A Status is what the last run of a finding's input showed.

@@ -43,7 +43,7 @@ func Locate(ctx context.Context, ws *workspace.Workspace, f Finding) (target.Tar
 }
 
 // Recheck finds a stored finding's target, runs its input again, and records the new status.
-func Recheck(ctx context.Context, ws *workspace.Workspace, f Finding, given Conditions) Verdict {
+func Recheck(ctx context.Context, ws *workspace.Workspace, f Finding, given target.Conditions) Verdict {
 	v := Verdict{Finding: f, Before: f.Status}
 	switch t, err := Locate(ctx, ws, f); {
 	case errors.Is(err, ErrGone):
@@ -63,7 +63,7 @@ func Recheck(ctx context.Context, ws *workspace.Workspace, f Finding, given Cond
 
 // CheckFile runs the corpus file at path. Its target is the one among targets whose corpus it lies in, or the only one.
 // The verdict's finding has no ID, and the status Failing or Fixed.
-func CheckFile(ctx context.Context, ws *workspace.Workspace, targets []target.Target, path string, given Conditions) (Verdict, error) {
+func CheckFile(ctx context.Context, ws *workspace.Workspace, targets []target.Target, path string, given target.Conditions) (Verdict, error) {
 	input, err := corpus.ReadFile(path)
 	if err != nil {
 		return Verdict{}, err

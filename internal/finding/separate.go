@@ -5,6 +5,7 @@ import (
 	"time"
 
 	"github.com/gnaw-fuzz/gnaw/corpus"
+	"github.com/gnaw-fuzz/gnaw/internal/replay"
 	"github.com/gnaw-fuzz/gnaw/internal/target"
 	"github.com/gnaw-fuzz/gnaw/internal/workspace"
 )
@@ -14,8 +15,8 @@ import (
 type Separator struct {
 	Original, Mutated *workspace.Workspace
 	Target            target.Target
-	Conditions        Conditions // with no limit left zero
-	File              string     // the mutant's
+	Conditions        target.Conditions // with no limit left zero
+	File              string            // the mutant's
 	Warn              func(string)
 }
 
@@ -47,7 +48,7 @@ func (s Separator) Keep(ctx context.Context, input corpus.Entry) (*Finding, erro
 }
 
 func (s Separator) passesOriginal(ctx context.Context, input corpus.Entry) (bool, error) {
-	runner, err := s.Conditions.Runner(ctx, s.Original, s.Target)
+	runner, err := replay.New(ctx, s.Original, s.Target, s.Conditions)
 	if err != nil {
 		return false, err
 	}

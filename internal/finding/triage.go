@@ -45,7 +45,7 @@ type Sighting struct {
 type TriageConfig struct {
 	Workspace  *workspace.Workspace
 	Target     target.Target
-	Conditions Conditions // as the user gave them, so with limits left zero
+	Conditions target.Conditions // as the user gave them, so with limits left zero
 	Ignored    Ignored
 
 	// None of these may be nil.
@@ -223,11 +223,9 @@ func count(known, seen *Finding) (id string) {
 }
 
 func (t *Triage) newFinding(c detect.Failure, s Sighting) *Finding {
-	conditions := t.Conditions
-	conditions.Limits = t.Target.Limits.Or(conditions.Limits).Or(target.DefaultLimits)
 	return &Finding{
 		Package: t.Target.Package, Target: t.Target.Name, Failure: c, Input: s.Input, FirstInput: s.First, Status: Unconfirmed,
-		Count: s.Count, Seconds: s.Seconds, Found: time.Now().UTC().Truncate(time.Second), Conditions: conditions,
+		Count: s.Count, Seconds: s.Seconds, Found: time.Now().UTC().Truncate(time.Second), Conditions: t.Conditions.For(t.Target),
 	}
 }
 

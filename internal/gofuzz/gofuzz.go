@@ -11,8 +11,8 @@ import (
 
 	"github.com/gnaw-fuzz/gnaw/corpus"
 	"github.com/gnaw-fuzz/gnaw/internal/arg"
-	"github.com/gnaw-fuzz/gnaw/internal/finding"
 	"github.com/gnaw-fuzz/gnaw/internal/property"
+	"github.com/gnaw-fuzz/gnaw/internal/replay"
 	"github.com/gnaw-fuzz/gnaw/internal/target"
 	"github.com/gnaw-fuzz/gnaw/internal/workspace"
 )
@@ -82,7 +82,7 @@ func nativeOwner(ctx context.Context, ws *workspace.Workspace, targets []target.
 }
 
 func takesRawBytes(ctx context.Context, ws *workspace.Workspace, t target.Target, orString bool) (bool, error) {
-	runner, err := finding.Conditions{Build: ws.Builder.Options}.Runner(ctx, ws, t)
+	runner, err := replay.New(ctx, ws, t, target.Conditions{Build: ws.Tool.Options})
 	if err != nil {
 		return false, err
 	}
@@ -92,7 +92,7 @@ func takesRawBytes(ctx context.Context, ws *workspace.Workspace, t target.Target
 		return orString && slices.Equal(signature, arg.Signature{arg.String}), err
 	}
 	// A property's bytes encode its choices, and are not what the code under test sees.
-	_, err = finding.Ask(ctx, runner, corpus.Entry{corpus.ValueOf([]byte{})}, 0)
+	_, err = runner.Describe(ctx, corpus.Entry{corpus.ValueOf([]byte{})}, 0)
 	if errors.Is(err, property.ErrNotProperty) {
 		return true, nil
 	}

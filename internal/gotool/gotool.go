@@ -20,13 +20,18 @@ import (
 // oldest is the first release with native fuzz targets.
 const oldest = "go1.18"
 
+// Options change what a package's code is. Their JSON form is stored data.
+type Options struct {
+	Tags string `json:"tags,omitempty"` // separated by commas
+	Race bool   `json:"race,omitempty"`
+}
+
 // A Tool is the go command as seen from one directory of a module.
 type Tool struct {
 	Path string   // the go executable
 	Dir  string   // where it runs, and what relative patterns start from
 	Env  []string // added to the environment of every command
-	Tags string   // build tags, separated by commas
-	Race bool     // whether packages are listed as the race detector builds them
+	Options
 
 	Root       string // the directory of go.mod, or of go.work outside any module
 	Work       string // the go.work file, if one is in use

@@ -13,7 +13,6 @@ import (
 
 	"github.com/gnaw-fuzz/gnaw/internal/campaign"
 	"github.com/gnaw-fuzz/gnaw/internal/engine"
-	"github.com/gnaw-fuzz/gnaw/internal/finding"
 	"github.com/gnaw-fuzz/gnaw/internal/store"
 	"github.com/gnaw-fuzz/gnaw/internal/target"
 )
@@ -37,10 +36,10 @@ type Run struct {
 	Engine  string    `json:"engine"`
 	Sample            // at its end
 	// LastGrowth is the Seconds at which the run last took an edge that it had not taken before.
-	LastGrowth float64            `json:"last_growth"`
-	Error      string             `json:"error,omitempty"`
-	Conditions finding.Conditions `json:"conditions"`
-	Samples    []Sample           `json:"samples"`
+	LastGrowth float64           `json:"last_growth"`
+	Error      string            `json:"error,omitempty"`
+	Conditions target.Conditions `json:"conditions"`
+	Samples    []Sample          `json:"samples"`
 }
 
 // A Sample is a run's totals after some seconds of fuzzing.

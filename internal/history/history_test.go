@@ -10,7 +10,6 @@ import (
 
 	"github.com/gnaw-fuzz/gnaw/internal/campaign"
 	"github.com/gnaw-fuzz/gnaw/internal/engine"
-	"github.com/gnaw-fuzz/gnaw/internal/finding"
 	"github.com/gnaw-fuzz/gnaw/internal/store"
 	"github.com/gnaw-fuzz/gnaw/internal/target"
 )
@@ -74,7 +73,7 @@ func TestHistoryIsBounded(t *testing.T) {
 	const turns = 1000
 	s := &store.Store{Dir: t.TempDir()}
 	for n := range maxRuns + 5 {
-		recorder := NewRecorder(s, finding.Conditions{}, unobserved{})
+		recorder := NewRecorder(s, target.Conditions{}, unobserved{})
 		recorder.blank.Started = night(n, 0, 0).Started
 		status := []campaign.Status{{Key: key}}
 		for range turns {

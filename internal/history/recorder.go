@@ -6,7 +6,6 @@ import (
 	"time"
 
 	"github.com/gnaw-fuzz/gnaw/internal/campaign"
-	"github.com/gnaw-fuzz/gnaw/internal/finding"
 	"github.com/gnaw-fuzz/gnaw/internal/store"
 	"github.com/gnaw-fuzz/gnaw/internal/target"
 )
@@ -27,7 +26,7 @@ type Recorder struct {
 }
 
 // NewRecorder starts recording into a store whose lock the caller holds.
-func NewRecorder(s *store.Store, conditions finding.Conditions, next campaign.Observer) *Recorder {
+func NewRecorder(s *store.Store, conditions target.Conditions, next campaign.Observer) *Recorder {
 	return &Recorder{
 		Observer: next,
 		store:    s,

@@ -21,7 +21,7 @@ type Options struct {
 	Paths      []string
 	Filter     *regexp.Regexp // nil selects every target
 	Layout     Layout         // "" to work it out
-	Conditions finding.Conditions
+	Conditions target.Conditions
 	Warn       func(string)
 }
 

@@ -32,7 +32,7 @@ type share struct {
 	Imported
 	in               *intake
 	target           target.Target
-	conditions       finding.Conditions
+	conditions       target.Conditions
 	crashers, inputs []item
 
 	runner    *replay.Runner
@@ -54,7 +54,7 @@ func (s *share) take(ctx context.Context) (findings []finding.Finding, err error
 	if s.Error != "" {
 		return nil, nil
 	}
-	if s.runner, err = s.conditions.Runner(ctx, s.in.ws, s.target); err != nil {
+	if s.runner, err = replay.New(ctx, s.in.ws, s.target, s.conditions); err != nil {
 		return nil, err
 	}
 	defer s.runner.Close()

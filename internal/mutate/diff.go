@@ -66,7 +66,7 @@ func changedSince(ctx context.Context, root, ref string) (changes, error) {
 	return c, nil
 }
 
-var hunkHeader = regexp.MustCompile(`^@@ -\S+ \+(\d+)(?:,(\d+))? @@`)
+var hunkHeader = regexp.MustCompile(`^target.Conditions -\S+ \+(\d+)(?:,(\d+))? target.Conditions`)
 
 func parseDiff(root, diff string) changes {
 	c := changes{}

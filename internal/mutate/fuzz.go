@@ -9,7 +9,6 @@ import (
 	"time"
 
 	"github.com/gnaw-fuzz/gnaw/corpus"
-	"github.com/gnaw-fuzz/gnaw/internal/build"
 	"github.com/gnaw-fuzz/gnaw/internal/engine"
 	"github.com/gnaw-fuzz/gnaw/internal/finding"
 	"github.com/gnaw-fuzz/gnaw/internal/proc"
@@ -69,7 +68,7 @@ func (s *suite) explore(ctx context.Context, survivors *variant) ([]*fuzzTarget,
 		if s.Run != nil && !s.Run.MatchString(t.Name) {
 			continue
 		}
-		job, err := engine.NewJob(s.ws, t, target.Limits{Timeout: inputTimeout, Memory: s.Memory}, s.warn)
+		job, err := engine.NewJob(s.ws, t, target.Conditions{Limits: target.Limits{Timeout: inputTimeout, Memory: s.Memory}}, s.warn)
 		if err != nil {
 			return nil, err
 		}
@@ -125,7 +124,7 @@ func (s *suite) fuzzMutant(ctx context.Context, w *worker, t *trial, v *variant,
 		job := s.jobIn(w, f.job, v, settings{mutant: t.number})
 		separator := finding.Separator{
 			Original: s.workspaceIn(w, s.original, settings{}), Mutated: job.Workspace, Target: job.Target,
-			Conditions: finding.Conditions{Limits: job.Limits, Build: s.ws.Builder.Options, Args: job.Args},
+			Conditions: job.Conditions,
 			Warn:       s.warn,
 			File:       s.relative(t.File.Path),
 		}
@@ -153,11 +152,7 @@ func (s *suite) fuzzMutant(ctx context.Context, w *worker, t *trial, v *variant,
 func (s *suite) fuzz(
 	ctx context.Context, job engine.Job, limit time.Duration, enough func(corpus.Entry) (bool, error),
 ) (executions uint64, found []corpus.Entry, err error) {
-	fuzzer, err := engine.Gnaw.Open(ctx, job)
-	if errors.Is(err, build.ErrNoPatch) {
-		s.fallback.Do(func() { s.warn(err.Error() + "; using the go engine") })
-		fuzzer, err = engine.Go.Open(ctx, job)
-	}
+	fuzzer, _, err := s.opener.Open(ctx, job)
 	if err != nil {
 		return 0, nil, err
 	}

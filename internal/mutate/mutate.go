@@ -14,10 +14,10 @@ import (
 	"runtime"
 	"slices"
 	"strings"
-	"sync"
 	"sync/atomic"
 	"time"
 
+	"github.com/gnaw-fuzz/gnaw/internal/engine"
 	"github.com/gnaw-fuzz/gnaw/internal/gotool"
 	"github.com/gnaw-fuzz/gnaw/internal/mutate/mutant"
 	"github.com/gnaw-fuzz/gnaw/internal/target"
@@ -55,7 +55,7 @@ func Run(ctx context.Context, ws *workspace.Workspace, opts Options, observer Ob
 	opts.Workers = cmp.Or(opts.Workers, runtime.GOMAXPROCS(0))
 	opts.Memory = cmp.Or(opts.Memory, target.DefaultLimits.Memory)
 	opts.Patterns = ws.Tool.Patterns(opts.Patterns)
-	r := &run{Options: opts, ws: ws, observer: observer, result: Result{
+	r := &run{Options: opts, ws: ws, observer: observer, opener: engine.Opener{Engine: engine.Gnaw}, result: Result{
 		Diff:    opts.Diff,
 		Mutants: []Mutant{}, Tests: []Test{}, Problems: []Problem{}, Sources: map[string]string{},
 	}}
@@ -90,7 +90,7 @@ type run struct {
 	pool     []*worker          // all that have been made; they serve one package after another
 	requests []treecopy.Request // for files outside the repository, which the first worker's tests made
 	variants atomic.Int64       // how many have been named
-	fallback sync.Once          // warns that the go engine stands in
+	opener   engine.Opener
 }
 
 func (r *run) checkSomethingRan() error {

@@ -6,7 +6,6 @@ import (
 	"errors"
 	"fmt"
 	"os"
-	"regexp"
 	"slices"
 	"strings"
 	"time"
@@ -59,9 +58,6 @@ const attempts = 4
 
 var errSignalled = untried{errors.New("its tests keep being ended by a signal from outside: see whether the machine is short of memory")}
 
-// sentSignal matches what a test says of a child that a signal ended, and what Go says of a signal that was sent to it.
-var sentSignal = regexp.MustCompile(`signal: (killed|terminated|interrupt|hangup|quit)|(?m)^SIG[A-Z]+: .*\nPC=.* sigcode=0`)
-
 // launch runs tests to an outcome that neither a signal nor a pause of the machine has brought about by chance.
 func (s *suite) launch(ctx context.Context, w *worker, l launch) (outcome, error) {
 	var e ending
@@ -89,23 +85,19 @@ func (s *suite) launch(ctx context.Context, w *worker, l launch) (outcome, error
 }
 
 // An ending is how one process ended.
-type ending struct {
-	proc.Result
-	took   time.Duration
-	paused bool // the machine stood still meanwhile
-}
+type ending struct{ testrun.Result }
 
 // doubtful reports whether the process failed for what may be no doing of its own.
 func (e ending) doubtful() bool {
 	if e.TimedOut {
 		return false // The signal was gnaw's, and its timer counts no pause.
 	}
-	return e.Code != 0 && (e.paused || e.FromOutside() || sentSignal.MatchString(e.Output))
+	return e.Code != 0 && (e.Paused || e.FromOutside() || testrun.MentionsSignal(e.Output))
 }
 
 func (e ending) outcome(l launch) outcome {
-	o := classify(e.Result)
-	if o.took = e.took; o.failed() && o.test == "" && len(l.tests) == 1 {
+	o := classify(e.Result.Result)
+	if o.took = e.Took; o.failed() && o.test == "" && len(l.tests) == 1 {
 		o.test = l.tests[0].Name
 	}
 	return o
@@ -128,33 +120,8 @@ func (s *suite) start(ctx context.Context, w *worker, l launch) (ending, error) 
 		"GNAW_SEED="+cmp.Or(os.Getenv("GNAW_SEED"), "1"),
 		"GNAW_SHRINK_TIME=0", // Any failure will do, and shrinking one could run into a limit.
 	)
-	p, err := proc.Start(ctx, spec)
-	if err != nil {
-		return ending{}, err
-	}
-	return wait(p, l.limits.time), ctx.Err()
-}
-
-// wait is [proc.Process.WaitFor] that notices a pause of the machine, in which a test's own deadlines may have passed.
-func wait(p *proc.Process, limit time.Duration) ending {
-	const tick, leastPause = 100 * time.Millisecond, time.Second
-	start, paused := time.Now(), make(chan time.Duration)
-	go func() {
-		var total time.Duration
-		for running, last := true, start; running; last = time.Now() {
-			select {
-			case <-p.Done():
-				running = false
-			case <-time.After(tick):
-			}
-			if waited := time.Since(last); waited > leastPause {
-				total += waited
-			}
-		}
-		paused <- total
-	}()
-	result, pauses := p.WaitFor(limit), <-paused
-	return ending{Result: result, took: time.Since(start) - pauses, paused: pauses > 0}
+	result, err := testrun.RunOnce(ctx, spec, testrun.Options{Timeout: l.limits.time})
+	return ending{result}, err
 }
 
 func pattern(tests []*test) string { return "^(" + strings.Join(names(tests), "|") + ")$" }
@@ -166,13 +133,6 @@ func names(tests []*test) (list []string) {
 	return list
 }
 
-var (
-	failedTest = regexp.MustCompile(`--- FAIL: ([^\s/]+) \(`)
-	crashLine  = regexp.MustCompile(`(?m)^(panic|fatal error): .*`)
-	// A property catches a panic, and reports it as it would a failed assertion.
-	caught = regexp.MustCompile(`(?m)^\s+\S.*\.go:\d+: (panic: .*)`)
-)
-
 // classify reads how a test binary ended. Running out of memory or into a deadlock counts with running out of time:
 // which of them ends an endless loop first is up to the machine, and a verdict must not be.
 func classify(r proc.Result) outcome {
@@ -180,25 +140,25 @@ func classify(r proc.Result) outcome {
 		return outcome{}
 	}
 	o := outcome{kind: overran, output: r.Output}
-	failure := failedTest.FindStringSubmatch(r.Output)
+	test, _ := testrun.FirstFailed(r.Output)
 	switch {
-	case failure != nil:
-		o.kind, o.test = asserted, failure[1]
+	case test != "":
+		o.kind, o.test = asserted, test
 		if r.Code == 2 && !r.TimedOut {
-			o.kind, o.reason = crashed, crashLine.FindString(r.Output)
-		} else if message := caught.FindStringSubmatch(r.Output); message != nil {
-			o.kind, o.reason = crashed, message[1]
+			o.kind, o.reason = crashed, testrun.CrashLine(r.Output)
+		} else if caught := testrun.CaughtPanic(r.Output); caught != "" {
+			o.kind, o.reason = crashed, caught
 		}
 	case r.TimedOut:
 		o.reason = "it ran out of time"
 	case strings.Contains(r.Output, switches.Runaway):
 		o.reason = "it ran out of steps"
-	case strings.Contains(r.Output, "all goroutines are asleep"):
+	case testrun.Deadlocked(r.Output):
 		o.reason = "it deadlocked"
 	case testrun.OutOfMemory(r.Output):
 		o.reason = "it ran out of memory"
 	default:
-		o.kind, o.reason = crashed, cmp.Or(crashLine.FindString(r.Output), r.Signal, fmt.Sprintf("exit status %d", r.Code))
+		o.kind, o.reason = crashed, cmp.Or(testrun.CrashLine(r.Output), r.Signal, fmt.Sprintf("exit status %d", r.Code))
 	}
 	return o
 }
@@ -206,10 +166,8 @@ func classify(r proc.Result) outcome {
 // describe says why tests fail with no mutant on.
 func (o outcome) describe() error {
 	const shown = 10 // lines: enough for an assertion's message or the top of a stack
-	lines := strings.Split(strings.TrimSpace(o.output), "\n")
-	if i := slices.IndexFunc(lines, failedTest.MatchString); i >= 0 {
-		lines = lines[i:]
-	}
+	_, rest := testrun.FirstFailed(o.output)
+	lines := strings.Split(strings.TrimSpace(rest), "\n")
 	what := cmp.Or(o.test, "its test binary") + " fails with no mutant on"
 	if o.kind == overran {
 		what += ": " + o.reason

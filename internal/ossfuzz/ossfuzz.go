@@ -27,9 +27,8 @@ import (
 // Options say what to build, and where.
 type Options struct {
 	Out       string
-	Sanitizer string        // address, none or coverage; "" is address
-	Data      []string      // files and directories that targets read, besides their testdata
-	Limits    target.Limits // zero where the user set none
+	Sanitizer string   // address, none or coverage; "" is address
+	Data      []string // files and directories that targets read, besides their testdata
 	Warn      func(string)
 }
 
@@ -128,7 +127,8 @@ func (b *builder) build(ctx context.Context, t target.Target, binary *Binary) (e
 // writeFuzzerFiles writes what lies beside the binary at path, and returns the number of seeds.
 func (b *builder) writeFuzzerFiles(ctx context.Context, t target.Target, path string) (int, error) {
 	// ClusterFuzzLite turns off libFuzzer's slow growth of inputs, so gnaw's default length would slow every target.
-	limits := t.Limits.Or(b.Limits).Or(target.Limits{Timeout: target.DefaultLimits.Timeout, Memory: target.DefaultLimits.Memory})
+	limits := target.Conditions{}.For(t).Limits
+	limits.MaxLen = t.Limits.MaxLen
 	d, err := Describe(ctx, b.ws, path, limits, nil)
 	if err != nil {
 		if strings.Contains(err.Error(), "no such file or directory") {

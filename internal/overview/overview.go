@@ -32,7 +32,7 @@ type Overview struct {
 	Sources []cover.File
 
 	// Conditions are those of the last run.
-	Conditions finding.Conditions
+	Conditions target.Conditions
 
 	root, repository string
 	records          []history.Record

@@ -74,7 +74,7 @@ type promotion struct {
 // Promote writes a finding's test and corpus entry, unless they are there. It never changes a file that exists.
 // Any args take the place of the finding's own.
 func Promote(ctx context.Context, ws *workspace.Workspace, f finding.Finding, args target.Args) Result {
-	f.Conditions = finding.Conditions{Args: args}.Or(f.Conditions)
+	f.Conditions = target.Conditions{Args: args}.Or(f.Conditions)
 	r := Result{Finding: f}
 	p, err := start(ctx, ws, f)
 	if err == nil {
@@ -87,7 +87,7 @@ func Promote(ctx context.Context, ws *workspace.Workspace, f finding.Finding, ar
 }
 
 func start(ctx context.Context, ws *workspace.Workspace, f finding.Finding) (*promotion, error) {
-	f.Conditions = finding.Conditions{Build: ws.Builder.Options}.Or(f.Conditions)
+	f.Conditions = target.Conditions{Build: ws.Builder.Tool.Options}.Or(f.Conditions)
 	t, err := finding.Locate(ctx, ws, f)
 	if err != nil {
 		return nil, err
@@ -98,7 +98,7 @@ func start(ctx context.Context, ws *workspace.Workspace, f finding.Finding) (*pr
 	if t.GoFuzz {
 		f.Build.Tags = withGoFuzzTag(f.Build.Tags)
 	}
-	p := &promotion{ws: ws.With(f.Build), finding: f, target: t, limits: t.Limits.Or(f.Limits).Or(target.DefaultLimits)}
+	p := &promotion{ws: ws.With(f.Build), finding: f, target: t, limits: f.For(t).Limits}
 	p.folder, err = readFolder(ws.Tool, t.Dir)
 	return p, err
 }
@@ -148,7 +148,7 @@ func (p *promotion) promote(ctx context.Context, r *Result) error {
 
 // replay learns what the target does with the input today.
 func (p *promotion) replay(ctx context.Context) error {
-	v := finding.Check(ctx, p.ws, p.target, p.finding, finding.Conditions{})
+	v := finding.Check(ctx, p.ws, p.target, p.finding, target.Conditions{})
 	switch {
 	case v.Error != "":
 		return errors.New(v.Error)

@@ -7,13 +7,12 @@ import (
 	"errors"
 	"fmt"
 	"slices"
-	"strings"
 
 	"github.com/gnaw-fuzz/gnaw/internal/build"
 	"github.com/gnaw-fuzz/gnaw/internal/detect"
-	"github.com/gnaw-fuzz/gnaw/internal/finding"
-	"github.com/gnaw-fuzz/gnaw/internal/proc"
 	"github.com/gnaw-fuzz/gnaw/internal/property"
+	"github.com/gnaw-fuzz/gnaw/internal/replay"
+	"github.com/gnaw-fuzz/gnaw/internal/testrun"
 )
 
 // A draft is a test's file that has not been written yet.
@@ -103,12 +102,12 @@ func (p *promotion) example(ctx context.Context) (*example, error) {
 	if !src.usesLibrary() {
 		return e, nil
 	}
-	runner, err := p.finding.Runner(ctx, p.ws, p.target)
+	runner, err := replay.New(ctx, p.ws, p.target, p.finding.Conditions)
 	if err != nil {
 		return nil, err
 	}
 	defer runner.Close()
-	if e.reply, err = finding.Ask(ctx, runner, p.finding.Input, 0); errors.Is(err, property.ErrNotProperty) {
+	if e.reply, err = runner.Describe(ctx, p.finding.Input, 0); errors.Is(err, property.ErrNotProperty) {
 		return e, nil
 	}
 	return e, err
@@ -158,18 +157,18 @@ func (p *promotion) run(ctx context.Context, binary, test string) (Outcome, stri
 	spec := p.ws.Builder.Process(binary, p.target.Dir, net, append([]string{"-test.run=^" + test + "$", "-test.v"}, p.finding.Args.Usable()...)...)
 	// As under `go test`, a race fails its test and does not end the process.
 	spec.Env = append(spec.Env, "GORACE=atexit_sleep_ms=0")
-	result, err := proc.Run(ctx, spec, net.Timeout)
-	says := func(verdict string) bool { return strings.Contains(result.Output, "--- "+verdict+": "+test+" (") }
-	switch {
+	result, err := testrun.Run(ctx, spec, testrun.Options{Timeout: net.Timeout})
+	switch verdict := result.Verdicts[test]; {
 	case err != nil:
 		return "", "", err
-	case says("FAIL") && result.Code == 1:
+	case verdict == testrun.Fail && result.Code == 1:
 		return Fails, result.Output, nil
-	case says("PASS") && result.Code == 0:
+	case result.Code != 0:
+	case verdict == testrun.Pass:
 		return Passes, result.Output, nil
-	case says("SKIP") && result.Code == 0:
+	case verdict == testrun.Skip:
 		return Skips, result.Output, nil
-	case strings.Contains(result.Output, "testing: warning: no tests to run"):
+	case result.RanNothing():
 		return "", "", fmt.Errorf("the build leaves out %s: give its build tags with --tags", test)
 	}
 	return dies, result.Output, nil

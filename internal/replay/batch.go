@@ -4,11 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"maps"
-	"os"
-	"path/filepath"
 	"slices"
-	"strings"
 	"time"
 
 	"github.com/gnaw-fuzz/gnaw/corpus"
@@ -17,8 +13,8 @@ import (
 )
 
 const (
-	// batchSize is how many inputs share a process. One that ends it takes the others' verdicts along, so they run again.
-	batchSize = 2000
+	// BatchSize is how many inputs share a process. One that ends it takes the others' verdicts along, so they run again.
+	BatchSize = 2000
 	// hurriedTimeout is what an input gets once another has hung. Many may hang alike, each for the whole timeout.
 	hurriedTimeout = time.Second
 )
@@ -39,29 +35,23 @@ type Failed struct {
 	Hurried bool         // it was called a hang before its timeout
 }
 
-// A batch is one process's run of several inputs.
-type batch struct {
-	*Progress
-	end proc.Result
-}
-
 // RunSeeds runs the values of f.Add, and adds them to the tally.
 func (r *Runner) RunSeeds(ctx context.Context, tally *Tally) error {
-	b, err := r.runBatch(ctx, nil, SeedPrefix, r.Limits.Timeout)
+	b, err := r.Process(ctx, nil, testrun.SeedPrefix)
 	switch {
 	case err != nil:
 		return err
-	case b.Started == 0 && b.end.TimedOut:
-		return testrun.SetupError(b.end)
+	case b.Started == 0 && b.TimedOut:
+		return r.setupError(b)
 	case b.Started == 0:
 		return nil // With no input to mark it, a failure could be the set-up's or a cleanup's.
-	case b.end.Code == 0 && b.ended(b.Current):
-		for _, verdict := range b.Verdicts {
-			tally.count(verdict, nil)
+	case b.Code == 0 && b.Verdicts[b.Current] != "":
+		for i := range b.Started {
+			tally.count(b.Verdicts[fmt.Sprint(testrun.SeedPrefix, i)], nil)
 		}
 		return nil
-	case b.ended(b.Current) && !b.anyFailed():
-		return testrun.TeardownError(b.end)
+	case b.Verdicts[b.Current] != "" && !b.AnyInput(testrun.Fail):
+		return testrun.TeardownError(b.Result)
 	}
 	// Only as files can the seeds after a fatal one run without it.
 	seeds, err := r.Seeds(ctx)
@@ -74,7 +64,7 @@ func (r *Runner) RunSeeds(ctx context.Context, tally *Tally) error {
 // RunAll runs every input, many to a process, and adds them to the tally. It is an error if the target fails before
 // its first input or after its last.
 func (r *Runner) RunAll(ctx context.Context, inputs []corpus.Entry, tally *Tally) error {
-	for pending := range slices.Chunk(inputs, batchSize) {
+	for pending := range slices.Chunk(inputs, BatchSize) {
 		for len(pending) > 0 {
 			var err error
 			if pending, err = r.runSome(ctx, pending, tally); err != nil {
@@ -87,37 +77,36 @@ func (r *Runner) RunAll(ctx context.Context, inputs []corpus.Entry, tally *Tally
 
 // runSome runs one process, and returns the inputs that it left without a verdict. They are fewer than it was given.
 func (r *Runner) runSome(ctx context.Context, inputs []corpus.Entry, tally *Tally) (left []corpus.Entry, err error) {
-	timeout := r.Limits.Timeout
+	limited := r
 	if tally.hung {
-		timeout = min(timeout, hurriedTimeout)
+		limited = r.hurried()
 	}
-	b, err := r.runBatch(ctx, inputs, FilePrefix, timeout)
+	b, err := limited.Process(ctx, inputs, testrun.FilePrefix)
 	switch {
 	case err != nil:
 		return nil, err
 	case len(b.Misfits) > 0:
 	case b.Started == 0:
-		return nil, testrun.SetupError(b.end)
-	case b.ended(b.Current) && !b.anyFailed() && b.end.Code != 0:
-		return nil, testrun.TeardownError(b.end)
-	case !b.ended(b.Current) && b.Started == len(inputs):
+		return nil, r.setupError(b)
+	case b.Verdicts[b.Current] != "" && !b.AnyInput(testrun.Fail) && b.Code != 0:
+		return nil, testrun.TeardownError(b.Result)
+	case b.Verdicts[b.Current] == "" && b.Started == len(inputs):
 		// Verdicts are printed after the target's cleanups, so one of those may have ended the process.
-		if empty, err := r.runBatch(ctx, nil, FilePrefix, timeout); err != nil {
+		if empty, err := limited.Process(ctx, nil, testrun.FilePrefix); err != nil {
 			return nil, err
-		} else if empty.end.Code != 0 {
-			return nil, testrun.TeardownError(empty.end)
+		} else if empty.Code != 0 {
+			return nil, testrun.TeardownError(empty.Result)
 		}
 	}
 	for i, input := range inputs {
-		switch name := fileName(i); {
-		case b.Misfits[name]:
+		switch name := testrun.FileName(i); {
+		case b.Misfits[name] != "":
 			tally.Unfit++
-		case b.ended(name):
+		case b.Verdicts[name] != "":
 			tally.count(b.Verdicts[name], input)
 		case name == b.Current:
-			end := b.end
-			end.Output = end.Output[max(0, strings.LastIndex(end.Output, "=== RUN   "+r.target.Name+"/"+name)):]
-			tally.Failed = append(tally.Failed, Failed{input, &end, end.TimedOut && timeout < r.Limits.Timeout})
+			end := b.Since(r.target.Name, name)
+			tally.Failed = append(tally.Failed, Failed{input, &end, end.TimedOut && limited.Limits != r.Limits})
 			tally.hung = tally.hung || end.TimedOut
 		default:
 			left = append(left, input)
@@ -129,52 +118,30 @@ func (r *Runner) runSome(ctx context.Context, inputs []corpus.Entry, tally *Tall
 	return left, nil
 }
 
-func (t *Tally) count(verdict Verdict, input corpus.Entry) {
+func (t *Tally) count(verdict testrun.Verdict, input corpus.Entry) {
 	switch verdict {
-	case Pass:
+	case testrun.Pass:
 		t.Passed++
-	case Skip:
+	case testrun.Skip:
 		t.Skipped++
-	case Fail:
+	case testrun.Fail:
 		t.Failed = append(t.Failed, Failed{Input: input})
 	}
 }
 
-func fileName(i int) string { return fmt.Sprintf("%s%09d", FilePrefix, i) }
-
-// runBatch makes the inputs the binary's only files, and runs the seeds and files whose names start with a regular
-// expression.
-func (r *Runner) runBatch(ctx context.Context, inputs []corpus.Entry, start string, timeout time.Duration) (batch, error) {
-	err := errors.Join(os.RemoveAll(r.corpusDir()), os.Mkdir(r.corpusDir(), 0o777))
-	for i := 0; i < len(inputs) && err == nil; i++ {
-		err = os.WriteFile(filepath.Join(r.corpusDir(), fileName(i)), inputs[i].Marshal(), 0o666)
-	}
-	if err != nil {
-		return batch{}, r.ws.Store.Unusable(err)
-	}
-	limits := r.Limits
-	limits.Timeout = timeout
-	for range maxKills {
-		b := batch{Progress: NewProgress(r.target.Name)}
-		spec := r.process("^" + start)
-		// One input runs at a time, and a property runs no random cases of its own.
-		spec.Args, spec.Env = slices.Insert(spec.Args, 0, "-test.parallel=1"), append(spec.Env, "GNAW_CASES=0")
-		spec.Tee = b.Progress
-		p, err := proc.Start(ctx, spec)
-		if err != nil {
-			return b, err
-		}
-		b.end = b.Await(p, limits)
-		b.end.Output = r.Args.Redact(b.end.Output)
-		if ctx.Err() != nil || !b.end.FromOutside() {
-			return b, context.Cause(ctx)
-		}
-	}
-	return batch{}, errKilled
+// hurried returns a runner that gives an input little time.
+func (r *Runner) hurried() *Runner {
+	hurried := *r
+	hurried.Limits.Timeout = min(r.Limits.Timeout, hurriedTimeout)
+	return &hurried
 }
 
-func (b batch) ended(name string) bool { return b.Verdicts[name] != "" }
-
-func (b batch) anyFailed() bool {
-	return slices.Contains(slices.Collect(maps.Values(b.Verdicts)), Fail)
+// RequireUnskipped returns an error if the target skips its seeds from f.Add and all the inputs, as one does that lacks
+// its database.
+func (r *Runner) RequireUnskipped(ctx context.Context, inputs []corpus.Entry) error {
+	b, err := r.Process(ctx, inputs, ".")
+	if err != nil || b.Started == 0 || b.Code != 0 || b.AnyInput(testrun.Pass) {
+		return err
+	}
+	return errors.New("the target skips its seeds and its corpus too, so nothing shows that the bug is fixed")
 }

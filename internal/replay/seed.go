@@ -6,11 +6,12 @@ import (
 	"errors"
 	"fmt"
 	"os"
-	"path/filepath"
+	"slices"
 	"strings"
 
 	"github.com/gnaw-fuzz/gnaw/corpus"
 	"github.com/gnaw-fuzz/gnaw/internal/build"
+	"github.com/gnaw-fuzz/gnaw/internal/testrun"
 )
 
 // ErrHiddenSeed means that a seed ran, but not through the wrapper that writes down its values.
@@ -20,27 +21,23 @@ var ErrHiddenSeed = errors.New("its values cannot be read because f.Fuzz is call
 func (r *Runner) Seeds(ctx context.Context) ([]corpus.Entry, error) {
 	var seeds []corpus.Entry
 	for {
-		name := fmt.Sprint(SeedPrefix, len(seeds))
-		if b, err := r.runBatch(ctx, nil, name+"$", hurriedTimeout); err != nil || b.Started == 0 {
+		seed, err := r.hurried().Seed(ctx, fmt.Sprint(testrun.SeedPrefix, len(seeds)))
+		if err != nil || seed == nil {
 			return seeds, err
-		}
-		seed, err := r.Seed(ctx, name)
-		if err != nil {
-			return nil, err
 		}
 		seeds = append(seeds, seed)
 	}
 }
 
-// Seed returns the values of a seed from f.Add, which has a name such as seed#1, by running it. The runner clips its
-// inputs from then on.
+// Seed returns the values of a seed from f.Add, which has a name such as seed#1, by running it. It returns nil if
+// there is no such seed.
 func (r *Runner) Seed(ctx context.Context, name string) (corpus.Entry, error) {
-	if err := r.Clip(ctx); err != nil {
+	wrapped, path := *r, r.Scratch("arguments")
+	wrapped.Env = append(slices.Clip(r.Env), build.ArgumentsEnv+"="+path)
+	if err := errors.Join(wrapped.Clip(ctx), os.RemoveAll(path)); err != nil {
 		return nil, err
 	}
-	path := filepath.Join(r.Scratch(), "arguments")
-	r.Env = append(r.Env, build.ArgumentsEnv+"="+path)
-	if _, err := r.run(ctx, name, nil); err != nil {
+	if result, err := wrapped.Process(ctx, nil, name+"$"); err != nil || result.Started == 0 {
 		return nil, err
 	}
 	lines, err := os.ReadFile(path)

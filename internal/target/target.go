@@ -61,8 +61,8 @@ type Limits struct {
 // DefaultLimits hold where neither a flag nor a comment says otherwise.
 var DefaultLimits = Limits{Timeout: 10 * time.Second, Memory: 2 << 30, MaxLen: 1 << 20}
 
-// Or fills in the limits that l leaves zero.
-func (l Limits) Or(other Limits) Limits {
+// or fills in the limits that l leaves zero.
+func (l Limits) or(other Limits) Limits {
 	return Limits{
 		Timeout: cmp.Or(l.Timeout, other.Timeout),
 		Memory:  cmp.Or(l.Memory, other.Memory),

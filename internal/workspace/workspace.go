@@ -28,7 +28,7 @@ const (
 type Options struct {
 	Dir     string // inside the module; "" is the working directory
 	Store   string // "" is .gnaw at the module's root
-	Build   build.Options
+	Build   gotool.Options
 	Access  Access
 	Command string // shown to other commands while this one holds the lock
 }
@@ -52,7 +52,7 @@ func Open(ctx context.Context, o Options) (*Workspace, error) {
 	if err != nil {
 		return nil, err
 	}
-	tool.Tags, tool.Race = o.Build.Tags, o.Build.Race
+	tool.Options = o.Build
 	w := &Workspace{Tool: tool}
 	if w.Store, err = store.Open(cmp.Or(o.Store, filepath.Join(tool.Root, store.DefaultName))); err != nil {
 		return nil, err
@@ -88,7 +88,7 @@ func (w *Workspace) acquire(o Options) error {
 }
 
 // With returns a view of the workspace that builds with other options. Only the original is to be closed.
-func (w *Workspace) With(o build.Options) *Workspace {
+func (w *Workspace) With(o gotool.Options) *Workspace {
 	return w.view(w.Builder.With(o))
 }
 

@@ -1,0 +1,31 @@
+package target
+
+import (
+	"cmp"
+
+	"github.com/gnaw-fuzz/gnaw/internal/gotool"
+)
+
+// Conditions are how a target is built and its inputs are run. A limit that the user did not set is zero.
+type Conditions struct {
+	Limits Limits         `json:"limits"`
+	Build  gotool.Options `json:"build"`
+	Args   Args           `json:"args,omitempty"`
+}
+
+// Or fills in from other what c leaves unset.
+func (c Conditions) Or(other Conditions) Conditions {
+	c.Limits = c.Limits.or(other.Limits)
+	c.Build.Tags = cmp.Or(c.Build.Tags, other.Build.Tags)
+	c.Build.Race = c.Build.Race || other.Build.Race
+	if len(c.Args) == 0 {
+		c.Args = other.Args
+	}
+	return c
+}
+
+// For settles the limits for a target: its own comments come first, then the user's flags, then the defaults.
+func (c Conditions) For(t Target) Conditions {
+	c.Limits = t.Limits.or(c.Limits).or(DefaultLimits)
+	return c
+}
