@@ -11,6 +11,7 @@ import (
 	"github.com/rogpeppe/go-internal/txtar"
 
 	"github.com/gnaw-fuzz/gnaw/internal/proc"
+	"github.com/gnaw-fuzz/gnaw/internal/testrun"
 	"github.com/gnaw-fuzz/gnaw/internal/workspace"
 )
 
@@ -154,11 +155,11 @@ func TestOnlyDoubtfulEndingsAreRunAgain(t *testing.T) {
 		ending
 		want bool
 	}{
-		"a timeout":             {ending{Result: proc.Result{Output: quit, Code: 2, TimedOut: true}}, false},
-		"another's SIGQUIT":     {ending{Result: proc.Result{Output: quit, Code: 2}}, true},
-		"a failure":             {ending{Result: proc.Result{Code: 1}}, false},
-		"a failure in a pause":  {ending{Result: proc.Result{Code: 1}, paused: true}, true},
-		"a pass across a pause": {ending{paused: true}, false},
+		"a timeout":             {ending{testrun.Result{Result: proc.Result{Output: quit, Code: 2, TimedOut: true}}}, false},
+		"another's SIGQUIT":     {ending{testrun.Result{Result: proc.Result{Output: quit, Code: 2}}}, true},
+		"a failure":             {ending{testrun.Result{Result: proc.Result{Code: 1}}}, false},
+		"a failure in a pause":  {ending{testrun.Result{Result: proc.Result{Code: 1}, Paused: true}}, true},
+		"a pass across a pause": {ending{testrun.Result{Paused: true}}, false},
 	} {
 		if got := tt.doubtful(); got != tt.want {
 			t.Errorf("%s: doubtful() = %v", name, got)
