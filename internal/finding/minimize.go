@@ -53,11 +53,16 @@ func simplify(ctx context.Context, kind arg.Kind, data []byte, accept func([]byt
 	case kind.Width() == 0:
 		makePlain(ctx, shrink.Slice(data, accept), accept)
 	case kind.Float():
-		shrink.Float(arg.FloatOf(data), func(x float64) bool {
+		acceptFloat := func(x float64) bool {
 			b := make([]byte, kind.Width())
 			arg.PutFloat(b, x)
 			return accept(b)
-		})
+		}
+		x := arg.FloatOf(data)
+		if math.IsNaN(x) && acceptFloat(math.NaN()) {
+			x = math.NaN() // Its payload seldom matters.
+		}
+		shrink.Float(x, acceptFloat)
 	case kind.Signed():
 		shrink.Int(arg.SignedBits(data), func(n int64) bool {
 			// The negation of the least value does not fit.
