@@ -11,7 +11,7 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/gnaw-fuzz/gnaw/internal/arg"
+	"github.com/gnaw-fuzz/gnaw/internal/worker/arg"
 )
 
 // Parse reads a `go test fuzz v1` file. It accepts all that Go's own reader does, and a leading byte order mark.

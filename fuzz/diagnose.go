@@ -12,9 +12,9 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/gnaw-fuzz/gnaw/internal/choice"
 	"github.com/gnaw-fuzz/gnaw/internal/property"
-	"github.com/gnaw-fuzz/gnaw/internal/shrink"
+	"github.com/gnaw-fuzz/gnaw/internal/property/choice"
+	"github.com/gnaw-fuzz/gnaw/internal/property/shrink"
 )
 
 // diagnose shrinks the case that has just failed in t, reports it and ends the test.

@@ -3,8 +3,8 @@ package fuzz
 import (
 	"slices"
 
-	"github.com/gnaw-fuzz/gnaw/internal/literal"
 	"github.com/gnaw-fuzz/gnaw/internal/property"
+	"github.com/gnaw-fuzz/gnaw/internal/property/literal"
 )
 
 // exchange is a request that an extension has sent, and its reply.

@@ -3,7 +3,7 @@ package fuzz
 import (
 	"testing"
 
-	"github.com/gnaw-fuzz/gnaw/internal/extension"
+	"github.com/gnaw-fuzz/gnaw/internal/property/extension"
 )
 
 func init() {

@@ -4,7 +4,7 @@ import (
 	"math"
 	"reflect"
 
-	"github.com/gnaw-fuzz/gnaw/internal/choice"
+	"github.com/gnaw-fuzz/gnaw/internal/property/choice"
 )
 
 // The bounds of what Struct generates. They keep a value small enough to run

@@ -6,7 +6,7 @@ import (
 	"slices"
 	"time"
 
-	"github.com/gnaw-fuzz/gnaw/internal/choice"
+	"github.com/gnaw-fuzz/gnaw/internal/property/choice"
 )
 
 // Gen generates values of type V. It holds no state, so properties may share it, even in parallel.

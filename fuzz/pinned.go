@@ -6,8 +6,8 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/gnaw-fuzz/gnaw/internal/choice"
-	"github.com/gnaw-fuzz/gnaw/internal/literal"
+	"github.com/gnaw-fuzz/gnaw/internal/property/choice"
+	"github.com/gnaw-fuzz/gnaw/internal/property/literal"
 )
 
 // Drawn is one draw or step of an [Example].

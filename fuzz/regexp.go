@@ -8,7 +8,7 @@ import (
 	"sync"
 	"unicode"
 
-	"github.com/gnaw-fuzz/gnaw/internal/choice"
+	"github.com/gnaw-fuzz/gnaw/internal/property/choice"
 )
 
 // unbounded stands in for the length limit of values that have none.

@@ -3,8 +3,8 @@ package fuzz
 import (
 	"testing"
 
-	"github.com/gnaw-fuzz/gnaw/internal/choice"
 	"github.com/gnaw-fuzz/gnaw/internal/property"
+	"github.com/gnaw-fuzz/gnaw/internal/property/choice"
 )
 
 // serve answers the gnaw command's request, which is in the file at path.

@@ -7,9 +7,9 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/gnaw-fuzz/gnaw/internal/choice"
-	"github.com/gnaw-fuzz/gnaw/internal/literal"
 	"github.com/gnaw-fuzz/gnaw/internal/property"
+	"github.com/gnaw-fuzz/gnaw/internal/property/choice"
+	"github.com/gnaw-fuzz/gnaw/internal/property/literal"
 )
 
 // story is the named draws and steps of a case. Each value is written down as

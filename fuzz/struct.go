@@ -9,8 +9,8 @@ import (
 	"sync"
 	"time"
 
-	"github.com/gnaw-fuzz/gnaw/internal/extension"
-	"github.com/gnaw-fuzz/gnaw/internal/literal"
+	"github.com/gnaw-fuzz/gnaw/internal/property/extension"
+	"github.com/gnaw-fuzz/gnaw/internal/property/literal"
 )
 
 // An Override gives [Struct] the generator for a field or a type.

@@ -11,7 +11,7 @@ import (
 	"sync/atomic"
 	"testing"
 
-	"github.com/gnaw-fuzz/gnaw/internal/choice"
+	"github.com/gnaw-fuzz/gnaw/internal/property/choice"
 )
 
 // tb lets T embed testing.TB without exporting it.

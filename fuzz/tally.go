@@ -6,7 +6,7 @@ import (
 	"maps"
 	"slices"
 
-	"github.com/gnaw-fuzz/gnaw/internal/extension"
+	"github.com/gnaw-fuzz/gnaw/internal/property/extension"
 )
 
 // tally counts the trials of an expectation, which is usually an extension's.

@@ -7,8 +7,8 @@ import (
 	"regexp"
 	"testing"
 
-	"github.com/gnaw-fuzz/gnaw/internal/choice"
 	"github.com/gnaw-fuzz/gnaw/internal/property"
+	"github.com/gnaw-fuzz/gnaw/internal/property/choice"
 )
 
 // runTarget runs a property as a native fuzz target, in whichever way the test binary was started.

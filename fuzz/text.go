@@ -3,7 +3,7 @@ package fuzz
 import (
 	"unicode/utf8"
 
-	"github.com/gnaw-fuzz/gnaw/internal/choice"
+	"github.com/gnaw-fuzz/gnaw/internal/property/choice"
 )
 
 // checkLengths returns a failing generator, and false, unless some length lies within the bounds.

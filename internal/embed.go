@@ -7,5 +7,5 @@ import "embed"
 
 // WorkerSources holds package worker and all that it imports outside the standard library.
 //
-//go:embed arg/*.go worker/*.go worker/*/*.go
+//go:embed worker/*.go worker/*/*.go
 var WorkerSources embed.FS

@@ -13,31 +13,31 @@ const module = "github.com/gnaw-fuzz/gnaw/"
 
 // layers is the way that data flows. A package imports only those before it.
 var layers = strings.Fields(`
-	internal internal/arg corpus money parsers
+	internal internal/worker/arg corpus money parsers
 
-	internal/choice internal/shrink internal/literal internal/property internal/extension internal/faketest
+	internal/property/choice internal/property/shrink internal/property/literal internal/property internal/property/extension internal/property/faketest
 	fuzz fuzz/headers fuzz/httpfuzz fuzz/approve
 
-	internal/worker/cause internal/worker/trace internal/worker/edges internal/worker/wire internal/worker/mutator internal/worker/search
-	internal/worker internal/worker/guest
+	internal/worker/cause internal/worker/trace internal/worker/edges internal/worker/wire internal/worker/inputgen internal/worker/search
+	internal/worker internal/worker/libfuzzer
 
-	internal/proc internal/gotool internal/archive
-	internal/target internal/dict internal/treecopy internal/store
-	internal/build internal/testrun internal/detect internal/workspace internal/replay internal/ossfuzz
-	internal/finding internal/gofuzz internal/engine internal/campaign internal/history
-	internal/promote internal/curate internal/intake internal/ci internal/cover
-	internal/mutate/switches internal/mutate/mutant internal/mutate internal/vet
-	internal/overview internal/report cmd/gnaw
+	internal/toolchain/proc internal/toolchain internal/store/archive
+	internal/target internal/target/dict internal/mutation/treecopy internal/store
+	internal/toolchain/build internal/testrun internal/detect internal/workspace internal/finding/replay internal/ci/ossfuzz
+	internal/finding internal/engine/gofuzz internal/engine internal/campaign internal/campaign/history
+	internal/finding/promote internal/store/corpora internal/store/importer internal/ci internal/cover
+	internal/mutation/switches internal/mutation/mutant internal/mutation internal/vet
+	internal/report/snapshot internal/report cmd/gnaw
 `)
 
 // outside gives the only modules that some packages may link, besides this one and the standard library.
 var outside = map[string][]string{
-	"corpus":                   nil,
-	"internal/worker/guest":    nil, // It is compiled into the standard library, with all that it imports.
-	"internal/mutate/switches": nil, // It is compiled into the user's module.
-	"fuzz":                     {"github.com/google/go-cmp"},
-	"money":                    {"github.com/bojanz/currency", "github.com/cockroachdb/apd/v3", "golang.org/x/text"},
-	"parsers":                  {"github.com/bojanz/currency", "github.com/cockroachdb/apd/v3", "golang.org/x/text"},
+	"corpus":                     nil,
+	"internal/worker/libfuzzer":  nil, // It is compiled into the standard library, with all that it imports.
+	"internal/mutation/switches": nil, // It is compiled into the user's module.
+	"fuzz":                       {"github.com/google/go-cmp"},
+	"money":                      {"github.com/bojanz/currency", "github.com/cockroachdb/apd/v3", "golang.org/x/text"},
+	"parsers":                    {"github.com/bojanz/currency", "github.com/cockroachdb/apd/v3", "golang.org/x/text"},
 }
 
 func TestLayers(t *testing.T) {

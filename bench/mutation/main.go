@@ -16,8 +16,8 @@ import (
 	"strings"
 	"time"
 
-	"github.com/gnaw-fuzz/gnaw/internal/mutate"
-	"github.com/gnaw-fuzz/gnaw/internal/proc"
+	"github.com/gnaw-fuzz/gnaw/internal/mutation"
+	"github.com/gnaw-fuzz/gnaw/internal/toolchain/proc"
 )
 
 var (
@@ -76,12 +76,12 @@ func compare(ctx context.Context, scratch, module string) error {
 	if err != nil {
 		return err
 	}
-	var result mutate.Result
+	var result mutation.Result
 	if err := json.Unmarshal(out, &result); err != nil {
 		return err
 	}
-	tally := mutate.Count(result.Mutants)
-	ours := cost{cpu, tally[mutate.Killed] + tally[mutate.Timeout] + tally[mutate.Survived]}
+	tally := mutation.Count(result.Mutants)
+	ours := cost{cpu, tally[mutation.Killed] + tally[mutation.Timeout] + tally[mutation.Survived]}
 	fmt.Printf("%s\n  gnaw      %v\n", module, ours)
 	if *peer {
 		theirs, err := gremlins(ctx, scratch, dir)

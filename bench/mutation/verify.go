@@ -12,13 +12,13 @@ import (
 	"strings"
 	"time"
 
-	"github.com/gnaw-fuzz/gnaw/internal/mutate"
-	"github.com/gnaw-fuzz/gnaw/internal/proc"
+	"github.com/gnaw-fuzz/gnaw/internal/mutation"
+	"github.com/gnaw-fuzz/gnaw/internal/toolchain/proc"
 )
 
 // pick takes n mutants at random, from each pair of operator and verdict in turn. An even draw would be mostly
 // surviving strings of one table.
-func pick(all []mutate.Mutant, n int) []mutate.Mutant {
+func pick(all []mutation.Mutant, n int) []mutation.Mutant {
 	all = slices.Clone(all)
 	rand.New(rand.NewPCG(1, 1)).Shuffle(len(all), func(i, j int) { all[i], all[j] = all[j], all[i] })
 	taken, turn := map[string]int{}, map[string]int{}
@@ -27,24 +27,24 @@ func pick(all []mutate.Mutant, n int) []mutate.Mutant {
 		turn[m.ID] = taken[group]
 		taken[group]++
 	}
-	slices.SortStableFunc(all, func(a, b mutate.Mutant) int { return cmp.Compare(turn[a.ID], turn[b.ID]) })
+	slices.SortStableFunc(all, func(a, b mutation.Mutant) int { return cmp.Compare(turn[a.ID], turn[b.ID]) })
 	return all[:min(n, len(all))]
 }
 
-func verify(ctx context.Context, dir string, mutants []mutate.Mutant) error {
+func verify(ctx context.Context, dir string, mutants []mutation.Mutant) error {
 	agree := 0
 	for _, m := range mutants {
 		got, err := edit(ctx, dir, m)
 		if err != nil {
 			return err
 		}
-		if got == m.Status || got == mutate.Survived && m.Undetected() {
+		if got == m.Status || got == mutation.Survived && m.Undetected() {
 			agree++
 		} else {
 			fmt.Printf("  %s:%d %s: gnaw says %s, go test says %s\n", m.File, m.Line, m.Name, m.Status, got)
 		}
 	}
-	fmt.Printf("  %d of %d verdicts equal those of editing the file %v\n", agree, len(mutants), mutate.Count(mutants))
+	fmt.Printf("  %d of %d verdicts equal those of editing the file %v\n", agree, len(mutants), mutation.Count(mutants))
 	if agree < len(mutants) {
 		return errors.New("some verdicts differ")
 	}
@@ -52,7 +52,7 @@ func verify(ctx context.Context, dir string, mutants []mutate.Mutant) error {
 }
 
 // edit makes a mutant's change on disk, and returns what go test makes of it.
-func edit(ctx context.Context, dir string, m mutate.Mutant) (status mutate.Status, err error) {
+func edit(ctx context.Context, dir string, m mutation.Mutant) (status mutation.Status, err error) {
 	path := filepath.Join(dir, m.File)
 	source, err := os.ReadFile(path)
 	if err != nil {
@@ -67,11 +67,11 @@ func edit(ctx context.Context, dir string, m mutate.Mutant) (status mutate.Statu
 	}, 5*time.Minute)
 	switch says := func(text string) bool { return strings.Contains(r.Output, text) }; {
 	case r.Code == 0:
-		return mutate.Survived, err
+		return mutation.Survived, err
 	case says("[build failed]") || says("[setup failed]"):
-		return mutate.Error, err
+		return mutation.Error, err
 	case !says("--- FAIL") && (says("test timed out") || says("out of memory")):
-		return mutate.Timeout, err
+		return mutation.Timeout, err
 	}
-	return mutate.Killed, err
+	return mutation.Killed, err
 }

@@ -7,10 +7,10 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/gnaw-fuzz/gnaw/internal/gotool"
-	"github.com/gnaw-fuzz/gnaw/internal/ossfuzz"
+	"github.com/gnaw-fuzz/gnaw/internal/ci/ossfuzz"
 	"github.com/gnaw-fuzz/gnaw/internal/report"
 	"github.com/gnaw-fuzz/gnaw/internal/target"
+	"github.com/gnaw-fuzz/gnaw/internal/toolchain"
 	"github.com/gnaw-fuzz/gnaw/internal/workspace"
 )
 
@@ -27,7 +27,7 @@ the binaries that OSS-Fuzz's coverage runner takes.`,
   out/parsers-FuzzDate -max_total_time=60`,
 	}
 	o := ossfuzz.Options{Sanitizer: os.Getenv("SANITIZER"), Warn: warn}
-	var options gotool.Options
+	var options toolchain.Options
 	var filter *regexp.Regexp
 	cmd.Flags().StringVar(&o.Out, "out", "", "write into `directory` (required)")
 	cmd.Flags().StringArrayVar(&o.Data, "data", nil, "copy `path` beside the binaries too, as testdata is; may be repeated")

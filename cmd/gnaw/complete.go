@@ -5,9 +5,9 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/gnaw-fuzz/gnaw/internal/gotool"
 	"github.com/gnaw-fuzz/gnaw/internal/report"
 	"github.com/gnaw-fuzz/gnaw/internal/target"
+	"github.com/gnaw-fuzz/gnaw/internal/toolchain"
 	"github.com/gnaw-fuzz/gnaw/internal/workspace"
 )
 
@@ -29,7 +29,7 @@ func addCompletion(root *cobra.Command) {
 
 // completeID offers the stored findings. A shell has no room for an error, so then it offers nothing.
 func completeID(cmd *cobra.Command, _ []string, _ string) (ids []cobra.Completion, _ cobra.ShellCompDirective) {
-	k, _ := openFindings(cmd, workspace.Read, gotool.Options{})
+	k, _ := openFindings(cmd, workspace.Read, toolchain.Options{})
 	for _, f := range k.findings {
 		ids = append(ids, cobra.CompletionWithDesc(f.ID, report.Line(f.Title)))
 	}
@@ -38,7 +38,7 @@ func completeID(cmd *cobra.Command, _ []string, _ string) (ids []cobra.Completio
 
 // completeTarget offers the names of the targets in the packages that are on the command line so far.
 func completeTarget(cmd *cobra.Command, patterns []string, _ string) (names []cobra.Completion, _ cobra.ShellCompDirective) {
-	if ws, err := open(cmd, workspace.Read, gotool.Options{}); err == nil {
+	if ws, err := open(cmd, workspace.Read, toolchain.Options{}); err == nil {
 		listing, _ := target.Find(cmd.Context(), ws.Tool, patterns, nil)
 		for _, t := range listing.Targets {
 			names = append(names, cobra.CompletionWithDesc(t.Name, report.Line(t.Package)))

@@ -9,11 +9,11 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/gnaw-fuzz/gnaw/internal/curate"
-	"github.com/gnaw-fuzz/gnaw/internal/gotool"
 	"github.com/gnaw-fuzz/gnaw/internal/report"
 	"github.com/gnaw-fuzz/gnaw/internal/store"
+	"github.com/gnaw-fuzz/gnaw/internal/store/corpora"
 	"github.com/gnaw-fuzz/gnaw/internal/target"
+	"github.com/gnaw-fuzz/gnaw/internal/toolchain"
 	"github.com/gnaw-fuzz/gnaw/internal/workspace"
 )
 
@@ -30,7 +30,7 @@ func newCorpus() *cobra.Command {
 			return errors.New("corpus takes one of stats, show, prune, merge and export")
 		},
 	}
-	stats := func(w io.Writer, _ string, all []curate.Contents, asJSON bool) error {
+	stats := func(w io.Writer, _ string, all []corpora.Contents, asJSON bool) error {
 		return report.CorpusStats(w, all, asJSON)
 	}
 	cmd.AddCommand(
@@ -50,8 +50,8 @@ func newCorpus() *cobra.Command {
 }
 
 // readsCorpus makes cmd render the files of the targets that it selects.
-func readsCorpus(render func(w io.Writer, root string, all []curate.Contents, asJSON bool) error, cmd *cobra.Command) *cobra.Command {
-	var options gotool.Options
+func readsCorpus(render func(w io.Writer, root string, all []corpora.Contents, asJSON bool) error, cmd *cobra.Command) *cobra.Command {
+	var options toolchain.Options
 	var filter *regexp.Regexp
 	tagsFlag(cmd, &options.Tags)
 	targetFlag(cmd, &filter)
@@ -65,9 +65,9 @@ func readsCorpus(render func(w io.Writer, root string, all []curate.Contents, as
 		if err != nil {
 			return err
 		}
-		all := make([]curate.Contents, len(listing.Targets))
+		all := make([]corpora.Contents, len(listing.Targets))
 		for i, t := range listing.Targets {
-			if all[i], err = curate.Read(ws.Store, t, warn); err != nil {
+			if all[i], err = corpora.Read(ws.Store, t, warn); err != nil {
 				return err
 			}
 		}
@@ -77,8 +77,8 @@ func readsCorpus(render func(w io.Writer, root string, all []curate.Contents, as
 }
 
 // changesCorpus makes cmd apply a change to each target that it selects, and go on after one that cannot run.
-func changesCorpus(cmd *cobra.Command, access workspace.Access, apply func(curate.Curator, target.Target) (curate.Change, error)) {
-	c := curate.Curator{Warn: warn}
+func changesCorpus(cmd *cobra.Command, access workspace.Access, apply func(corpora.Curator, target.Target) (corpora.Change, error)) {
+	c := corpora.Curator{Warn: warn}
 	var filter *regexp.Regexp
 	conditionFlags(cmd, &c.Conditions)
 	targetFlag(cmd, &filter)
@@ -94,7 +94,7 @@ func changesCorpus(cmd *cobra.Command, access workspace.Access, apply func(curat
 		if err != nil {
 			return err
 		}
-		var changes []curate.Change
+		var changes []corpora.Change
 		incomplete := len(listing.Broken) > 0
 		for _, t := range listing.Targets {
 			change, err := apply(c, t)
@@ -118,7 +118,7 @@ func newPrune() *cobra.Command {
 add no coverage. It keeps every input that fails, skips or no longer fits, and never touches testdata.`,
 		Example: "  gnaw corpus prune",
 	}
-	changesCorpus(cmd, workspace.Write, func(c curate.Curator, t target.Target) (curate.Change, error) {
+	changesCorpus(cmd, workspace.Write, func(c corpora.Curator, t target.Target) (corpora.Change, error) {
 		return c.Prune(cmd.Context(), t)
 	})
 	return cmd
@@ -135,7 +135,7 @@ go test runs them. With --raw it writes the whole corpus for libFuzzer or go-fuz
 	most := cmd.Flags().Uint16("max", exportedSeeds, "stop when a target's testdata/fuzz holds `n` files")
 	raw := cmd.Flags().String("raw", "", "write raw files under `directory`, which gets a folder for each target")
 	cmd.MarkFlagsMutuallyExclusive("max", "raw")
-	changesCorpus(cmd, workspace.Build, func(c curate.Curator, t target.Target) (curate.Change, error) {
+	changesCorpus(cmd, workspace.Build, func(c corpora.Curator, t target.Target) (corpora.Change, error) {
 		if cmd.Flags().Changed("raw") {
 			return c.ExportRaw(t, *raw)
 		}
@@ -159,16 +159,16 @@ nothing. Of two copies of a finding it keeps the one that ran last. The order of
 		}
 		others := make([]*store.Store, len(dirs))
 		for i, dir := range dirs {
-			if others[i], err = curate.OpenOther(dir); err != nil {
+			if others[i], err = corpora.OpenOther(dir); err != nil {
 				return err
 			}
 		}
-		ws, err := open(cmd, workspace.Write, gotool.Options{})
+		ws, err := open(cmd, workspace.Write, toolchain.Options{})
 		if err != nil {
 			return err
 		}
 		defer ws.Close()
-		merged, err := curate.Merge(ws.Store, others, warn)
+		merged, err := corpora.Merge(ws.Store, others, warn)
 		if err != nil {
 			return err
 		}

@@ -15,7 +15,7 @@ import (
 
 	"github.com/gnaw-fuzz/gnaw/internal/campaign"
 	"github.com/gnaw-fuzz/gnaw/internal/finding"
-	"github.com/gnaw-fuzz/gnaw/internal/proc"
+	"github.com/gnaw-fuzz/gnaw/internal/toolchain/proc"
 )
 
 const faultsModule = "example.com/faults/"

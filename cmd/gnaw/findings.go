@@ -9,8 +9,8 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/gnaw-fuzz/gnaw/internal/finding"
-	"github.com/gnaw-fuzz/gnaw/internal/gotool"
 	"github.com/gnaw-fuzz/gnaw/internal/report"
+	"github.com/gnaw-fuzz/gnaw/internal/toolchain"
 	"github.com/gnaw-fuzz/gnaw/internal/workspace"
 )
 
@@ -21,7 +21,7 @@ type known struct {
 	ignored  finding.Ignored
 }
 
-func openFindings(cmd *cobra.Command, access workspace.Access, o gotool.Options) (k known, err error) {
+func openFindings(cmd *cobra.Command, access workspace.Access, o toolchain.Options) (k known, err error) {
 	if k.Workspace, err = open(cmd, access, o); err != nil {
 		return k, err
 	}
@@ -75,7 +75,7 @@ func newFindings() *cobra.Command {
 	}
 	asJSON := jsonFlag(cmd)
 	cmd.RunE = func(cmd *cobra.Command, _ []string) error {
-		k, err := openFindings(cmd, workspace.Read, gotool.Options{})
+		k, err := openFindings(cmd, workspace.Read, toolchain.Options{})
 		switch {
 		case err != nil:
 			return err
@@ -105,7 +105,7 @@ func newShow() *cobra.Command {
 	}
 	asJSON := jsonFlag(cmd)
 	cmd.RunE = func(cmd *cobra.Command, args []string) error {
-		k, err := openFindings(cmd, workspace.Read, gotool.Options{})
+		k, err := openFindings(cmd, workspace.Read, toolchain.Options{})
 		if err != nil {
 			return err
 		}
@@ -142,7 +142,7 @@ func newIgnore() *cobra.Command {
 	reason := cmd.Flags().String("reason", "", "why the finding does not count, as `text` (required)")
 	group := groupFlag(cmd)
 	cmd.RunE = func(cmd *cobra.Command, args []string) error {
-		k, err := openFindings(cmd, workspace.Read, gotool.Options{})
+		k, err := openFindings(cmd, workspace.Read, toolchain.Options{})
 		if err != nil {
 			return err
 		}

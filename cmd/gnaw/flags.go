@@ -6,14 +6,14 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/gnaw-fuzz/gnaw/internal/gotool"
-	"github.com/gnaw-fuzz/gnaw/internal/proc"
 	"github.com/gnaw-fuzz/gnaw/internal/target"
+	"github.com/gnaw-fuzz/gnaw/internal/toolchain"
+	"github.com/gnaw-fuzz/gnaw/internal/toolchain/proc"
 	"github.com/gnaw-fuzz/gnaw/internal/workspace"
 )
 
 // open opens the workspace of the working directory, with the store that --dir names.
-func open(cmd *cobra.Command, access workspace.Access, o gotool.Options) (*workspace.Workspace, error) {
+func open(cmd *cobra.Command, access workspace.Access, o toolchain.Options) (*workspace.Workspace, error) {
 	dir, err := cmd.Flags().GetString("dir")
 	if err != nil {
 		return nil, err

@@ -6,8 +6,8 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/gnaw-fuzz/gnaw/internal/intake"
 	"github.com/gnaw-fuzz/gnaw/internal/report"
+	"github.com/gnaw-fuzz/gnaw/internal/store/importer"
 	"github.com/gnaw-fuzz/gnaw/internal/workspace"
 )
 
@@ -24,11 +24,11 @@ It works out the target from the names of directories, and the layout of a raw f
   gnaw import crash-3fa9c1 --target FuzzDate --layout v2
   gnaw import "$(go env GOCACHE)/fuzz"`,
 	}
-	o := intake.Options{Warn: warn}
+	o := importer.Options{Warn: warn}
 	conditionFlags(cmd, &o.Conditions)
 	targetFlag(cmd, &o.Filter)
 	cmd.Flags().Func("layout", "read raw files in the layout of this `name`: raw, or go-118-fuzz-build's v1 or v2", func(name string) (err error) {
-		o.Layout, err = intake.ParseLayout(name)
+		o.Layout, err = importer.ParseLayout(name)
 		return err
 	})
 	asJSON := jsonFlag(cmd)
@@ -42,7 +42,7 @@ It works out the target from the names of directories, and the layout of a raw f
 			return err
 		}
 		defer ws.Close()
-		result, err := intake.Run(cmd.Context(), ws, o)
+		result, err := importer.Run(cmd.Context(), ws, o)
 		if err != nil {
 			return err
 		}

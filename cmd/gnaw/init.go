@@ -6,8 +6,8 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/gnaw-fuzz/gnaw/internal/ci"
-	"github.com/gnaw-fuzz/gnaw/internal/gotool"
 	"github.com/gnaw-fuzz/gnaw/internal/report"
+	"github.com/gnaw-fuzz/gnaw/internal/toolchain"
 	"github.com/gnaw-fuzz/gnaw/internal/workspace"
 )
 
@@ -25,7 +25,7 @@ requests and nights on ClusterFuzzLite, and nights on gnaw's own engine without 
 	asJSON := jsonFlag(cmd)
 
 	cmd.RunE = func(cmd *cobra.Command, _ []string) error {
-		ws, err := open(cmd, workspace.Read, gotool.Options{})
+		ws, err := open(cmd, workspace.Read, toolchain.Options{})
 		if err != nil {
 			return err
 		}

@@ -6,8 +6,8 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/gnaw-fuzz/gnaw/internal/gotool"
 	"github.com/gnaw-fuzz/gnaw/internal/report"
+	"github.com/gnaw-fuzz/gnaw/internal/toolchain"
 	"github.com/gnaw-fuzz/gnaw/internal/workspace"
 )
 
@@ -18,7 +18,7 @@ func newList() *cobra.Command {
 		Example: `  gnaw list
   gnaw list --tags integration ./parsers`,
 	}
-	var options gotool.Options
+	var options toolchain.Options
 	var filter *regexp.Regexp
 	tagsFlag(cmd, &options.Tags)
 	targetFlag(cmd, &filter)

@@ -12,17 +12,17 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/gnaw-fuzz/gnaw/internal/gotool"
-	"github.com/gnaw-fuzz/gnaw/internal/mutate"
+	"github.com/gnaw-fuzz/gnaw/internal/mutation"
 	"github.com/gnaw-fuzz/gnaw/internal/report"
 	"github.com/gnaw-fuzz/gnaw/internal/target"
+	"github.com/gnaw-fuzz/gnaw/internal/toolchain"
 	"github.com/gnaw-fuzz/gnaw/internal/workspace"
 )
 
 // mutateFlags are the flags of gnaw mutate.
 type mutateFlags struct {
-	mutate.Options
-	build    gotool.Options
+	mutation.Options
+	build    toolchain.Options
 	limits   target.Limits
 	minScore float64
 	schema   string
@@ -58,14 +58,14 @@ A comment such as "//gnaw:ignore boundary both sides give zero" leaves out one n
 			return err
 		}
 		defer ws.Close()
-		result, err := mutate.Run(cmd.Context(), ws, f.Options, report.NewLog(os.Stderr))
+		result, err := mutation.Run(cmd.Context(), ws, f.Options, report.NewLog(os.Stderr))
 		if err != nil {
 			return err
 		}
-		if err := errors.Join(f.print(result, ws.Tool.Root), mutate.Save(ws.Store, result), f.writeSchema(result)); err != nil {
+		if err := errors.Join(f.print(result, ws.Tool.Root), mutation.Save(ws.Store, result), f.writeSchema(result)); err != nil {
 			return err
 		}
-		score, scored := mutate.Count(result.Mutants).Score()
+		score, scored := mutation.Count(result.Mutants).Score()
 		below := scored && score < f.minScore && !result.Interrupted
 		if below {
 			warn(fmt.Sprintf("the score of %.2f%% is below --min-score %v", score, f.minScore))
@@ -115,7 +115,7 @@ func (f *mutateFlags) check(cmd *cobra.Command) error {
 	return nil
 }
 
-func (f *mutateFlags) print(result mutate.Result, root string) error {
+func (f *mutateFlags) print(result mutation.Result, root string) error {
 	for _, p := range result.Problems {
 		warn(p.Package + ": " + p.Error)
 	}
@@ -132,7 +132,7 @@ func (f *mutateFlags) print(result mutate.Result, root string) error {
 	return nil
 }
 
-func (f *mutateFlags) writeSchema(result mutate.Result) error {
+func (f *mutateFlags) writeSchema(result mutation.Result) error {
 	if f.schema == "" {
 		return nil
 	}

@@ -8,9 +8,9 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/gnaw-fuzz/gnaw/internal/gotool"
-	"github.com/gnaw-fuzz/gnaw/internal/promote"
+	"github.com/gnaw-fuzz/gnaw/internal/finding/promote"
 	"github.com/gnaw-fuzz/gnaw/internal/report"
+	"github.com/gnaw-fuzz/gnaw/internal/toolchain"
 	"github.com/gnaw-fuzz/gnaw/internal/workspace"
 )
 
@@ -26,7 +26,7 @@ each test first, and says whether that fails now. It never changes a file that e
 	}
 	all := cmd.Flags().Bool("all", false, "promote every finding that reproduces and is not ignored")
 	group := groupFlag(cmd)
-	var options gotool.Options
+	var options toolchain.Options
 	tagsFlag(cmd, &options.Tags)
 	asJSON := jsonFlag(cmd)
 

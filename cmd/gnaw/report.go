@@ -10,16 +10,16 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/gnaw-fuzz/gnaw/internal/cover"
-	"github.com/gnaw-fuzz/gnaw/internal/gotool"
-	"github.com/gnaw-fuzz/gnaw/internal/overview"
 	"github.com/gnaw-fuzz/gnaw/internal/report"
+	"github.com/gnaw-fuzz/gnaw/internal/report/snapshot"
+	"github.com/gnaw-fuzz/gnaw/internal/toolchain"
 	"github.com/gnaw-fuzz/gnaw/internal/workspace"
 )
 
 // A reportFormat is one flag of `gnaw report`.
 type reportFormat struct {
 	flag, usage   string
-	render        func(io.Writer, *overview.Overview) error
+	render        func(io.Writer, *snapshot.Overview) error
 	showsCoverage bool
 	path          string
 }
@@ -71,12 +71,12 @@ The file - is standard output. With no format it prints the Markdown.`,
 }
 
 // gather reads the store before it opens it for building, which would create it.
-func gather(cmd *cobra.Command, options cover.Options, measure bool) (*overview.Overview, error) {
-	ws, err := open(cmd, workspace.Read, gotool.Options{})
+func gather(cmd *cobra.Command, options cover.Options, measure bool) (*snapshot.Overview, error) {
+	ws, err := open(cmd, workspace.Read, toolchain.Options{})
 	if err != nil {
 		return nil, err
 	}
-	o, err := overview.Read(ws, warn)
+	o, err := snapshot.Read(ws, warn)
 	if err != nil {
 		return nil, err
 	}
@@ -84,7 +84,7 @@ func gather(cmd *cobra.Command, options cover.Options, measure bool) (*overview.
 	if measure {
 		access, coverage = workspace.Build, &options
 	}
-	if ws, err = open(cmd, access, gotool.Options{Tags: cmp.Or(options.Conditions.Build.Tags, o.Conditions.Build.Tags)}); err != nil {
+	if ws, err = open(cmd, access, toolchain.Options{Tags: cmp.Or(options.Conditions.Build.Tags, o.Conditions.Build.Tags)}); err != nil {
 		return nil, err
 	}
 	defer ws.Close()

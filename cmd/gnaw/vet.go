@@ -7,8 +7,8 @@ import (
 	"github.com/spf13/cobra"
 	"golang.org/x/tools/go/analysis/unitchecker"
 
-	"github.com/gnaw-fuzz/gnaw/internal/gotool"
 	"github.com/gnaw-fuzz/gnaw/internal/report"
+	"github.com/gnaw-fuzz/gnaw/internal/toolchain"
 	"github.com/gnaw-fuzz/gnaw/internal/vet"
 )
 
@@ -27,7 +27,7 @@ test; a fuzz target that ignores its input or never calls f.Fuzz; and a property
 	asJSON := jsonFlag(cmd)
 
 	cmd.RunE = func(cmd *cobra.Command, patterns []string) error {
-		tool, err := gotool.Find(cmd.Context(), "")
+		tool, err := toolchain.Find(cmd.Context(), "")
 		if err != nil {
 			return err
 		}

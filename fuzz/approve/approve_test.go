@@ -10,7 +10,7 @@ import (
 
 	"github.com/gnaw-fuzz/gnaw/fuzz"
 	"github.com/gnaw-fuzz/gnaw/fuzz/approve"
-	"github.com/gnaw-fuzz/gnaw/internal/faketest"
+	"github.com/gnaw-fuzz/gnaw/internal/property/faketest"
 )
 
 const (

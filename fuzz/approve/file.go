@@ -7,7 +7,7 @@ import (
 	"strings"
 	"unicode/utf8"
 
-	"github.com/gnaw-fuzz/gnaw/internal/literal"
+	"github.com/gnaw-fuzz/gnaw/internal/property/literal"
 )
 
 // arrow parts a row's combination from its result.

@@ -10,7 +10,7 @@ import (
 	"time"
 
 	"github.com/gnaw-fuzz/gnaw/fuzz"
-	"github.com/gnaw-fuzz/gnaw/internal/extension"
+	"github.com/gnaw-fuzz/gnaw/internal/property/extension"
 )
 
 // Options say how a [Client] sends requests and judges replies. The zero value works.

@@ -13,7 +13,7 @@ import (
 
 	"github.com/gnaw-fuzz/gnaw/fuzz"
 	"github.com/gnaw-fuzz/gnaw/fuzz/httpfuzz"
-	"github.com/gnaw-fuzz/gnaw/internal/faketest"
+	"github.com/gnaw-fuzz/gnaw/internal/property/faketest"
 )
 
 func check(property func(*fuzz.T), options ...fuzz.Option) *faketest.Test {

@@ -4,7 +4,7 @@ import (
 	"strings"
 
 	"github.com/gnaw-fuzz/gnaw/fuzz"
-	"github.com/gnaw-fuzz/gnaw/internal/extension"
+	"github.com/gnaw-fuzz/gnaw/internal/property/extension"
 )
 
 // A problem is what a check has found.

@@ -9,7 +9,7 @@ import (
 
 	"github.com/gnaw-fuzz/gnaw/fuzz"
 	"github.com/gnaw-fuzz/gnaw/fuzz/httpfuzz"
-	"github.com/gnaw-fuzz/gnaw/internal/faketest"
+	"github.com/gnaw-fuzz/gnaw/internal/property/faketest"
 )
 
 var causeLine = regexp.MustCompile(`(?m)^ *gnaw cause: (.*)$`)

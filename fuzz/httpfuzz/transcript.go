@@ -10,7 +10,7 @@ import (
 	"strings"
 	"unicode/utf8"
 
-	"github.com/gnaw-fuzz/gnaw/internal/extension"
+	"github.com/gnaw-fuzz/gnaw/internal/property/extension"
 )
 
 // transcript shows the last exchange in full, and then a curl command for each request.

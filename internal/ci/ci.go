@@ -20,9 +20,9 @@ import (
 	"golang.org/x/mod/modfile"
 	"golang.org/x/mod/module"
 
-	"github.com/gnaw-fuzz/gnaw/internal/gotool"
 	"github.com/gnaw-fuzz/gnaw/internal/store"
 	"github.com/gnaw-fuzz/gnaw/internal/target"
+	"github.com/gnaw-fuzz/gnaw/internal/toolchain"
 )
 
 //go:embed templates
@@ -99,7 +99,7 @@ func Files(c Config) ([]File, error) {
 }
 
 // Init writes the files for the tool's module into its repository, except those whose names are taken.
-func Init(ctx context.Context, tool *gotool.Tool, from Source, warn func(string)) ([]File, error) {
+func Init(ctx context.Context, tool *toolchain.Tool, from Source, warn func(string)) ([]File, error) {
 	root := tool.Repository()
 	dir, err := filepath.Rel(root, tool.Root)
 	if err != nil {

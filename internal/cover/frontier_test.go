@@ -14,7 +14,7 @@ import (
 
 	"github.com/gnaw-fuzz/gnaw/internal/detect"
 	"github.com/gnaw-fuzz/gnaw/internal/finding"
-	"github.com/gnaw-fuzz/gnaw/internal/gotool"
+	"github.com/gnaw-fuzz/gnaw/internal/toolchain"
 )
 
 // TestShapes measures testdata/shapes.txtar with the real toolchain, and holds the result against its comments.
@@ -32,7 +32,7 @@ func TestShapes(t *testing.T) {
 	}
 	var profile union
 	must(t, profile.addProfile(filepath.Join(dir, "profile")))
-	packages := map[string]gotool.Package{"shapes": {Dir: dir, GoFiles: []string{"shapes.go"}}}
+	packages := map[string]toolchain.Package{"shapes": {Dir: dir, GoFiles: []string{"shapes.go"}}}
 	describe := func(profile *union, findings ...finding.Finding) (r Result) {
 		load(dir, packages, profile).describe(&r, findings)
 		return r

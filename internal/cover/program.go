@@ -14,13 +14,13 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/gnaw-fuzz/gnaw/internal/gotool"
+	"github.com/gnaw-fuzz/gnaw/internal/toolchain"
 )
 
 // A program is the measured source, with its coverage and enough of its types to tell what calls what.
 type program struct {
 	root      string
-	packages  map[string]gotool.Package
+	packages  map[string]toolchain.Package
 	profile   *union
 	fset      *token.FileSet
 	info      *types.Info
@@ -53,7 +53,7 @@ type function struct {
 var lineDirective = regexp.MustCompile(`(?m)^//line \S`)
 
 // load reads the packages. One that no profile mentions is added to the profile as never reached.
-func load(root string, packages map[string]gotool.Package, profile *union) *program {
+func load(root string, packages map[string]toolchain.Package, profile *union) *program {
 	p := &program{
 		root: root, packages: packages, profile: profile,
 		fset:     token.NewFileSet(),

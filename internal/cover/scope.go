@@ -8,14 +8,14 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/gnaw-fuzz/gnaw/internal/gotool"
 	"github.com/gnaw-fuzz/gnaw/internal/target"
+	"github.com/gnaw-fuzz/gnaw/internal/toolchain"
 )
 
 // A scope is the code that is measured: the module's packages and the included ones.
 type scope struct {
-	packages map[string]gotool.Package // by import path
-	binaries map[string]linkage        // by the import path of a package with targets
+	packages map[string]toolchain.Package // by import path
+	binaries map[string]linkage           // by the import path of a package with targets
 }
 
 // A linkage is what a test binary holds.
@@ -24,8 +24,8 @@ type linkage struct {
 	hasLibrary bool     // so its targets may be properties
 }
 
-func newScope(ctx context.Context, tool *gotool.Tool, o Options, targets []target.Target) (scope, error) {
-	s := scope{packages: map[string]gotool.Package{}, binaries: map[string]linkage{}}
+func newScope(ctx context.Context, tool *toolchain.Tool, o Options, targets []target.Target) (scope, error) {
+	s := scope{packages: map[string]toolchain.Package{}, binaries: map[string]linkage{}}
 	g, err := newGraph(ctx, tool, o.Patterns)
 	if err != nil {
 		return s, err
@@ -59,7 +59,7 @@ func newScope(ctx context.Context, tool *gotool.Tool, o Options, targets []targe
 
 // checkOverlay refuses to measure a file that the user's overlay replaces. Go's cover tool reads the one on disk, so
 // other code would run than the user's.
-func (s scope) checkOverlay(tool *gotool.Tool) error {
+func (s scope) checkOverlay(tool *toolchain.Tool) error {
 	for _, p := range s.packages {
 		for _, name := range slices.Concat(p.GoFiles, p.CgoFiles) {
 			if path := filepath.Join(p.Dir, name); tool.Overlay[path] != "" {
@@ -71,9 +71,9 @@ func (s scope) checkOverlay(tool *gotool.Tool) error {
 }
 
 // A graph holds some packages with all that they and their tests import, by import path.
-type graph map[string]gotool.Package
+type graph map[string]toolchain.Package
 
-func newGraph(ctx context.Context, tool *gotool.Tool, patterns []string) (graph, error) {
+func newGraph(ctx context.Context, tool *toolchain.Tool, patterns []string) (graph, error) {
 	packages, err := tool.List(ctx, append([]string{"-deps", "-test", "--"}, tool.Patterns(patterns)...)...)
 	g := graph{}
 	for _, p := range packages {
@@ -101,14 +101,14 @@ func (g graph) linked(pkg string) []string {
 }
 
 // match returns the packages of the graph that the patterns name. Each pattern must name one.
-func (g graph) match(ctx context.Context, tool *gotool.Tool, patterns []string) (map[string]bool, error) {
+func (g graph) match(ctx context.Context, tool *toolchain.Tool, patterns []string) (map[string]bool, error) {
 	matched := map[string]bool{}
 	for _, pattern := range patterns {
 		packages, err := tool.List(ctx, "-find", "--", pattern)
 		if err != nil {
 			return nil, err
 		}
-		packages = slices.DeleteFunc(packages, func(p gotool.Package) bool { return g[p.ImportPath].Dir == "" })
+		packages = slices.DeleteFunc(packages, func(p toolchain.Package) bool { return g[p.ImportPath].Dir == "" })
 		if len(packages) == 0 {
 			return nil, fmt.Errorf("--include %s names no package that is imported here: `go list -deps -test ./...` lists them", pattern)
 		}

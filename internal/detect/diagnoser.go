@@ -8,10 +8,10 @@ import (
 	"strings"
 	"sync"
 
-	"github.com/gnaw-fuzz/gnaw/internal/gotool"
-	"github.com/gnaw-fuzz/gnaw/internal/proc"
 	"github.com/gnaw-fuzz/gnaw/internal/target"
 	"github.com/gnaw-fuzz/gnaw/internal/testrun"
+	"github.com/gnaw-fuzz/gnaw/internal/toolchain"
+	"github.com/gnaw-fuzz/gnaw/internal/toolchain/proc"
 	"github.com/gnaw-fuzz/gnaw/internal/worker/cause"
 )
 
@@ -24,19 +24,19 @@ const (
 
 // A Diagnoser describes the failures of one module. It is safe for concurrent use.
 type Diagnoser struct {
-	tool    *gotool.Tool
+	tool    *toolchain.Tool
 	goroot  string
 	sources *sources
 	indexes *sync.Map // of func() *cause.Index, by package and build tags
 }
 
 // NewDiagnoser returns a diagnoser for the tool's module.
-func NewDiagnoser(tool *gotool.Tool) *Diagnoser {
+func NewDiagnoser(tool *toolchain.Tool) *Diagnoser {
 	return &Diagnoser{tool: tool, goroot: filepath.ToSlash(tool.GOROOT) + "/src/", sources: &sources{tool: tool}, indexes: new(sync.Map)}
 }
 
 // With returns a diagnoser for the same module as another tool builds it.
-func (d *Diagnoser) With(tool *gotool.Tool) *Diagnoser {
+func (d *Diagnoser) With(tool *toolchain.Tool) *Diagnoser {
 	other := *d
 	other.tool = tool
 	return &other

@@ -7,9 +7,9 @@ import (
 	"testing"
 
 	"github.com/gnaw-fuzz/gnaw/internal/detect"
-	"github.com/gnaw-fuzz/gnaw/internal/gotool"
-	"github.com/gnaw-fuzz/gnaw/internal/proc"
 	"github.com/gnaw-fuzz/gnaw/internal/target"
+	"github.com/gnaw-fuzz/gnaw/internal/toolchain"
+	"github.com/gnaw-fuzz/gnaw/internal/toolchain/proc"
 )
 
 // Which of the runtime's threads first meets the limit is chance, so no input provokes these tracebacks at will.
@@ -33,7 +33,7 @@ func TestMemoryRefusedToTheRuntime(t *testing.T) {
 	if err := os.WriteFile(filepath.Join(root, "p.go"), []byte(source), 0o600); err != nil {
 		t.Fatal(err)
 	}
-	diagnoser := detect.NewDiagnoser(&gotool.Tool{Root: root, GOROOT: "/goroot"})
+	diagnoser := detect.NewDiagnoser(&toolchain.Tool{Root: root, GOROOT: "/goroot"})
 	for _, tt := range []struct{ name, output, title string }{
 		{"the collector says so", "fatal error: runtime: cannot allocate memory\n\n" + scan + waiting + input, "out of memory in p.Hoard"},
 		{"the collector faults", fault + queue + waiting + input, "out of memory in p.Hoard"},

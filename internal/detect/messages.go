@@ -13,8 +13,8 @@ import (
 	"strings"
 	"sync"
 
-	"github.com/gnaw-fuzz/gnaw/internal/gotool"
 	"github.com/gnaw-fuzz/gnaw/internal/target"
+	"github.com/gnaw-fuzz/gnaw/internal/toolchain"
 	"github.com/gnaw-fuzz/gnaw/internal/worker/cause"
 )
 
@@ -51,8 +51,8 @@ func (d *Diagnoser) Messages(t target.Target) *cause.Index {
 
 // imported returns a package and all that it and its tests import, except what reports failures rather than causes
 // them: the runtime, package testing, and other modules' assertions.
-func imported(packages []gotool.Package, root string) (reached []gotool.Package) {
-	unread := map[string]gotool.Package{}
+func imported(packages []toolchain.Package, root string) (reached []toolchain.Package) {
+	unread := map[string]toolchain.Package{}
 	for _, p := range packages {
 		asserts := slices.Contains(p.Imports, "testing") && (p.Module == nil || !p.Module.Main) && !target.IsLibrary(p.ImportPath)
 		if path, _, _ := strings.Cut(p.ImportPath, " ["); unread[path].Dir == "" && !asserts && path != "runtime" && path != "testing" {

@@ -16,7 +16,7 @@ import (
 
 	"github.com/gnaw-fuzz/gnaw/internal/worker/cause"
 
-	"github.com/gnaw-fuzz/gnaw/internal/gotool"
+	"github.com/gnaw-fuzz/gnaw/internal/toolchain"
 )
 
 // A site is a frame with what the source says about its line.
@@ -45,7 +45,7 @@ func code(line string) string {
 
 // sources parses each file once.
 type sources struct {
-	tool *gotool.Tool
+	tool *toolchain.Tool
 
 	mu    sync.Mutex
 	files map[string]*sourceFile // nil for a file that cannot be read

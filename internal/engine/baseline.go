@@ -6,7 +6,7 @@ import (
 	"sync"
 
 	"github.com/gnaw-fuzz/gnaw/corpus"
-	"github.com/gnaw-fuzz/gnaw/internal/replay"
+	"github.com/gnaw-fuzz/gnaw/internal/finding/replay"
 )
 
 // A baseline is the run of all a target's seeds and stored inputs that comes before another tool may fuzz it. Those

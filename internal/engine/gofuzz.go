@@ -12,13 +12,13 @@ import (
 	"strings"
 	"time"
 
-	"github.com/gnaw-fuzz/gnaw/internal/arg"
-	"github.com/gnaw-fuzz/gnaw/internal/build"
-	"github.com/gnaw-fuzz/gnaw/internal/gofuzz"
-	"github.com/gnaw-fuzz/gnaw/internal/ossfuzz"
-	"github.com/gnaw-fuzz/gnaw/internal/proc"
-	"github.com/gnaw-fuzz/gnaw/internal/replay"
+	"github.com/gnaw-fuzz/gnaw/internal/ci/ossfuzz"
+	"github.com/gnaw-fuzz/gnaw/internal/engine/gofuzz"
+	"github.com/gnaw-fuzz/gnaw/internal/finding/replay"
 	"github.com/gnaw-fuzz/gnaw/internal/target"
+	"github.com/gnaw-fuzz/gnaw/internal/toolchain/build"
+	"github.com/gnaw-fuzz/gnaw/internal/toolchain/proc"
+	"github.com/gnaw-fuzz/gnaw/internal/worker/arg"
 )
 
 // GoFuzz is dvyukov/go-fuzz. It runs a package's func Fuzz([]byte) int functions on behalf of the job's target.

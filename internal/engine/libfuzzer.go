@@ -12,11 +12,11 @@ import (
 	"strings"
 	"time"
 
-	"github.com/gnaw-fuzz/gnaw/internal/build"
-	"github.com/gnaw-fuzz/gnaw/internal/ossfuzz"
-	"github.com/gnaw-fuzz/gnaw/internal/proc"
+	"github.com/gnaw-fuzz/gnaw/internal/ci/ossfuzz"
 	"github.com/gnaw-fuzz/gnaw/internal/testrun"
-	"github.com/gnaw-fuzz/gnaw/internal/worker/guest"
+	"github.com/gnaw-fuzz/gnaw/internal/toolchain/build"
+	"github.com/gnaw-fuzz/gnaw/internal/toolchain/proc"
+	"github.com/gnaw-fuzz/gnaw/internal/worker/libfuzzer"
 )
 
 // LibFuzzer is LLVM's engine, in the binaries of `gnaw build`. Each turn starts it anew, and so does each failure.
@@ -73,7 +73,7 @@ func (f *libFuzzer) Fuzz(ctx context.Context, turn Turn) (Report, error) {
 	if turn.Inputs > 0 {
 		args = append(args, fmt.Sprint("-runs=", min(turn.Inputs, math.MaxInt32)))
 	}
-	spec := proc.Spec{Path: f.binary, Args: slices.Concat(args, []string{f.corpusDir(), guest.RestFlag}, f.Args), StderrOnly: true}
+	spec := proc.Spec{Path: f.binary, Args: slices.Concat(args, []string{f.corpusDir(), libfuzzer.RestFlag}, f.Args), StderrOnly: true}
 
 	began := time.Now()
 	result, err := follow(ctx, spec, f.progress())
@@ -98,7 +98,7 @@ func (f *libFuzzer) Fuzz(ctx context.Context, turn Turn) (Report, error) {
 
 var (
 	libFuzzerStatus   = regexp.MustCompile(`^#(\d+)\t\w+ +(?:cov: (\d+) )?ft: \d+ corp: (\d+)/|^stat::number_of_executed_units: (\d+)`)
-	libFuzzerTeardown = regexp.MustCompile(`(?s)` + guest.SkipsStat + `\d+\n(.*)` + guest.TeardownFailed)
+	libFuzzerTeardown = regexp.MustCompile(`(?s)` + libfuzzer.SkipsStat + `\d+\n(.*)` + libfuzzer.TeardownFailed)
 	libFuzzerError    = regexp.MustCompile(`(?m)^(?:ALARM: working on the last Unit|==\d+== ?ERROR: )(.*)`)
 )
 
@@ -106,7 +106,7 @@ var (
 func (f *libFuzzer) progress() func(line string) {
 	var executions uint64
 	return func(line string) {
-		if skips, ok := strings.CutPrefix(line, guest.SkipsStat); ok {
+		if skips, ok := strings.CutPrefix(line, libfuzzer.SkipsStat); ok {
 			f.update(func(s *Stats) { s.Skips += number(skips) })
 		} else if m := libFuzzerStatus.FindStringSubmatch(line); m != nil {
 			more := max(executions, number(m[1]+m[4])) - executions

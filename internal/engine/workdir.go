@@ -13,9 +13,9 @@ import (
 	"sync"
 
 	"github.com/gnaw-fuzz/gnaw/corpus"
-	"github.com/gnaw-fuzz/gnaw/internal/arg"
-	"github.com/gnaw-fuzz/gnaw/internal/ossfuzz"
-	"github.com/gnaw-fuzz/gnaw/internal/proc"
+	"github.com/gnaw-fuzz/gnaw/internal/ci/ossfuzz"
+	"github.com/gnaw-fuzz/gnaw/internal/toolchain/proc"
+	"github.com/gnaw-fuzz/gnaw/internal/worker/arg"
 )
 
 // A workdir is where another fuzzer keeps a target's corpus as raw files. The processes of concurrent turns share it.

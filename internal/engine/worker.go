@@ -10,10 +10,10 @@ import (
 	"time"
 
 	"github.com/gnaw-fuzz/gnaw/corpus"
-	"github.com/gnaw-fuzz/gnaw/internal/arg"
-	"github.com/gnaw-fuzz/gnaw/internal/proc"
 	"github.com/gnaw-fuzz/gnaw/internal/property"
 	"github.com/gnaw-fuzz/gnaw/internal/testrun"
+	"github.com/gnaw-fuzz/gnaw/internal/toolchain/proc"
+	"github.com/gnaw-fuzz/gnaw/internal/worker/arg"
 	"github.com/gnaw-fuzz/gnaw/internal/worker/wire"
 )
 

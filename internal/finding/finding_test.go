@@ -16,9 +16,9 @@ import (
 
 	"github.com/gnaw-fuzz/gnaw/corpus"
 	"github.com/gnaw-fuzz/gnaw/internal/detect"
-	"github.com/gnaw-fuzz/gnaw/internal/gotool"
 	"github.com/gnaw-fuzz/gnaw/internal/store"
 	"github.com/gnaw-fuzz/gnaw/internal/target"
+	"github.com/gnaw-fuzz/gnaw/internal/toolchain"
 )
 
 // firstFormat is a finding as version 1 of the store holds it, which every later gnaw must read.
@@ -51,7 +51,7 @@ func TestLoad(t *testing.T) {
 		},
 		Input:  corpus.Entry{corpus.ValueOf("\xff"), corpus.ValueOf(-1)},
 		Status: Failing, Reproduces: true, Minimized: true, Count: 3, Seconds: 0.5, Found: time.Date(2001, 2, 3, 4, 5, 6, 0, time.UTC),
-		Conditions: target.Conditions{Limits: target.DefaultLimits, Build: gotool.Options{Tags: "x"}, Args: []string{"-test.short"}},
+		Conditions: target.Conditions{Limits: target.DefaultLimits, Build: toolchain.Options{Tags: "x"}, Args: []string{"-test.short"}},
 	}}
 	if err != nil || !reflect.DeepEqual(got, want) {
 		t.Errorf("got %+v, %v; want %+v", got, err, want)

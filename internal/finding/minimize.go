@@ -7,8 +7,8 @@ import (
 	"slices"
 
 	"github.com/gnaw-fuzz/gnaw/corpus"
-	"github.com/gnaw-fuzz/gnaw/internal/arg"
-	"github.com/gnaw-fuzz/gnaw/internal/shrink"
+	"github.com/gnaw-fuzz/gnaw/internal/property/shrink"
+	"github.com/gnaw-fuzz/gnaw/internal/worker/arg"
 )
 
 // Minimize returns the simplest input that it can find for which fails holds, as it does for input.

@@ -6,7 +6,7 @@ import (
 	"time"
 
 	"github.com/gnaw-fuzz/gnaw/corpus"
-	"github.com/gnaw-fuzz/gnaw/internal/replay"
+	"github.com/gnaw-fuzz/gnaw/internal/finding/replay"
 )
 
 // Map order and scheduling vary, so one run shows neither that an input passes nor that it always fails. It gets

@@ -5,7 +5,7 @@ import (
 	"io"
 	"text/tabwriter"
 
-	"github.com/gnaw-fuzz/gnaw/internal/ossfuzz"
+	"github.com/gnaw-fuzz/gnaw/internal/ci/ossfuzz"
 )
 
 // Binaries prints the binaries that were built.

@@ -10,19 +10,19 @@ import (
 	"github.com/dustin/go-humanize"
 
 	"github.com/gnaw-fuzz/gnaw/corpus"
-	"github.com/gnaw-fuzz/gnaw/internal/curate"
+	"github.com/gnaw-fuzz/gnaw/internal/store/corpora"
 	"github.com/gnaw-fuzz/gnaw/internal/target"
 )
 
 // CorpusStats prints a line on each target's files.
-func CorpusStats(w io.Writer, all []curate.Contents, asJSON bool) error {
-	stats := []curate.Stats{}
+func CorpusStats(w io.Writer, all []corpora.Contents, asJSON bool) error {
+	stats := []corpora.Stats{}
 	for _, c := range all {
 		stats = append(stats, c.Stats())
 	}
 	if asJSON {
 		return JSON(w, struct {
-			Targets []curate.Stats `json:"targets"`
+			Targets []corpora.Stats `json:"targets"`
 		}{stats})
 	}
 	table := tabwriter.NewWriter(w, 0, 0, 2, ' ', 0)
@@ -35,7 +35,7 @@ func CorpusStats(w io.Writer, all []curate.Contents, asJSON bool) error {
 }
 
 // CorpusEntries prints each file's path, from root if it lies there, and its values.
-func CorpusEntries(w io.Writer, root string, all []curate.Contents, asJSON bool) error {
+func CorpusEntries(w io.Writer, root string, all []corpora.Contents, asJSON bool) error {
 	type entry struct {
 		target.Key
 		File  string       `json:"file"`
@@ -65,11 +65,11 @@ func CorpusEntries(w io.Writer, root string, all []curate.Contents, asJSON bool)
 }
 
 // CorpusChanges prints what pruning or exporting did to each target.
-func CorpusChanges(w io.Writer, root string, changes []curate.Change, asJSON bool) error {
+func CorpusChanges(w io.Writer, root string, changes []corpora.Change, asJSON bool) error {
 	if asJSON {
 		return JSON(w, struct {
-			Targets []curate.Change `json:"targets"`
-		}{append([]curate.Change{}, changes...)})
+			Targets []corpora.Change `json:"targets"`
+		}{append([]corpora.Change{}, changes...)})
 	}
 	for _, c := range changes {
 		text := fmt.Sprintf("kept %d of %s", c.After, plural(c.Before, "input"))
@@ -90,7 +90,7 @@ func CorpusChanges(w io.Writer, root string, changes []curate.Change, asJSON boo
 }
 
 // Merged prints what a merge of so many stores brought.
-func Merged(w io.Writer, stores int, m curate.Merged, asJSON bool) error {
+func Merged(w io.Writer, stores int, m corpora.Merged, asJSON bool) error {
 	if asJSON {
 		return JSON(w, m)
 	}

@@ -17,30 +17,30 @@ import (
 	goldhtml "github.com/yuin/goldmark/renderer/html"
 
 	"github.com/gnaw-fuzz/gnaw/corpus"
+	"github.com/gnaw-fuzz/gnaw/internal/campaign/history"
 	"github.com/gnaw-fuzz/gnaw/internal/cover"
 	"github.com/gnaw-fuzz/gnaw/internal/detect"
 	"github.com/gnaw-fuzz/gnaw/internal/engine"
 	"github.com/gnaw-fuzz/gnaw/internal/finding"
-	"github.com/gnaw-fuzz/gnaw/internal/history"
-	"github.com/gnaw-fuzz/gnaw/internal/mutate"
-	"github.com/gnaw-fuzz/gnaw/internal/overview"
+	"github.com/gnaw-fuzz/gnaw/internal/mutation"
+	"github.com/gnaw-fuzz/gnaw/internal/report/snapshot"
 	"github.com/gnaw-fuzz/gnaw/internal/target"
 )
 
 // awkward holds all that some format would take for its own.
 const awkward = "<u>x</u> ]]> &amp; \x00 \x1b[31m \xff \u202e ` ``` a|b \\| {0} [x](y) ##[error]\n```\n::error::no\n  ::warning::no\r# h"
 
-var formats = map[string]func(io.Writer, *overview.Overview) error{"html": HTML, "junit": JUnit, "sarif": SARIF, "markdown": Markdown}
+var formats = map[string]func(io.Writer, *snapshot.Overview) error{"html": HTML, "junit": JUnit, "sarif": SARIF, "markdown": Markdown}
 
 // sample returns an overview with the given text in every place that a user's text can get to.
-func sample(text string, targets, findings int) *overview.Overview {
-	o := &overview.Overview{Name: text}
+func sample(text string, targets, findings int) *snapshot.Overview {
+	o := &snapshot.Overview{Name: text}
 	source := "package p\n\n" + text + "\n"
 	at := cover.Place{File: "a dir/" + text, Line: 3}
 	o.Sources = []cover.File{{Path: at.File, Source: source}}
-	o.Mutation = mutate.Result{
+	o.Mutation = mutation.Result{
 		Sources: map[string]string{at.File: source + "\n"},
-		Mutants: []mutate.Mutant{{File: at.File, Line: 1, Replacement: text, Name: "string", Status: mutate.Survived}},
+		Mutants: []mutation.Mutant{{File: at.File, Line: 1, Replacement: text, Name: "string", Status: mutation.Survived}},
 	}
 	function := cover.Function{Name: text, Place: at, Tally: cover.Tally{Total: 1}}
 	o.Coverage = cover.Result{
@@ -54,7 +54,7 @@ func sample(text string, targets, findings int) *overview.Overview {
 		run.Samples = append(run.Samples, history.Sample{Seconds: float64(i), Stats: engine.Stats{Edges: i}})
 	}
 	for i := range targets {
-		o.Targets = append(o.Targets, overview.Target{
+		o.Targets = append(o.Targets, snapshot.Target{
 			Record:   history.Record{Key: target.Key{Package: "example.com/p", Name: fmt.Sprint("Fuzz", i)}, Runs: []history.Run{run}},
 			Coverage: cover.Target{Cases: 2, Labels: []cover.Label{{Name: text, Cases: 1}}},
 		})
@@ -63,17 +63,17 @@ func sample(text string, targets, findings int) *overview.Overview {
 		t := &o.Targets[i%targets]
 		t.Open++
 		frame := detect.Frame{Func: text, File: at.File, Line: at.Line, Source: firstLine(text)}
-		o.Findings = append(o.Findings, overview.Finding{Blame: at, Finding: finding.Finding{
+		o.Findings = append(o.Findings, snapshot.Finding{Blame: at, Finding: finding.Finding{
 			ID: fmt.Sprintf("%012x", i), Package: t.Package, Target: t.Name, Status: finding.Failing,
 			Input:   corpus.Entry{corpus.ValueOf(text)},
 			Failure: detect.Failure{Kind: "panic", Title: text, Message: text, Output: text, Frames: []detect.Frame{frame}, Cause: fmt.Sprint(i / 2)},
 		}})
 	}
-	o.Targets = append(o.Targets, overview.Target{Record: history.Record{Key: target.Key{Package: "example.com/q"}}, Error: text})
+	o.Targets = append(o.Targets, snapshot.Target{Record: history.Record{Key: target.Key{Package: "example.com/q"}}, Error: text})
 	return o
 }
 
-func render(t testing.TB, format string, o *overview.Overview) string {
+func render(t testing.TB, format string, o *snapshot.Overview) string {
 	t.Helper()
 	var b strings.Builder
 	if err := formats[format](&b, o); err != nil {
@@ -93,7 +93,7 @@ func TestTextStaysText(t *testing.T) {
 var tags = regexp.MustCompile(`</?[a-z]\w*`)
 
 // sameMarkup checks that awkward text gives the elements that plain text of as many lines does, and can still be read.
-func sameMarkup(t *testing.T, page func(*overview.Overview) string) {
+func sameMarkup(t *testing.T, page func(*snapshot.Overview) string) {
 	t.Helper()
 	plain, got := page(sample("a\nb\nc\nd", 1, 1)), page(sample(awkward, 1, 1))
 	if diff := cmp.Diff(tags.FindAllString(plain, -1), tags.FindAllString(got, -1)); diff != "" {
@@ -105,12 +105,12 @@ func sameMarkup(t *testing.T, page func(*overview.Overview) string) {
 }
 
 func TestHTMLMarkup(t *testing.T) {
-	sameMarkup(t, func(o *overview.Overview) string { return strings.ReplaceAll(render(t, "html", o), "<wbr>", "") })
+	sameMarkup(t, func(o *snapshot.Overview) string { return strings.ReplaceAll(render(t, "html", o), "<wbr>", "") })
 }
 
 func TestMarkdownMarkup(t *testing.T) {
 	reader := goldmark.New(goldmark.WithExtensions(extension.GFM), goldmark.WithRendererOptions(goldhtml.WithUnsafe()))
-	sameMarkup(t, func(o *overview.Overview) string {
+	sameMarkup(t, func(o *snapshot.Overview) string {
 		var page bytes.Buffer
 		if err := reader.Convert([]byte(render(t, "markdown", o)), &page); err != nil {
 			t.Fatal(err)
@@ -188,7 +188,7 @@ func TestSARIF(t *testing.T) {
 	if text := *r.Message.Text; !strings.Contains(text, "{{0}}") || strings.Contains(text, "[x](y)") {
 		t.Errorf("a placeholder or a link in %s", text)
 	}
-	if clean := validSARIF(t, &overview.Overview{}); clean.Results == nil {
+	if clean := validSARIF(t, &snapshot.Overview{}); clean.Results == nil {
 		t.Error("with no findings the results must be empty, not absent")
 	}
 }
@@ -219,7 +219,7 @@ func TestSARIFSuitsGitHub(t *testing.T) {
 }
 
 // validSARIF holds the output against the 2.1.0 schema, which go-sarif carries.
-func validSARIF(t *testing.T, o *overview.Overview) *sarif.Run {
+func validSARIF(t *testing.T, o *snapshot.Overview) *sarif.Run {
 	t.Helper()
 	log, err := sarif.FromString(render(t, "sarif", o), sarif.WithStrictValidation())
 	if err == nil {

@@ -15,8 +15,8 @@ import (
 	"github.com/gnaw-fuzz/gnaw/internal/cover"
 	"github.com/gnaw-fuzz/gnaw/internal/detect"
 	"github.com/gnaw-fuzz/gnaw/internal/finding"
-	"github.com/gnaw-fuzz/gnaw/internal/mutate"
-	"github.com/gnaw-fuzz/gnaw/internal/overview"
+	"github.com/gnaw-fuzz/gnaw/internal/mutation"
+	"github.com/gnaw-fuzz/gnaw/internal/report/snapshot"
 )
 
 var (
@@ -41,7 +41,7 @@ var segment = regexp.MustCompile(`[^./]*[./]?`)
 // A page is what page.html shows.
 type page struct {
 	digest
-	*overview.Overview
+	*snapshot.Overview
 
 	Style      template.CSS
 	Script     template.JS
@@ -53,7 +53,7 @@ type page struct {
 	Unreached   folded[linked[cover.Function]]
 	Plots       folded[targetPlot]
 	Labelled    folded[targetRow]
-	Survivors   folded[linked[mutate.Mutant]]
+	Survivors   folded[linked[mutation.Mutant]]
 	Score       string
 	Listings    []*listing
 
@@ -62,7 +62,7 @@ type page struct {
 
 // A card is a finding on the page.
 type card struct {
-	overview.Finding
+	snapshot.Finding
 	Headline, State, TargetName string
 	Literals, Log               string
 	Stack                       []linked[detect.Frame]
@@ -94,7 +94,7 @@ func (f *folded[T]) add(item T) {
 }
 
 // HTML writes one page that needs no other file and no network.
-func HTML(w io.Writer, o *overview.Overview) error {
+func HTML(w io.Writer, o *snapshot.Overview) error {
 	p := newPage(o)
 	t, err := template.New("page").Funcs(template.FuncMap{
 		"line":     Line,
@@ -115,7 +115,7 @@ func HTML(w io.Writer, o *overview.Overview) error {
 	return cmp.Or(t.Execute(out, p), out.Flush())
 }
 
-func newPage(o *overview.Overview) *page {
+func newPage(o *snapshot.Overview) *page {
 	hash := sha256.Sum256([]byte(pageJS))
 	p := &page{
 		digest: newDigest(o), Overview: o,
@@ -166,7 +166,7 @@ func (p *page) href(at cover.Place) string {
 	return ""
 }
 
-func (p *page) card(f overview.Finding) card {
+func (p *page) card(f snapshot.Finding) card {
 	c := card{
 		Finding: f, Headline: headline(f.Failure), State: findingState(f), TargetName: p.short(f.Key()),
 		Literals: reportedInput(f.Finding), Log: shownOutputOf(f.Failure),
@@ -188,8 +188,8 @@ func (p *page) card(f overview.Finding) card {
 }
 
 // addSurvivors puts the mutants that no test caught into their source, as it was when they were made.
-func (p *page) addSurvivors(r mutate.Result) {
-	if score, ok := mutate.Count(r.Mutants).Score(); ok {
+func (p *page) addSurvivors(r mutation.Result) {
+	if score, ok := mutation.Count(r.Mutants).Score(); ok {
 		p.Score = fmt.Sprintf("%.1f%%", score)
 	}
 	mutated := map[string]*listing{}
@@ -207,6 +207,6 @@ func (p *page) addSurvivors(r mutate.Result) {
 		}
 		mutated[m.File] = l
 		n := note{Kind: "mutant", Text: "Mutant: " + mutantHeadline(m), Detail: mutantDetail(m, source)}
-		p.Survivors.add(linked[mutate.Mutant]{m, l.link(m.Line, n)})
+		p.Survivors.add(linked[mutation.Mutant]{m, l.link(m.Line, n)})
 	}
 }

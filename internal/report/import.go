@@ -5,11 +5,11 @@ import (
 	"io"
 
 	"github.com/gnaw-fuzz/gnaw/internal/finding"
-	"github.com/gnaw-fuzz/gnaw/internal/intake"
+	"github.com/gnaw-fuzz/gnaw/internal/store/importer"
 )
 
 // Import prints what an import brought.
-func Import(w io.Writer, r intake.Result) {
+func Import(w io.Writer, r importer.Result) {
 	for _, t := range r.Targets {
 		if t.Error != "" && t.Inputs == 0 && t.Layout == "" {
 			continue
@@ -34,7 +34,7 @@ func Import(w io.Writer, r intake.Result) {
 }
 
 // ImportErrors prints what could not be imported.
-func ImportErrors(w io.Writer, r intake.Result) {
+func ImportErrors(w io.Writer, r importer.Result) {
 	for _, t := range r.Targets {
 		if t.Error != "" && t.Package != "" {
 			Message(w, t.String()+": "+t.Error)

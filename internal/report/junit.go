@@ -7,7 +7,7 @@ import (
 	"io"
 
 	"github.com/gnaw-fuzz/gnaw/internal/finding"
-	"github.com/gnaw-fuzz/gnaw/internal/overview"
+	"github.com/gnaw-fuzz/gnaw/internal/report/snapshot"
 	"github.com/gnaw-fuzz/gnaw/internal/target"
 )
 
@@ -51,8 +51,8 @@ type (
 func (s junitSeconds) MarshalText() ([]byte, error) { return fmt.Appendf(nil, "%.3f", s), nil }
 
 // JUnit writes a suite for each package. Many readers show one failure of a case at most, so each finding is a case.
-func JUnit(w io.Writer, o *overview.Overview) error {
-	findings := map[target.Key][]overview.Finding{}
+func JUnit(w io.Writer, o *snapshot.Overview) error {
+	findings := map[target.Key][]snapshot.Finding{}
 	for _, f := range o.Findings {
 		findings[f.Key()] = append(findings[f.Key()], f)
 	}
@@ -78,7 +78,7 @@ func JUnit(w io.Writer, o *overview.Overview) error {
 	return err
 }
 
-func junitCases(t overview.Target, findings []overview.Finding) (cases []junitCase) {
+func junitCases(t snapshot.Target, findings []snapshot.Finding) (cases []junitCase) {
 	own := junitCase{Name: Line(t.Name)}
 	if t.Name == "" {
 		own.Name = "package"

@@ -8,7 +8,7 @@ import (
 	"strings"
 
 	"github.com/gnaw-fuzz/gnaw/internal/finding"
-	"github.com/gnaw-fuzz/gnaw/internal/overview"
+	"github.com/gnaw-fuzz/gnaw/internal/report/snapshot"
 )
 
 // GitHub drops a job summary of more than 1 MiB. These keep it below that even if every character takes four bytes.
@@ -22,7 +22,7 @@ const (
 )
 
 // Markdown writes a summary for a CI job's page. All of the user's text stands in code spans and fenced blocks.
-func Markdown(w io.Writer, o *overview.Overview) error {
+func Markdown(w io.Writer, o *snapshot.Overview) error {
 	var b strings.Builder
 	d := newDigest(o)
 	fmt.Fprintf(&b, "## gnaw: %s\n\n%s", d.Verdict, plural(len(o.Targets), "target"))
@@ -46,7 +46,7 @@ func Markdown(w io.Writer, o *overview.Overview) error {
 	return err
 }
 
-func markdownFindingsOf(b *strings.Builder, o *overview.Overview, d digest) {
+func markdownFindingsOf(b *strings.Builder, o *snapshot.Overview, d digest) {
 	open := o.Open()
 	groups := finding.Groups(open)
 	for _, group := range head(groups, markdownFindings) {
@@ -83,7 +83,7 @@ func markdownTargetsOf(b *strings.Builder, d digest) {
 	paragraph(b, beyond(rows, markdownTargets))
 }
 
-func markdownCoverageOf(b *strings.Builder, o *overview.Overview) {
+func markdownCoverageOf(b *strings.Builder, o *snapshot.Overview) {
 	c := o.Coverage
 	if len(c.Frontier) > 0 {
 		b.WriteString("\n### Frontier\n\n| Statements behind | At | Branch | Stuck |\n|--:|---|---|---|\n")

@@ -10,7 +10,7 @@ import (
 	"text/tabwriter"
 	"time"
 
-	"github.com/gnaw-fuzz/gnaw/internal/mutate"
+	"github.com/gnaw-fuzz/gnaw/internal/mutation"
 )
 
 const (
@@ -21,7 +21,7 @@ const (
 )
 
 // Mutation prints each survivor as a diff, then what no test reaches, the tests that check nothing, and the scores.
-func Mutation(w io.Writer, r mutate.Result) {
+func Mutation(w io.Writer, r mutation.Result) {
 	if len(r.Mutants) == 0 {
 		if r.Diff != "" && !r.Incomplete() {
 			fmt.Fprintf(w, "No line that changed since %s has a mutant.\n", Line(r.Diff))
@@ -29,7 +29,7 @@ func Mutation(w io.Writer, r mutate.Result) {
 		return
 	}
 	for _, m := range r.Mutants {
-		if m.Status == mutate.Survived || m.Status == mutate.Error || m.Undetected() && (m.Fuzzed != nil || r.Diff != "") {
+		if m.Status == mutation.Survived || m.Status == mutation.Error || m.Undetected() && (m.Fuzzed != nil || r.Diff != "") {
 			fmt.Fprintf(w, "%s: %s\n%s\n", Line(mutantPlace(m)), mutantHeadline(m), Block("    ", mutantDetail(m, r.Sources[m.File])))
 		}
 	}
@@ -49,20 +49,20 @@ func Mutation(w io.Writer, r mutate.Result) {
 	}
 }
 
-func mutantPlace(m mutate.Mutant) string { return fmt.Sprintf("%s:%d", m.File, m.Line) }
+func mutantPlace(m mutation.Mutant) string { return fmt.Sprintf("%s:%d", m.File, m.Line) }
 
-func mutantHeadline(m mutate.Mutant) string {
+func mutantHeadline(m mutation.Mutant) string {
 	switch m.Status {
-	case mutate.NoCoverage:
+	case mutation.NoCoverage:
 		return m.Name + " is reached by no test"
-	case mutate.Error:
+	case mutation.Error:
 		return m.Name + " could not be tried"
 	}
 	return m.Name + " " + string(m.Status)
 }
 
 // mutantDetail returns a mutant's diff, with the tests that ran and what fuzzing found.
-func mutantDetail(m mutate.Mutant, source string) string {
+func mutantDetail(m mutation.Mutant, source string) string {
 	before, after := m.Lines(source)
 	// A long change often ends in lines that stay.
 	for len(before) > 1 && len(after) > 1 && before[len(before)-1] == after[len(after)-1] {
@@ -97,10 +97,10 @@ func diffSide(sign, indent string, lines []string) (shown []string) {
 }
 
 // unreachedLines returns a line such as "a.go: 3, 7-9" for each file.
-func unreachedLines(mutants []mutate.Mutant) (files []string) {
-	var previous mutate.Mutant
+func unreachedLines(mutants []mutation.Mutant) (files []string) {
+	var previous mutation.Mutant
 	for _, m := range mutants {
-		if m.Status != mutate.NoCoverage || m.File == previous.File && m.Line == previous.Line {
+		if m.Status != mutation.NoCoverage || m.File == previous.File && m.Line == previous.Line {
 			continue
 		}
 		last, line := len(files)-1, strconv.Itoa(m.Line)
@@ -117,7 +117,7 @@ func unreachedLines(mutants []mutate.Mutant) (files []string) {
 	return files
 }
 
-func unseparated(mutants []mutate.Mutant) (lines []string) {
+func unseparated(mutants []mutation.Mutant) (lines []string) {
 	for _, m := range mutants {
 		if a := m.Fuzzed; a != nil && a.Finding == "" {
 			lines = append(lines, fmt.Sprintf("%s: %s, after %s of %s",
@@ -127,7 +127,7 @@ func unseparated(mutants []mutate.Mutant) (lines []string) {
 	return lines
 }
 
-func idleTests(tests []mutate.Test) (lines []string) {
+func idleTests(tests []mutation.Test) (lines []string) {
 	for _, t := range tests {
 		if !t.Idle {
 			continue
@@ -141,8 +141,8 @@ func idleTests(tests []mutate.Test) (lines []string) {
 	return lines
 }
 
-var mutantStatuses = []mutate.Status{
-	mutate.Killed, mutate.Timeout, mutate.Survived, mutate.NoCoverage, mutate.Error, mutate.Ignored,
+var mutantStatuses = []mutation.Status{
+	mutation.Killed, mutation.Timeout, mutation.Survived, mutation.NoCoverage, mutation.Error, mutation.Ignored,
 }
 
 // A scoreRow is the tally of one package, or of all.
@@ -152,15 +152,15 @@ type scoreRow struct {
 	Score, Covered string
 }
 
-func scoreRows(mutants []mutate.Mutant) (rows []scoreRow) {
+func scoreRows(mutants []mutation.Mutant) (rows []scoreRow) {
 	percent := func(score float64, ok bool) string {
 		if !ok {
 			return "-"
 		}
 		return fmt.Sprintf("%.2f%%", score)
 	}
-	add := func(name string, mutants []mutate.Mutant) {
-		tally := mutate.Count(mutants)
+	add := func(name string, mutants []mutation.Mutant) {
+		tally := mutation.Count(mutants)
 		row := scoreRow{Name: name, Score: percent(tally.Score()), Covered: percent(tally.CoveredScore())}
 		for _, status := range mutantStatuses {
 			row.Counts = append(row.Counts, tally[status])
@@ -179,7 +179,7 @@ func scoreRows(mutants []mutate.Mutant) (rows []scoreRow) {
 	return rows
 }
 
-func scoreTable(w io.Writer, mutants []mutate.Mutant) {
+func scoreTable(w io.Writer, mutants []mutation.Mutant) {
 	table := tabwriter.NewWriter(w, 0, 0, 2, ' ', 0)
 	fmt.Fprint(table, "PACKAGE")
 	for _, status := range mutantStatuses {
@@ -198,7 +198,7 @@ func scoreTable(w io.Writer, mutants []mutate.Mutant) {
 
 // MutationAnnotations prints a workflow command of GitHub Actions for each mutant that no test detects.
 // Folder is the module's, within its repository.
-func MutationAnnotations(w io.Writer, r mutate.Result, folder string) {
+func MutationAnnotations(w io.Writer, r mutation.Result, folder string) {
 	message := strings.NewReplacer("%", "%25", "\n", "%0A")
 	property := strings.NewReplacer("%", "%25", ":", "%3A", ",", "%2C")
 	for _, m := range r.Mutants {
@@ -211,7 +211,7 @@ func MutationAnnotations(w io.Writer, r mutate.Result, folder string) {
 }
 
 // Mutating prints how far a package has come, if a line is due.
-func (l *Log) Mutating(p mutate.Progress) {
+func (l *Log) Mutating(p mutation.Progress) {
 	l.mu.Lock()
 	defer l.mu.Unlock()
 	if l.due() {

@@ -6,7 +6,7 @@ import (
 	"strings"
 	"unicode/utf16"
 
-	"github.com/gnaw-fuzz/gnaw/internal/mutate"
+	"github.com/gnaw-fuzz/gnaw/internal/mutation"
 )
 
 // The parts of mutation-testing-report-schema, version 2, that gnaw fills in.
@@ -52,13 +52,13 @@ type (
 	}
 )
 
-var schemaStatuses = map[mutate.Status]string{
-	mutate.Killed: "Killed", mutate.Timeout: "Timeout", mutate.Survived: "Survived",
-	mutate.NoCoverage: "NoCoverage", mutate.Error: "CompileError", mutate.Ignored: "Ignored",
+var schemaStatuses = map[mutation.Status]string{
+	mutation.Killed: "Killed", mutation.Timeout: "Timeout", mutation.Survived: "Survived",
+	mutation.NoCoverage: "NoCoverage", mutation.Error: "CompileError", mutation.Ignored: "Ignored",
 }
 
 // MutationSchema writes a result in the format that Stryker's viewer and dashboard read.
-func MutationSchema(w io.Writer, r mutate.Result) error {
+func MutationSchema(w io.Writer, r mutation.Result) error {
 	doc := schemaReport{
 		SchemaVersion: "2",
 		Thresholds:    map[string]int{"high": 80, "low": 60}, // They only colour the viewer's bars; these are Stryker's own.

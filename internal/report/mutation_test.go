@@ -7,19 +7,19 @@ import (
 
 	"github.com/google/go-cmp/cmp"
 
-	"github.com/gnaw-fuzz/gnaw/internal/mutate"
+	"github.com/gnaw-fuzz/gnaw/internal/mutation"
 )
 
 // survivorIn returns a result whose one mutant makes the only < in source a <=.
-func survivorIn(source string) mutate.Result {
+func survivorIn(source string) mutation.Result {
 	at := strings.Index(source, " < ") + 1
-	return mutate.Result{
+	return mutation.Result{
 		Sources: map[string]string{"p/p.go": source},
-		Tests:   []mutate.Test{{Package: "m/p", Name: "TestP", File: "p/p_test.go", Line: 5}},
-		Mutants: []mutate.Mutant{{
+		Tests:   []mutation.Test{{Package: "m/p", Name: "TestP", File: "p/p_test.go", Line: 5}},
+		Mutants: []mutation.Mutant{{
 			ID: "0123456789ab", Package: "m/p", File: "p/p.go", Line: 1 + strings.Count(source[:at], "\n"),
 			Start: at, End: at + 1, Replacement: "<=", Operator: "boundary", Name: "boundary",
-			Status: mutate.Survived, CoveredBy: []string{"TestP"},
+			Status: mutation.Survived, CoveredBy: []string{"TestP"},
 		}},
 	}
 }
@@ -59,11 +59,11 @@ func TestMutatedSourceStaysText(t *testing.T) {
 }
 
 func TestUnreachedLinesJoinIntoRanges(t *testing.T) {
-	var mutants []mutate.Mutant
+	var mutants []mutation.Mutant
 	for _, line := range []int{1, 3, 3, 4, 5, 9} {
-		mutants = append(mutants, mutate.Mutant{File: "a.go", Line: line, Status: mutate.NoCoverage})
+		mutants = append(mutants, mutation.Mutant{File: "a.go", Line: line, Status: mutation.NoCoverage})
 	}
-	mutants = append(mutants, mutate.Mutant{File: "b.go", Line: 10, Status: mutate.NoCoverage})
+	mutants = append(mutants, mutation.Mutant{File: "b.go", Line: 10, Status: mutation.NoCoverage})
 	if diff := cmp.Diff([]string{"a.go: 1, 3-5, 9", "b.go: 10"}, unreachedLines(mutants)); diff != "" {
 		t.Errorf("(-want +got):\n%s", diff)
 	}

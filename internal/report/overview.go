@@ -6,7 +6,7 @@ import (
 	"strings"
 
 	"github.com/gnaw-fuzz/gnaw/internal/finding"
-	"github.com/gnaw-fuzz/gnaw/internal/overview"
+	"github.com/gnaw-fuzz/gnaw/internal/report/snapshot"
 	"github.com/gnaw-fuzz/gnaw/internal/target"
 )
 
@@ -28,14 +28,14 @@ type digest struct {
 type targetRow struct {
 	Name, State                               string
 	Covered, Inputs, Skipped, Fuzzed, LastNew string
-	Target                                    overview.Target
+	Target                                    snapshot.Target
 }
 
 // A problem is a reason why some targets were not fuzzed or not measured.
 type problem struct{ Targets, Text string }
 
-func newDigest(o *overview.Overview) digest {
-	d := digest{short: shortNames(o.Targets, func(t overview.Target) target.Key { return t.Key })}
+func newDigest(o *snapshot.Overview) digest {
+	d := digest{short: shortNames(o.Targets, func(t snapshot.Target) target.Key { return t.Key })}
 	counts := map[string]int{}
 	for _, t := range o.Targets {
 		states := statesOf(t)
@@ -79,7 +79,7 @@ const (
 	couldNotRun = "could not run"
 )
 
-func statesOf(t overview.Target) (states []string) {
+func statesOf(t snapshot.Target) (states []string) {
 	switch {
 	case t.Error != "":
 		return []string{couldNotRun}
@@ -94,7 +94,7 @@ func statesOf(t overview.Target) (states []string) {
 	return states
 }
 
-func (d digest) row(t overview.Target, state string) targetRow {
+func (d digest) row(t snapshot.Target, state string) targetRow {
 	last := t.Last()
 	row := targetRow{
 		Name: d.short(t.Key), State: state, Target: t,
@@ -131,7 +131,7 @@ func story(f finding.Finding) string {
 }
 
 // findingState says why a finding is not simply a bug that still fails, if it is not.
-func findingState(f overview.Finding) string {
+func findingState(f snapshot.Finding) string {
 	switch {
 	case f.Status != finding.Failing:
 		return Line(statusText(f.Status))

@@ -6,7 +6,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/gnaw-fuzz/gnaw/internal/history"
+	"github.com/gnaw-fuzz/gnaw/internal/campaign/history"
 )
 
 // The area inside a plot's axes, in the units of the view box that page.html gives it.

@@ -7,7 +7,7 @@ import (
 
 	"github.com/kballard/go-shellquote"
 
-	"github.com/gnaw-fuzz/gnaw/internal/promote"
+	"github.com/gnaw-fuzz/gnaw/internal/finding/promote"
 )
 
 // Promotion prints what became of one finding.

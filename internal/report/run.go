@@ -7,8 +7,8 @@ import (
 	"text/tabwriter"
 
 	"github.com/gnaw-fuzz/gnaw/internal/campaign"
+	"github.com/gnaw-fuzz/gnaw/internal/campaign/history"
 	"github.com/gnaw-fuzz/gnaw/internal/finding"
-	"github.com/gnaw-fuzz/gnaw/internal/history"
 	"github.com/gnaw-fuzz/gnaw/internal/target"
 )
 

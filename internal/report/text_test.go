@@ -9,7 +9,7 @@ import (
 	"unicode/utf8"
 
 	"github.com/gnaw-fuzz/gnaw/internal/finding"
-	"github.com/gnaw-fuzz/gnaw/internal/intake"
+	"github.com/gnaw-fuzz/gnaw/internal/store/importer"
 )
 
 // actedOn are texts that a terminal or a CI runner would obey.
@@ -53,7 +53,7 @@ func TestPlainTextIsInert(t *testing.T) {
 		Findings(&out, []finding.Finding{f}, nil)
 		Finding(&out, f, finding.Ignored{f.ID: text}, text)
 		Verdict(&out, text, finding.Verdict{Finding: f, Detail: text})
-		Import(&out, intake.Result{Targets: []intake.Imported{{Passing: []string{text}}}})
+		Import(&out, importer.Result{Targets: []importer.Imported{{Passing: []string{text}}}})
 		Coverage(&out, o.Coverage, 10)
 		Mutation(&out, o.Mutation)
 		if err := MutationSchema(&out, o.Mutation); err != nil {

@@ -3,14 +3,14 @@ package target
 import (
 	"cmp"
 
-	"github.com/gnaw-fuzz/gnaw/internal/gotool"
+	"github.com/gnaw-fuzz/gnaw/internal/toolchain"
 )
 
 // Conditions are how a target is built and its inputs are run. A limit that the user did not set is zero.
 type Conditions struct {
-	Limits Limits         `json:"limits"`
-	Build  gotool.Options `json:"build"`
-	Args   Args           `json:"args,omitempty"`
+	Limits Limits            `json:"limits"`
+	Build  toolchain.Options `json:"build"`
+	Args   Args              `json:"args,omitempty"`
 }
 
 // Or fills in from other what c leaves unset.

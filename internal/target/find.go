@@ -9,7 +9,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/gnaw-fuzz/gnaw/internal/gotool"
+	"github.com/gnaw-fuzz/gnaw/internal/toolchain"
 )
 
 // A Listing is what a search of some packages found.
@@ -29,7 +29,7 @@ type Broken struct {
 // Find lists the targets of the packages that the patterns name; none means ./...
 // It keeps those that match filter, if that is not nil.
 // Finding nothing at all is an error, because a run over nothing must not pass.
-func Find(ctx context.Context, tool *gotool.Tool, patterns []string, filter *regexp.Regexp) (Listing, error) {
+func Find(ctx context.Context, tool *toolchain.Tool, patterns []string, filter *regexp.Regexp) (Listing, error) {
 	everything := len(patterns) == 0 || slices.Equal(patterns, []string{"./..."})
 	patterns = tool.Patterns(patterns)
 	all, err := Search(ctx, tool, patterns)
@@ -62,7 +62,7 @@ func Find(ctx context.Context, tool *gotool.Tool, patterns []string, filter *reg
 }
 
 // Search lists the targets of the packages that the patterns name, of which there may be none.
-func Search(ctx context.Context, tool *gotool.Tool, patterns []string) (Listing, error) {
+func Search(ctx context.Context, tool *toolchain.Tool, patterns []string) (Listing, error) {
 	packages, err := tool.List(ctx, append([]string{"-find", "--"}, patterns...)...)
 	if err != nil {
 		return Listing{}, err
@@ -95,7 +95,7 @@ func (l Listing) Lookup(key Key) (Target, bool) {
 	return l.Targets[i], true
 }
 
-func (l *Listing) add(tool *gotool.Tool, p gotool.Package) error {
+func (l *Listing) add(tool *toolchain.Tool, p toolchain.Package) error {
 	testFiles := slices.Concat(p.TestGoFiles, p.XTestGoFiles)
 	if p.Error != nil && len(testFiles)+len(p.IgnoredGoFiles) == 0 && len(p.GoFiles) == 0 {
 		return errors.New(p.Error.Err)

@@ -8,14 +8,14 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/gnaw-fuzz/gnaw/internal/gotool"
+	"github.com/gnaw-fuzz/gnaw/internal/toolchain"
 )
 
 // GoFuzzTag is the build tag that go-fuzz sets.
 const GoFuzzTag = "gofuzz"
 
 // SearchGoFuzz lists the func Fuzz([]byte) int functions of the packages that the patterns name.
-func SearchGoFuzz(ctx context.Context, tool *gotool.Tool, patterns []string) (Listing, error) {
+func SearchGoFuzz(ctx context.Context, tool *toolchain.Tool, patterns []string) (Listing, error) {
 	tagged := *tool
 	tagged.Tags = strings.Join(tool.TagList(GoFuzzTag), ",")
 	packages, err := tagged.List(ctx, append([]string{"-find", "--"}, patterns...)...)

@@ -10,7 +10,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/gnaw-fuzz/gnaw/internal/gotool"
+	"github.com/gnaw-fuzz/gnaw/internal/toolchain"
 )
 
 // A Hidden target is in a file that the build leaves out, or in a module that the patterns do not reach.
@@ -28,7 +28,7 @@ func (h Hidden) String() string {
 }
 
 // addOtherModules adds the targets in the rest of the go.work, which ./... inside one module does not always reach.
-func (l *Listing) addOtherModules(ctx context.Context, tool *gotool.Tool) error {
+func (l *Listing) addOtherModules(ctx context.Context, tool *toolchain.Tool) error {
 	patterns := tool.OtherModules()
 	if len(patterns) == 0 {
 		return nil
@@ -43,7 +43,7 @@ func (l *Listing) addOtherModules(ctx context.Context, tool *gotool.Tool) error 
 }
 
 // addHidden adds the targets in the files that the build leaves out of a package, unless it has others of their names.
-func (l *Listing) addHidden(tool *gotool.Tool, p gotool.Package) {
+func (l *Listing) addHidden(tool *toolchain.Tool, p toolchain.Package) {
 	for _, name := range p.IgnoredGoFiles {
 		if !strings.HasSuffix(name, "_test.go") {
 			continue
@@ -66,7 +66,7 @@ func (l *Listing) addHidden(tool *gotool.Tool, p gotool.Package) {
 
 // passedOver returns the directories with test files that a pattern such as ./... covers but did not list.
 // The go command says nothing about one in which tags exclude every file.
-func passedOver(from string, patterns []string, listed []gotool.Package) []string {
+func passedOver(from string, patterns []string, listed []toolchain.Package) []string {
 	known := map[string]bool{}
 	for _, p := range listed {
 		known[p.Dir] = true

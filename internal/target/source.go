@@ -11,15 +11,15 @@ import (
 	"unicode"
 	"unicode/utf8"
 
-	"github.com/gnaw-fuzz/gnaw/internal/gotool"
+	"github.com/gnaw-fuzz/gnaw/internal/toolchain"
 )
 
 // scan returns the targets that a test file declares, with Name, File, Line and Limits set, and its build constraint.
-func scan(tool *gotool.Tool, path string) (targets []Target, needs string, err error) {
+func scan(tool *toolchain.Tool, path string) (targets []Target, needs string, err error) {
 	return scanFor(tool, path, IsTarget)
 }
 
-func scanFor(tool *gotool.Tool, path string, wanted func(*ast.FuncDecl) bool) (targets []Target, needs string, err error) {
+func scanFor(tool *toolchain.Tool, path string, wanted func(*ast.FuncDecl) bool) (targets []Target, needs string, err error) {
 	src, err := tool.ReadFile(path)
 	if err != nil || !bytes.Contains(src, []byte("Fuzz")) {
 		return nil, "", err

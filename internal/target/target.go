@@ -77,5 +77,5 @@ func (l Limits) SetupTime() time.Duration { return max(time.Minute, l.Timeout) }
 // Such a package runs inside a target, but is not what the target tests.
 func IsLibrary(importPath string) bool {
 	rest, ours := strings.CutPrefix(importPath, "github.com/gnaw-fuzz/gnaw/")
-	return ours && (strings.HasPrefix(rest+"/", "fuzz/") || rest == "internal/choice" || rest == "internal/shrink")
+	return ours && (strings.HasPrefix(rest+"/", "fuzz/") || strings.HasPrefix(rest, "internal/property/"))
 }

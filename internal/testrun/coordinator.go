@@ -7,7 +7,7 @@ import (
 	"strings"
 	"time"
 
-	"github.com/gnaw-fuzz/gnaw/internal/proc"
+	"github.com/gnaw-fuzz/gnaw/internal/toolchain/proc"
 )
 
 // Fuzzed is how a test binary ended that ran Go's own fuzzer, under -test.fuzz.

@@ -8,7 +8,7 @@ import (
 	"strings"
 	"time"
 
-	"github.com/gnaw-fuzz/gnaw/internal/proc"
+	"github.com/gnaw-fuzz/gnaw/internal/toolchain/proc"
 )
 
 // Options say how long a test binary may take.

@@ -13,7 +13,7 @@ import (
 	"golang.org/x/tools/go/analysis/checker"
 	"golang.org/x/tools/go/packages"
 
-	"github.com/gnaw-fuzz/gnaw/internal/gotool"
+	"github.com/gnaw-fuzz/gnaw/internal/toolchain"
 )
 
 // A Result is what [Run] found. It is also the --json document.
@@ -39,7 +39,7 @@ type Problem struct {
 }
 
 // Run applies [Analyzer] to the packages that the patterns name; none means ./...
-func Run(ctx context.Context, tool *gotool.Tool, patterns []string) (Result, error) {
+func Run(ctx context.Context, tool *toolchain.Tool, patterns []string) (Result, error) {
 	patterns = tool.Patterns(patterns)
 	loaded, err := packages.Load(&packages.Config{
 		Context: ctx, Dir: tool.Dir, Env: append(os.Environ(), tool.Env...), BuildFlags: tool.TagFlags(),

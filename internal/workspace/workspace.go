@@ -8,10 +8,10 @@ import (
 	"path/filepath"
 	"slices"
 
-	"github.com/gnaw-fuzz/gnaw/internal/build"
 	"github.com/gnaw-fuzz/gnaw/internal/detect"
-	"github.com/gnaw-fuzz/gnaw/internal/gotool"
 	"github.com/gnaw-fuzz/gnaw/internal/store"
+	"github.com/gnaw-fuzz/gnaw/internal/toolchain"
+	"github.com/gnaw-fuzz/gnaw/internal/toolchain/build"
 )
 
 // Access is how much of a workspace a command needs.
@@ -28,14 +28,14 @@ const (
 type Options struct {
 	Dir     string // inside the module; "" is the working directory
 	Store   string // "" is .gnaw at the module's root
-	Build   gotool.Options
+	Build   toolchain.Options
 	Access  Access
 	Command string // shown to other commands while this one holds the lock
 }
 
 // A Workspace is an open module.
 type Workspace struct {
-	Tool  *gotool.Tool
+	Tool  *toolchain.Tool
 	Store *store.Store
 
 	// From Build access up:
@@ -48,7 +48,7 @@ type Workspace struct {
 
 // Open opens a workspace.
 func Open(ctx context.Context, o Options) (*Workspace, error) {
-	tool, err := gotool.Find(ctx, o.Dir)
+	tool, err := toolchain.Find(ctx, o.Dir)
 	if err != nil {
 		return nil, err
 	}
@@ -88,7 +88,7 @@ func (w *Workspace) acquire(o Options) error {
 }
 
 // With returns a view of the workspace that builds with other options. Only the original is to be closed.
-func (w *Workspace) With(o gotool.Options) *Workspace {
+func (w *Workspace) With(o toolchain.Options) *Workspace {
 	return w.view(w.Builder.With(o))
 }
 

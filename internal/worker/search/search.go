@@ -8,9 +8,9 @@ import (
 	"math/rand/v2"
 	"slices"
 
-	"github.com/gnaw-fuzz/gnaw/internal/arg"
+	"github.com/gnaw-fuzz/gnaw/internal/worker/arg"
 	"github.com/gnaw-fuzz/gnaw/internal/worker/edges"
-	"github.com/gnaw-fuzz/gnaw/internal/worker/mutator"
+	"github.com/gnaw-fuzz/gnaw/internal/worker/inputgen"
 	"github.com/gnaw-fuzz/gnaw/internal/worker/trace"
 	"github.com/gnaw-fuzz/gnaw/internal/worker/wire"
 )
@@ -35,7 +35,7 @@ type Search struct {
 	secrets   []string // from gnaw
 	rand      *rand.Rand
 	edges     *edges.Map
-	mutator   *mutator.Mutator
+	mutator   *inputgen.Mutator
 	pool      pool
 	ground    ground
 	publish   func(wire.Entry)
@@ -57,7 +57,7 @@ type Search struct {
 // New returns a search for inputs of the given signature. It calls publish with each entry that it adds or improves.
 func New(signature arg.Signature, start wire.Start, m *edges.Map, attempts []uint8, publish func(wire.Entry)) *Search {
 	s := &Search{signature: signature, rand: rand.New(rand.NewPCG(start.Seed, 0)), edges: m, publish: publish}
-	s.mutator = mutator.New(mutator.Config{
+	s.mutator = inputgen.New(inputgen.Config{
 		Signature:  signature,
 		Rand:       s.rand,
 		MaxLen:     start.MaxLen,

@@ -5,7 +5,7 @@ import (
 	"slices"
 	"testing"
 
-	"github.com/gnaw-fuzz/gnaw/internal/arg"
+	"github.com/gnaw-fuzz/gnaw/internal/worker/arg"
 	"github.com/gnaw-fuzz/gnaw/internal/worker/edges"
 	"github.com/gnaw-fuzz/gnaw/internal/worker/trace"
 	"github.com/gnaw-fuzz/gnaw/internal/worker/wire"

@@ -1,0 +1,175 @@
+package promote
+
+import (
+	"cmp"
+	"context"
+	"crypto/sha256"
+	"errors"
+	"fmt"
+	"slices"
+
+	"github.com/gnaw-fuzz/gnaw/internal/detect"
+	"github.com/gnaw-fuzz/gnaw/internal/finding/replay"
+	"github.com/gnaw-fuzz/gnaw/internal/property"
+	"github.com/gnaw-fuzz/gnaw/internal/testrun"
+	"github.com/gnaw-fuzz/gnaw/internal/toolchain/build"
+)
+
+// A draft is a test's file that has not been written yet.
+type draft struct {
+	name, path string
+	source     []byte
+
+	outcome Outcome
+	output  string
+}
+
+// A style is one way to write a test. The zero style reads best, and each field gives up some of that.
+type style struct {
+	isolated   bool // it runs in a child process
+	clipped    bool // each []byte has no spare capacity
+	encoded    bool // a property's draws are given as choices, not literals
+	wholeSetup bool // what seems only to feed f.Add stays
+}
+
+// choose returns the most readable test that does what the target does, or says why there is none.
+func (p *promotion) choose(ctx context.Context) (draft, error) {
+	e, err := p.example(ctx)
+	if err != nil {
+		return draft{}, err
+	}
+	var second *draft // it fails, though perhaps for another reason
+	var why error
+	seen := map[string]bool{}
+	for styles := p.styles(); len(styles) > 0; {
+		s := styles[0]
+		styles = styles[1:]
+		d, err := e.draft(s)
+		if err == nil && seen[string(d.source)] {
+			continue
+		}
+		if seen[string(d.source)] = true; err == nil {
+			err = p.try(ctx, &d)
+		}
+		switch {
+		case err != nil:
+			why = cmp.Or(why, err)
+		case d.outcome == dies && !s.isolated:
+			// No recover catches a panic in another goroutine.
+			s.isolated = true
+			styles = slices.Insert(styles, 0, s)
+		case d.outcome == dies || (d.outcome == Fails) != (p.now != nil):
+			why = cmp.Or(why, fmt.Errorf("as a test, the target's code %s on this input, unlike the target", d.outcome))
+		case p.now == nil || resembles(d.output, *p.now):
+			return d, nil
+		case second == nil:
+			second = &d
+		}
+	}
+	if second != nil {
+		return *second, nil
+	}
+	return draft{}, why
+}
+
+// styles returns the styles to try, in order.
+func (p *promotion) styles() []style {
+	f := p.finding
+	// A failure that has been fixed cannot show whether it would end the process.
+	needsChild := f.Kind.Detector().Test.NeedsChild
+	elsewhere := p.now == nil && needsChild != nil && needsChild(f.Failure)
+	plain := style{isolated: p.endsProcess() || elsewhere, clipped: f.Clipped}
+	// The compiler may give a literal more capacity than the same bytes have when Go reads them from a file.
+	exact := style{isolated: plain.isolated, clipped: true, encoded: true}
+	styles := []style{plain, exact}
+	plain.wholeSetup, exact.wholeSetup = true, true
+	return append(styles, plain, exact)
+}
+
+// resembles reports whether a failing test's output shows the given failure, as far as that can be told.
+func resembles(output string, c detect.Failure) bool {
+	shows := c.Kind.Detector().Test.Shows
+	return shows == nil || shows(output, c)
+}
+
+// example gathers what the finding's test is made from.
+func (p *promotion) example(ctx context.Context) (*example, error) {
+	src, err := load(ctx, p.ws.Tool, p.target)
+	if err != nil {
+		return nil, err
+	}
+	e := &example{source: src, finding: p.finding, target: p.target, limits: p.limits, folder: p.folder}
+	if !src.usesLibrary() {
+		return e, nil
+	}
+	runner, err := replay.New(ctx, p.ws, p.target, p.finding.Conditions)
+	if err != nil {
+		return nil, err
+	}
+	defer runner.Close()
+	if e.reply, err = runner.Describe(ctx, p.finding.Input, 0); errors.Is(err, property.ErrNotProperty) {
+		return e, nil
+	}
+	return e, err
+}
+
+// try builds and runs a draft without writing it, and records its outcome.
+func (p *promotion) try(ctx context.Context, d *draft) error {
+	binary, err := p.build(ctx, build.Overlay{d.path: d.source})
+	if err != nil {
+		return fmt.Errorf("the target's code does not compile as a test:\n%w", err)
+	}
+	for range p.finding.RunsToFail() {
+		if d.outcome, d.output, err = p.run(ctx, binary, d.name); err != nil || d.outcome != Passes || p.now == nil {
+			break
+		}
+	}
+	return err
+}
+
+// rerun runs a test that was promoted earlier.
+func (p *promotion) rerun(ctx context.Context, r *Result) error {
+	if r.Test == "" {
+		return nil
+	}
+	binary, err := p.build(ctx, nil)
+	if err != nil {
+		return err
+	}
+	if r.Outcome, _, err = p.run(ctx, binary, r.Test); r.Outcome == dies {
+		r.Outcome = Fails
+	}
+	return err
+}
+
+func (p *promotion) build(ctx context.Context, overlay build.Overlay) (string, error) {
+	return p.ws.Builder.Build(ctx, p.target.Package, build.Recipe{
+		Name:    fmt.Sprintf("promoted-%s-%.8x", p.finding.ID, sha256.Sum256(fmt.Appendf(nil, "%s", overlay))),
+		Overlay: func() (build.Overlay, error) { return overlay, nil },
+	})
+}
+
+// run runs one test.
+func (p *promotion) run(ctx context.Context, binary, test string) (Outcome, string, error) {
+	// The test has to keep its limits by itself, so these looser ones are only a net.
+	net := p.limits
+	net.Memory, net.Timeout = 4*net.Memory, net.SetupTime()+2*net.Timeout
+	spec := p.ws.Builder.Process(binary, p.target.Dir, net, append([]string{"-test.run=^" + test + "$", "-test.v"}, p.finding.Args.Usable()...)...)
+	// As under `go test`, a race fails its test and does not end the process.
+	spec.Env = append(spec.Env, "GORACE=atexit_sleep_ms=0")
+	result, err := testrun.Run(ctx, spec, testrun.Options{Timeout: net.Timeout})
+	switch verdict := result.Verdicts[test]; {
+	case err != nil:
+		return "", "", err
+	case verdict == testrun.Fail && result.Code == 1:
+		return Fails, result.Output, nil
+	case result.Code != 0:
+	case verdict == testrun.Pass:
+		return Passes, result.Output, nil
+	case verdict == testrun.Skip:
+		return Skips, result.Output, nil
+	case result.RanNothing():
+		return "", "", fmt.Errorf("the build leaves out %s: give its build tags with --tags", test)
+	}
+	return dies, result.Output, nil
+}

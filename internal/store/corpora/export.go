@@ -1,0 +1,69 @@
+package corpora
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/gnaw-fuzz/gnaw/corpus"
+	"github.com/gnaw-fuzz/gnaw/internal/ci/ossfuzz"
+	"github.com/gnaw-fuzz/gnaw/internal/engine"
+	"github.com/gnaw-fuzz/gnaw/internal/target"
+)
+
+// Export adds to the target's testdata/fuzz the stored entries that take edges that its seeds do not, those that take
+// most first, until it holds the given number of files. No entry that fails is among them.
+func (c Curator) Export(ctx context.Context, t target.Target, most int) (Change, error) {
+	job, d, err := c.distill(ctx, t)
+	change := Change{Key: t.Key, Before: len(job.Seeds), After: len(job.Seeds), Dir: t.SeedDir()}
+	if err != nil {
+		return change, err
+	}
+	known := map[string]bool{}
+	for _, seed := range job.Seeds {
+		known[seed.Entry.Name()] = true
+	}
+	slices.SortStableFunc(d.Worths, func(a, b engine.Worth) int { return cmp.Compare(b.Edges, a.Edges) })
+	var notes []string
+	left := 0
+	for _, w := range d.Worths {
+		switch name := w.Entry.Name(); {
+		case w.Edges == 0 || w.Outcome == engine.Failed || known[name]:
+		case change.After >= most:
+			left++
+		default:
+			if _, err := corpus.Write(t.SeedDir(), w.Entry); err != nil {
+				return change, err
+			}
+			known[name] = true
+			change.After++
+		}
+	}
+	if left > 0 {
+		notes = append(notes, fmt.Sprintf("%d more would add coverage: raise --max", left))
+	}
+	if others := notPassed(d.Worths); others != "" {
+		notes = append(notes, "the store has "+others)
+	}
+	change.Note = strings.Join(notes, "; ")
+	return change, nil
+}
+
+// ExportRaw writes the target's seed files and its stored entries as raw files, into a directory under parent that has
+// the name of its libFuzzer binary.
+func (c Curator) ExportRaw(t target.Target, parent string) (Change, error) {
+	change := Change{Key: t.Key, Dir: filepath.Join(parent, ossfuzz.Name(t))}
+	contents, err := Read(c.Workspace.Store, t, c.Warn)
+	inputs := ossfuzz.RawInputs{}
+	for _, f := range slices.Concat(contents.Seeds, contents.Stored) {
+		inputs.Add(f.Entry.Raw())
+	}
+	if err != nil || len(inputs) == 0 {
+		return change, err
+	}
+	change.After = len(inputs)
+	return change, inputs.Write(change.Dir)
+}

@@ -1,0 +1,182 @@
+// Package build turns a target's package into test binaries. It is the only place that knows toolchain internals.
+package build
+
+import (
+	"context"
+	"encoding/json"
+	"fmt"
+	"maps"
+	"os"
+	"path/filepath"
+	"runtime"
+	"slices"
+	"strings"
+	"sync"
+
+	"github.com/gnaw-fuzz/gnaw/internal/target"
+	"github.com/gnaw-fuzz/gnaw/internal/toolchain"
+)
+
+// An Overlay gives the contents that files have for one build, by absolute path.
+type Overlay map[string][]byte
+
+// A Recipe describes one kind of test binary.
+type Recipe struct {
+	Name    string   // differs between recipes that differ
+	Flags   []string // for `go test -c`
+	Tags    []string
+	Overlay func() (Overlay, error) // may be nil
+}
+
+// A Builder builds each kind of binary once for each package. It is safe for concurrent use.
+type Builder struct {
+	Tool    *toolchain.Tool
+	variant Variant
+	*shared
+}
+
+type shared struct {
+	dir string
+
+	mu       sync.Mutex
+	binaries map[binaryKey]func() (string, error)
+	warmups  map[binaryKey]*sync.Once
+}
+
+type binaryKey struct {
+	toolchain.Options
+	recipe, pkg, variant string
+}
+
+// New returns a builder that keeps its files in dir.
+func New(tool *toolchain.Tool, dir string) (*Builder, error) {
+	tool, err := overlayable(tool, dir)
+	if err != nil {
+		return nil, err
+	}
+	return &Builder{Tool: tool, shared: &shared{
+		dir:      dir,
+		binaries: map[binaryKey]func() (string, error){},
+		warmups:  map[binaryKey]*sync.Once{},
+	}}, nil
+}
+
+// With returns a builder with other options, which shares b's binaries.
+func (b *Builder) With(o toolchain.Options) *Builder {
+	tool := *b.Tool
+	tool.Options = o
+	return &Builder{Tool: &tool, variant: b.variant, shared: b.shared}
+}
+
+// Plain returns the test binary that `go test` would run, with no engine or instrumentation in it.
+func (b *Builder) Plain(ctx context.Context, t target.Target) (string, error) {
+	if t.GoFuzz {
+		return b.adapted(ctx, t)
+	}
+	return b.Build(ctx, t.Package, Recipe{Name: "plain"})
+}
+
+// Build returns the path of a package's test binary. When that does not compile, the error is the compiler's.
+func (b *Builder) Build(ctx context.Context, pkg string, r Recipe) (string, error) {
+	key, kind := binaryKey{b.Tool.Options, r.Name, pkg, b.variant.Name}, binaryKey{Options: b.Tool.Options, recipe: r.Name}
+	b.mu.Lock()
+	if b.warmups[kind] == nil {
+		b.warmups[kind] = new(sync.Once)
+	}
+	if b.binaries[key] == nil {
+		b.binaries[key] = sync.OnceValues(func() (string, error) { return b.compile(ctx, pkg, r) })
+	}
+	binary, warmup := b.binaries[key], b.warmups[kind]
+	b.mu.Unlock()
+	// The first build of a kind runs alone: two at once on a cold cache would each compile the standard library.
+	warmup.Do(func() { _, _ = binary() })
+	return binary()
+}
+
+func (b *Builder) compile(ctx context.Context, pkg string, r Recipe) (string, error) {
+	dir, err := os.MkdirTemp(b.dir, r.Name+"-")
+	if err != nil {
+		return "", err
+	}
+	binary := filepath.Join(dir, filepath.Base(pkg)+".test")
+	if runtime.GOOS == "windows" {
+		binary += ".exe"
+	}
+	// Findings are named from the source, which tracebacks lead to only with whole paths.
+	// With a -cover from GOFLAGS, the go command would pass over the overlay.
+	args := []string{"test", "-c", "-o=" + binary, "-vet=off", "-trimpath=false", "-cover=false"}
+	if !strings.Contains(b.Tool.Flags, "-ldflags") {
+		args = append(args, "-ldflags=-w") // Debug data takes half of a link's time.
+	}
+	if b.Tool.Options.Race {
+		args = append(args, "-race")
+	}
+	if r, err = b.variant.apply(r); err != nil {
+		return "", err
+	}
+	overlay, err := b.writeOverlay(r, dir)
+	if err != nil {
+		return "", err
+	}
+	args = append(args, "-overlay="+overlay)
+	_, err = b.Tool.Output(ctx, slices.Concat(args, b.Tool.TagFlags(r.Tags...), r.Flags, []string{pkg})...)
+	if err != nil && ctx.Err() == nil {
+		err = fmt.Errorf("the package does not build:\n%w", err)
+	}
+	return binary, err
+}
+
+// writeOverlay writes into dir the overlay of one build, and returns its path. A command takes only one, so the
+// user's own is part of it.
+func (b *Builder) writeOverlay(r Recipe, dir string) (string, error) {
+	overlay, err := b.baseOverlay()
+	if err != nil {
+		return "", err
+	}
+	if r.Overlay != nil {
+		own, err := r.Overlay()
+		if err != nil {
+			return "", err
+		}
+		maps.Copy(overlay, own)
+	}
+	return overlay.Write(dir, b.Tool.Overlay)
+}
+
+// baseOverlay returns the two patches that every test binary has. Neither does anything unless a variable is set.
+func (b *Builder) baseOverlay() (Overlay, error) {
+	overlay, err := b.corpusDirOverlay()
+	if err != nil {
+		return nil, err
+	}
+	s, err := b.parseSource(filepath.Join(b.Tool.GOROOT, "src", "testing", markedFile))
+	if err != nil {
+		return nil, err
+	}
+	markFailures(s)
+	s.addTo(overlay)
+	return overlay, nil
+}
+
+// Write puts the overlay's files into dir, and returns the file for -overlay. That also holds the replacements in
+// under, except where o has the same path.
+func (o Overlay) Write(dir string, under map[string]string) (string, error) {
+	replace := map[string]string{}
+	maps.Copy(replace, under)
+	for i, path := range slices.Sorted(maps.Keys(o)) {
+		// Cgo needs a copy to keep its name, and the compiler's errors use it. The _ hides it from ./... patterns.
+		replace[path] = filepath.Join(dir, fmt.Sprint("_", i), filepath.Base(path))
+		if err := os.MkdirAll(filepath.Dir(replace[path]), 0o777); err != nil {
+			return "", err
+		}
+		if err := os.WriteFile(replace[path], o[path], 0o666); err != nil {
+			return "", err
+		}
+	}
+	index, err := json.Marshal(struct{ Replace map[string]string }{replace})
+	if err != nil {
+		return "", err
+	}
+	path := filepath.Join(dir, "overlay.json")
+	return path, os.WriteFile(path, index, 0o666)
+}

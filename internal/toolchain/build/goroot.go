@@ -1,0 +1,62 @@
+package build
+
+import (
+	"errors"
+	"go/version"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"runtime"
+	"slices"
+	"strings"
+
+	"github.com/gnaw-fuzz/gnaw/internal"
+	"github.com/gnaw-fuzz/gnaw/internal/toolchain"
+)
+
+// seesOverlaidPackages is the first release known to take a directory that is only in an overlay for a package of the
+// standard library.
+const seesOverlaidPackages = "go1.26.8"
+
+// overlayable returns a toolchain whose standard library an overlay can patch and add to. No overlay may touch the
+// module cache, where downloaded toolchains live, and older ones must find the worker's directories on disk.
+// Such a toolchain is reached through a tree of links in dir.
+func overlayable(tool *toolchain.Tool, dir string) (*toolchain.Tool, error) {
+	downloaded := strings.HasPrefix(tool.GOROOT, tool.ModCache+string(filepath.Separator))
+	old := tool.AtLeast(oldestForWorker) && version.Compare(tool.Version, seesOverlaidPackages) < 0
+	if !downloaded && (!old || runtime.GOOS == "windows") {
+		return tool, nil
+	}
+	linked := *tool
+	linked.GOROOT = filepath.Join(dir, "_goroot")
+	linked.Path = filepath.Join(linked.GOROOT, "bin", "go")
+	linked.Env = append(slices.Clip(tool.Env), "GOROOT="+linked.GOROOT, "GOTOOLCHAIN=local")
+	if err := linkAround(tool.GOROOT, linked.GOROOT, "src", "internal"); err != nil {
+		return nil, err
+	}
+	return &linked, fs.WalkDir(internal.WorkerSources, ".", func(path string, d fs.DirEntry, err error) error {
+		name := filepath.Join(linked.GOROOT, "src", workerRoot, path)
+		switch {
+		case err != nil || strings.HasSuffix(path, "_test.go"):
+			return err
+		case d.IsDir():
+			return os.Mkdir(name, 0o777)
+		}
+		return os.WriteFile(name, nil, 0o666) // The overlay fills it in.
+	})
+}
+
+// linkAround makes to a copy of from in which the directories along path are real, and all else is a link.
+func linkAround(from, to string, path ...string) error {
+	entries, err := os.ReadDir(from)
+	err = errors.Join(err, os.Mkdir(to, 0o777))
+	for _, e := range entries {
+		source, name := filepath.Join(from, e.Name()), filepath.Join(to, e.Name())
+		if len(path) > 0 && e.Name() == path[0] {
+			err = errors.Join(err, linkAround(source, name, path[1:]...))
+		} else {
+			err = errors.Join(err, os.Symlink(source, name))
+		}
+	}
+	return err
+}

@@ -1,0 +1,98 @@
+package build
+
+import (
+	"bytes"
+	"context"
+	"embed"
+	"errors"
+	"fmt"
+	"io/fs"
+	"path/filepath"
+	"regexp"
+	"runtime"
+	"strings"
+
+	"github.com/gnaw-fuzz/gnaw/internal"
+	"github.com/gnaw-fuzz/gnaw/internal/target"
+	"github.com/gnaw-fuzz/gnaw/internal/worker/wire"
+)
+
+// ErrNoPatch means that gnaw's engine cannot be built into this toolchain's test binaries.
+var ErrNoPatch = errors.New("gnaw's engine does not fit this toolchain")
+
+//go:embed glue
+var glue embed.FS
+
+const (
+	ownPrefix = "github.com/gnaw-fuzz/gnaw/"
+	// workerRoot is where the worker's packages lie in the standard library.
+	workerRoot = "internal/gnaw/"
+	// oldestForWorker is the oldest release that the worker and its glue are written for.
+	oldestForWorker = "go1.25"
+)
+
+// uninstrumented are the packages whose coverage would only be noise, cost time, or be the engine's own.
+var uninstrumented = []string{
+	workerRoot + "...", "internal/fuzz", "testing", "testing/internal/...",
+	"runtime/...", "internal/runtime/...", "internal/abi", "internal/godebug", "internal/race", "internal/reflectlite",
+	"context", "sync/...", "internal/sync", "reflect", "unique", "weak",
+	"syscall", "os", "os/signal", "internal/poll", "internal/syscall/...", "math/rand/...", "fmt", "errors", "log",
+	ownPrefix + "internal/property/choice",
+}
+
+// patchFailure matches the compiler's complaints about the packages that the overlay changes.
+var patchFailure = regexp.MustCompile(`(?m)^# (?:testing|internal/fuzz|` + workerRoot + `\S+)\n(.*)`)
+
+// Worker returns a test binary that holds gnaw's engine, and starts it when given -test.fuzzworker.
+func (b *Builder) Worker(ctx context.Context, t target.Target) (string, error) {
+	binary, err := b.Build(ctx, t.Package, Recipe{Name: "worker", Flags: Instrument(), Overlay: b.workerOverlay})
+	if err != nil {
+		if m := patchFailure.FindStringSubmatch(err.Error()); m != nil {
+			return "", fmt.Errorf("%w: on %s, %s", ErrNoPatch, b.Tool.Version, m[1])
+		}
+	}
+	return binary, err
+}
+
+// Instrument returns the flags that add edge counters and comparison hooks to all code that can matter.
+// They are the same for every package, so that all share one build of the standard library.
+func Instrument() []string {
+	flags := []string{"-gcflags=all=-d=libfuzzer"}
+	for _, pattern := range uninstrumented {
+		flags = append(flags, "-gcflags="+pattern+"=")
+	}
+	return flags
+}
+
+func (b *Builder) workerOverlay() (Overlay, error) {
+	switch {
+	case !b.Tool.AtLeast(oldestForWorker):
+		return nil, fmt.Errorf("%w: it needs Go 1.25 or later, not %s", ErrNoPatch, b.Tool.Version)
+	case !wire.CanShare || runtime.GOARCH != "amd64" && runtime.GOARCH != "arm64":
+		return nil, fmt.Errorf("%w: it does not run on %s/%s", ErrNoPatch, runtime.GOOS, runtime.GOARCH)
+	}
+	src := filepath.Join(b.Tool.GOROOT, "src")
+	overlay, err := b.patchTesting(filepath.Join(src, "testing"))
+	if err != nil {
+		return nil, fmt.Errorf("%w: %w", ErrNoPatch, err)
+	}
+	overlay[filepath.Join(src, "testing", "gnaw.go")] = glueFile("testing")
+	overlay[filepath.Join(src, "internal", "fuzz", "trace.go")] = glueFile("hooks")
+	return overlay, fs.WalkDir(internal.WorkerSources, ".", func(path string, d fs.DirEntry, err error) error {
+		if err != nil || d.IsDir() || strings.HasSuffix(path, "_test.go") {
+			return err
+		}
+		code, err := internal.WorkerSources.ReadFile(path)
+		overlay[filepath.Join(src, workerRoot, path)] = bytes.ReplaceAll(code, []byte(ownPrefix+"internal/"), []byte(workerRoot))
+		return err
+	})
+}
+
+// glueFile returns source that compiles only inside another package.
+func glueFile(name string) []byte {
+	code, err := glue.ReadFile("glue/" + name + ".go.txt")
+	if err != nil {
+		panic(err)
+	}
+	return code
+}

@@ -1,0 +1,65 @@
+package toolchain
+
+import (
+	"bytes"
+	"context"
+	"encoding/json"
+	"fmt"
+	"slices"
+)
+
+// A Package is what `go list` says about one package.
+type Package struct {
+	ImportPath string
+	Name       string
+	Dir        string
+	Standard   bool
+	Module     *Module
+
+	GoFiles        []string
+	CgoFiles       []string
+	TestGoFiles    []string
+	XTestGoFiles   []string
+	IgnoredGoFiles []string
+
+	Imports      []string
+	TestImports  []string
+	XTestImports []string
+	Deps         []string
+
+	Match   []string // the patterns that name it
+	ForTest string   // the package for whose test it is compiled, under -test
+
+	Export string // the file of its compiled types, under -export
+
+	Error *struct{ Err string }
+}
+
+// A Module is what `go list` says about a package's module.
+type Module struct {
+	Path      string
+	Dir       string
+	GoVersion string
+	Main      bool
+}
+
+// List describes the packages that args name; flags of `go list` may come first.
+// A package that cannot be loaded is returned with its Error set.
+func (t *Tool) List(ctx context.Context, args ...string) ([]Package, error) {
+	if t.Race {
+		args = append([]string{"-race"}, args...)
+	}
+	out, err := t.Output(ctx, slices.Concat([]string{"list", "-e", "-json"}, t.TagFlags(), args)...)
+	if err != nil {
+		return nil, err
+	}
+	var packages []Package
+	for dec := json.NewDecoder(bytes.NewReader(out)); dec.More(); {
+		var p Package
+		if err := dec.Decode(&p); err != nil {
+			return nil, fmt.Errorf("reading go list: %w", err)
+		}
+		packages = append(packages, p)
+	}
+	return packages, nil
+}

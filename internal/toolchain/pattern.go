@@ -1,0 +1,46 @@
+package toolchain
+
+import (
+	"path/filepath"
+	"slices"
+)
+
+// Patterns returns the patterns that the user gave, or ./... for none. Outside any module of a workspace the go command
+// refuses ./..., so there it stands for the modules below.
+func (t *Tool) Patterns(given []string) []string {
+	if len(given) > 0 && !slices.Equal(given, []string{"./..."}) {
+		return given
+	}
+	var below []string
+	for _, dir := range t.modules {
+		if rel, err := filepath.Rel(t.Dir, dir); err == nil && filepath.IsLocal(rel) {
+			below = append(below, "./"+filepath.ToSlash(rel)+"/...")
+		}
+	}
+	if len(below) == 0 || t.inModule {
+		return []string{"./..."}
+	}
+	return below
+}
+
+// Everywhere returns patterns for all the packages whose state lies under Root, whatever the working directory.
+func (t *Tool) Everywhere() []string {
+	if t.inModule {
+		return []string{filepath.Join(t.Root, "...")}
+	}
+	var all []string
+	for _, dir := range t.modules {
+		all = append(all, filepath.Join(dir, "..."))
+	}
+	return all
+}
+
+// OtherModules returns patterns for the modules of the go.work besides the one at Root.
+func (t *Tool) OtherModules() (patterns []string) {
+	for _, dir := range t.modules {
+		if dir != t.Root {
+			patterns = append(patterns, filepath.Join(dir, "..."))
+		}
+	}
+	return patterns
+}

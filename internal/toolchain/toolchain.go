@@ -1,0 +1,138 @@
+// Package toolchain runs the user's go command and knows the module it works in.
+package toolchain
+
+import (
+	"bytes"
+	"cmp"
+	"context"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"go/version"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"strings"
+
+	"github.com/gnaw-fuzz/gnaw/internal/toolchain/proc"
+)
+
+// oldest is the first release with native fuzz targets.
+const oldest = "go1.18"
+
+// Options change what a package's code is. Their JSON form is stored data.
+type Options struct {
+	Tags string `json:"tags,omitempty"` // separated by commas
+	Race bool   `json:"race,omitempty"`
+}
+
+// A Tool is the go command as seen from one directory of a module.
+type Tool struct {
+	Path string   // the go executable
+	Dir  string   // where it runs, and what relative patterns start from
+	Env  []string // added to the environment of every command
+	Options
+
+	Root       string // the directory of go.mod, or of go.work outside any module
+	Work       string // the go.work file, if one is in use
+	Version    string // such as "go1.26.8"
+	GOROOT     string
+	ModCache   string
+	BuildCache string
+	Flags      string // GOFLAGS
+	// Overlay is the -overlay of GOFLAGS: the file that stands for each absolute path, or "" for none.
+	Overlay map[string]string
+
+	modules  []string // the directories of those in the go.work, if there is one
+	inModule bool
+}
+
+// Find returns the go command on PATH, working in dir.
+func Find(ctx context.Context, dir string) (*Tool, error) {
+	path, err := exec.LookPath("go")
+	if err != nil {
+		return nil, errors.New("no go command on PATH: install Go 1.18 or later from https://go.dev/dl")
+	}
+	dir, err = filepath.Abs(dir)
+	if err != nil {
+		return nil, err
+	}
+	t := &Tool{Path: path, Dir: dir}
+	out, err := t.Output(ctx, "env", "-json", "GOMOD", "GOWORK", "GOVERSION", "GOROOT", "GOMODCACHE", "GOCACHE", "GOFLAGS")
+	if err != nil {
+		return nil, err
+	}
+	var env struct{ GOMOD, GOWORK, GOVERSION, GOROOT, GOMODCACHE, GOCACHE, GOFLAGS string }
+	if err := json.Unmarshal(out, &env); err != nil {
+		return nil, fmt.Errorf("reading go env: %w", err)
+	}
+	t.BuildCache = env.GOCACHE
+	if env.GOWORK != "off" {
+		t.Work = env.GOWORK
+	}
+	t.Version, _, _ = strings.Cut(strings.TrimPrefix(env.GOVERSION, "devel "), " ")
+	t.GOROOT, t.ModCache, t.Flags = env.GOROOT, env.GOMODCACHE, env.GOFLAGS
+	inWorkspace := env.GOWORK != "" && env.GOWORK != "off"
+	switch {
+	case !t.AtLeast(oldest):
+		return nil, fmt.Errorf("%s has no fuzz targets: install Go 1.18 or later", t.Version)
+	case env.GOMOD != "" && env.GOMOD != os.DevNull:
+		t.Root, t.inModule = filepath.Dir(env.GOMOD), true
+	case inWorkspace:
+		t.Root = filepath.Dir(env.GOWORK)
+	default:
+		return nil, fmt.Errorf("no go.mod in %s or above: run gnaw inside a module, or start one with `go mod init`", dir)
+	}
+	if inWorkspace {
+		if out, err = t.Output(ctx, "list", "-m", "-f={{.Dir}}"); err != nil {
+			return nil, err
+		}
+		t.modules = strings.Split(strings.TrimSpace(string(out)), "\n")
+	}
+	return t, t.readOverlay()
+}
+
+// AtLeast reports whether the toolchain is the given release or a later one.
+func (t *Tool) AtLeast(release string) bool {
+	return version.Compare(version.Lang(t.Version), release) >= 0
+}
+
+// TagList returns the tool's build tags, or else those of GOFLAGS, and any extra ones.
+// A -tags on the command line replaces the one in GOFLAGS, so an extra tag must bring those along.
+func (t *Tool) TagList(extra ...string) []string {
+	return append(strings.Fields(strings.ReplaceAll(cmp.Or(t.Tags, t.flag("tags")), ",", " ")), extra...)
+}
+
+// TagFlags returns the flags that select the tool's build tags and any extra ones.
+func (t *Tool) TagFlags(extra ...string) []string {
+	if t.Tags == "" && len(extra) == 0 {
+		return nil
+	}
+	return []string{"-tags=" + strings.Join(t.TagList(extra...), ",")}
+}
+
+// Command prepares a go command. Cancelling ctx ends it with all its compilers.
+func (t *Tool) Command(ctx context.Context, args ...string) *exec.Cmd {
+	cmd := proc.Command(ctx, t.Path, args...)
+	cmd.Dir = t.Dir
+	cmd.Env = append(cmd.Environ(), t.Env...)
+	return cmd
+}
+
+// Output runs a go command and returns its standard output.
+// When the command fails, the error's text is what it printed.
+func (t *Tool) Output(ctx context.Context, args ...string) ([]byte, error) {
+	var stderr bytes.Buffer
+	cmd := t.Command(ctx, args...)
+	cmd.Stderr = &stderr
+	out, err := cmd.Output()
+	switch {
+	case err == nil:
+		return out, nil
+	case ctx.Err() != nil:
+		return nil, context.Cause(ctx)
+	case stderr.Len() > 0:
+		return nil, errors.New(strings.TrimSpace(stderr.String()))
+	}
+	return nil, fmt.Errorf("go %s: %w", args[0], err)
+}

@@ -1,0 +1,182 @@
+package inputgen
+
+import (
+	"slices"
+
+	"github.com/gnaw-fuzz/gnaw/internal/worker/arg"
+)
+
+// An operator changes b, which is argument i, and returns it. It may leave b as it is when it does not apply.
+type operator func(m *Mutator, i int, b []byte) []byte
+
+// operators lists each operator as many times as its weight.
+var operators = weighted([]weightedOperator{
+	{6, (*Mutator).swapOperand},
+	{6, (*Mutator).insertToken},
+	{2, (*Mutator).overwriteToken},
+	{4, (*Mutator).replaceWord},
+	{2, (*Mutator).replaceDigits},
+	{1, (*Mutator).enclose},
+	{2, (*Mutator).insertPair},
+	{4, (*Mutator).insertByte},
+	{3, (*Mutator).setByte},
+	{1, (*Mutator).flipBit},
+	{2, (*Mutator).changeField},
+	{2, (*Mutator).deleteRange},
+	{3, (*Mutator).copyRange},
+	{1, (*Mutator).repeatRange},
+	{7, (*Mutator).spliceRange},
+	{3, (*Mutator).crossOver},
+})
+
+type weightedOperator struct {
+	weight int
+	apply  operator
+}
+
+func weighted(list []weightedOperator) []operator {
+	var all []operator
+	for _, op := range list {
+		all = append(all, slices.Repeat([]operator{op.apply}, op.weight)...)
+	}
+	return all
+}
+
+func (m *Mutator) mutateBytes(i int, b []byte) []byte {
+	return pick(m, operators)(m, i, b)
+}
+
+// replace puts with in the place of b[from:to]. It must not overlap b.
+func replace(b []byte, from, to int, with []byte) []byte {
+	tail := len(b) - to
+	if grow := len(with) - (to - from); grow > 0 {
+		b = append(b, with[:grow]...)
+	}
+	copy(b[from+len(with):], b[to:to+tail])
+	copy(b[from:], with)
+	return b[:from+len(with)+tail]
+}
+
+// gap returns a place to insert at. The end is favoured, because a trimmed input stops where its parser got to.
+func (m *Mutator) gap(b []byte) int {
+	if m.oneIn(6) {
+		return len(b)
+	}
+	return m.intn(len(b) + 1)
+}
+
+// span returns a range of b, mostly a short one. It is empty only if b is.
+func (m *Mutator) span(b []byte) (from, to int) {
+	from = m.intn(len(b))
+	return from, min(len(b), from+1+m.intn(2<<m.intn(6)))
+}
+
+// anyByte favours the characters that give text its structure.
+func (m *Mutator) anyByte() byte {
+	const structural = " \n\t\r!\"#$%&'()*+,-./:;<=>?@[\\]^_`{|}~019\x00\xff"
+	switch m.intn(4) {
+	case 0:
+		return byte(m.intn(256))
+	case 1:
+		return byte(' ' + m.intn('~'-' '+1))
+	}
+	return structural[m.intn(len(structural))]
+}
+
+func (m *Mutator) insertByte(_ int, b []byte) []byte {
+	at := m.gap(b)
+	return replace(b, at, at, []byte{m.anyByte()})
+}
+
+func (m *Mutator) setByte(_ int, b []byte) []byte {
+	if len(b) > 0 {
+		b[m.intn(len(b))] = m.anyByte()
+	}
+	return b
+}
+
+func (m *Mutator) flipBit(_ int, b []byte) []byte {
+	if len(b) > 0 {
+		b[m.intn(len(b))] ^= 1 << m.intn(8)
+	}
+	return b
+}
+
+// changeField treats a few bytes as an integer in either byte order.
+func (m *Mutator) changeField(_ int, b []byte) []byte {
+	width := 1 << m.intn(4)
+	for len(b) < width {
+		b = append(b, 0)
+	}
+	field := b[m.intn(len(b)-width+1):][:width]
+	if m.oneIn(2) {
+		slices.Reverse(field)
+		defer slices.Reverse(field)
+	}
+	if m.oneIn(8) {
+		// Binary formats are full of lengths.
+		arg.PutBits(field, uint64(m.intn(len(b)+1)))
+	} else {
+		m.mutateInteger(field)
+	}
+	return b
+}
+
+func (m *Mutator) deleteRange(_ int, b []byte) []byte {
+	from, to := m.span(b)
+	return replace(b, from, to, nil)
+}
+
+func (m *Mutator) copyRange(_ int, b []byte) []byte {
+	from, to := m.span(b)
+	m.scratch = append(m.scratch[:0], b[from:to]...)
+	if m.oneIn(3) {
+		return replace(b, to, to, m.scratch)
+	}
+	return m.place(b, m.scratch)
+}
+
+// repeatRange makes long runs and deep nesting. Each doubling of the length is half as likely, so that all lengths
+// take about the same share of the time.
+func (m *Mutator) repeatRange(_ int, b []byte) []byte {
+	from, to := m.span(b)
+	m.scratch = append(m.scratch[:0], b[from:to]...)
+	if len(b) == 0 || m.oneIn(4) {
+		m.scratch = append(m.scratch[:0], m.anyByte())
+	}
+	unit, length := len(m.scratch), 16
+	for length < m.limit && m.oneIn(2) {
+		length *= 2
+	}
+	for range m.intn(length) / unit {
+		m.scratch = append(m.scratch, m.scratch[:unit]...)
+	}
+	return replace(b, to, to, m.scratch)
+}
+
+func (m *Mutator) spliceRange(i int, b []byte) []byte {
+	donor := m.donated(i)
+	if len(donor) > firstLimit/4 || m.oneIn(2) {
+		from, to := m.span(donor)
+		donor = donor[from:to]
+	}
+	return m.place(b, donor)
+}
+
+// crossOver joins the start of one input to the end of another.
+func (m *Mutator) crossOver(i int, b []byte) []byte {
+	donor := m.donated(i)
+	if m.oneIn(2) {
+		return append(b[:m.gap(b)], donor[len(donor)-m.gap(donor):]...)
+	}
+	return replace(b, 0, len(b)-m.gap(b), donor[:m.gap(donor)])
+}
+
+// place inserts a piece into b, or sometimes writes it over what is there.
+func (m *Mutator) place(b, piece []byte) []byte {
+	at := m.gap(b)
+	if m.oneIn(4) {
+		return replace(b, at, min(len(b), at+len(piece)), piece)
+	}
+	return replace(b, at, at, piece)
+}

@@ -1,0 +1,123 @@
+// Package inputgen derives new inputs from an old one.
+package inputgen
+
+import (
+	"math/rand/v2"
+
+	"github.com/gnaw-fuzz/gnaw/internal/worker/arg"
+	"github.com/gnaw-fuzz/gnaw/internal/worker/wire"
+)
+
+// Config is what a Mutator works with. All fields are needed.
+type Config struct {
+	Signature arg.Signature
+	Rand      *rand.Rand
+	MaxLen    int // of the strings and slices together
+	wire.Dictionary
+	// Attempts has a counter for each comparison, by hash. Its length is a power of two.
+	Attempts []uint8
+	// Donor returns another input to splice from.
+	Donor func() []byte
+}
+
+const (
+	// Inputs stay short, and so fast, for as long as short ones find new coverage.
+	firstLimit = 128
+	// stallRuns without progress double the limit.
+	stallRuns = 100_000
+)
+
+// A Mutator mutates one input at a time, the one that it is focused on.
+type Mutator struct {
+	Config
+	parent [][]byte // the arguments of the input in focus
+	args   [][]byte // those of the mutant being made
+	donor  [][]byte
+	choice []int // indexes of arguments, repeated as often as each should be mutated
+
+	hasNumbers bool // some argument has a fixed width
+
+	compares compares
+	learned  tokenSet // operands of string comparisons
+	scratch  []byte
+	word     [32]byte // holds a token that was made up
+
+	limit   int // on the length of one argument; a parent that is longer may stay so
+	stalled int
+}
+
+// New returns a mutator that is focused on the zero input.
+func New(c Config) *Mutator {
+	m := &Mutator{Config: c, args: make([][]byte, len(c.Signature)), limit: firstLimit}
+	for i, kind := range c.Signature {
+		m.choice = append(m.choice, i)
+		m.hasNumbers = m.hasNumbers || kind.Width() > 0
+		if kind.Width() == 0 {
+			// A string holds far more to explore than a number.
+			m.choice = append(m.choice, i, i, i)
+		}
+	}
+	m.Focus(nil)
+	return m
+}
+
+// Focus makes input, which must not change afterwards, the parent of the next mutants.
+func (m *Mutator) Focus(input []byte) {
+	m.parent = m.Signature.Split(m.parent[:0], input)
+	m.compares.reset()
+}
+
+// Progress tells the mutator that inputs of the present lengths still find new coverage.
+func (m *Mutator) Progress() { m.stalled = 0 }
+
+// Mutate appends a random mutant of the input in focus to dst.
+func (m *Mutator) Mutate(dst []byte) []byte {
+	if m.stalled++; m.stalled > stallRuns {
+		m.stalled, m.limit = 0, min(2*m.limit, m.MaxLen)
+	}
+	m.restore()
+	// One change at a time keeps most of an input's structure, and a few together cross gaps in the feedback.
+	for range 1 + m.intn(1<<m.intn(4)) {
+		i := m.choice[m.intn(len(m.choice))]
+		if kind := m.Signature[i]; kind.Width() > 0 {
+			m.mutateNumber(i, kind)
+			continue
+		}
+		b := m.mutateBytes(i, m.args[i])
+		m.args[i] = b[:min(len(b), max(m.limit, len(m.parent[i])+firstLimit))]
+	}
+	return m.join(dst)
+}
+
+// restore makes the mutant a copy of its parent.
+func (m *Mutator) restore() {
+	for i, b := range m.parent {
+		m.args[i] = append(m.args[i][:0], b...)
+	}
+}
+
+// join appends the mutant to dst, cut to MaxLen.
+func (m *Mutator) join(dst []byte) []byte {
+	room := m.MaxLen
+	for i, kind := range m.Signature {
+		if kind.Width() == 0 {
+			m.args[i] = m.args[i][:min(len(m.args[i]), room)]
+			room -= len(m.args[i])
+		}
+	}
+	return m.Signature.Join(dst, m.args)
+}
+
+// donated returns argument i of another input.
+func (m *Mutator) donated(i int) []byte {
+	m.donor = m.Signature.Split(m.donor[:0], m.Donor())
+	return m.donor[i]
+}
+
+// intn returns a number below n, and 0 when n is 0. Its slight bias saves a division.
+func (m *Mutator) intn(n int) int { return int(uint64(m.Rand.Uint32()) * uint64(n) >> 32) }
+
+func (m *Mutator) oneIn(n int) bool { return m.intn(n) == 0 }
+
+// pick returns one of a list that is not empty.
+func pick[T any](m *Mutator, list []T) T { return list[m.intn(len(list))] }
