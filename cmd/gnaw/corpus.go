@@ -77,8 +77,8 @@ func readsCorpus(render func(w io.Writer, root string, all []corpora.Contents, a
 }
 
 // changesCorpus makes cmd apply a change to each target that it selects, and go on after one that cannot run.
-func changesCorpus(cmd *cobra.Command, access workspace.Access, apply func(corpora.Curator, target.Target) (corpora.Change, error)) {
-	c := corpora.Curator{Warn: warn}
+func changesCorpus(cmd *cobra.Command, access workspace.Access, apply func(corpora.Editor, target.Target) (corpora.Change, error)) {
+	c := corpora.Editor{Warn: warn}
 	var filter *regexp.Regexp
 	conditionFlags(cmd, &c.Conditions)
 	targetFlag(cmd, &filter)
@@ -118,7 +118,7 @@ func newPrune() *cobra.Command {
 add no coverage. It keeps every input that fails, skips or no longer fits, and never touches testdata.`,
 		Example: "  gnaw corpus prune",
 	}
-	changesCorpus(cmd, workspace.Write, func(c corpora.Curator, t target.Target) (corpora.Change, error) {
+	changesCorpus(cmd, workspace.Write, func(c corpora.Editor, t target.Target) (corpora.Change, error) {
 		return c.Prune(cmd.Context(), t)
 	})
 	return cmd
@@ -135,7 +135,7 @@ go test runs them. With --raw it writes the whole corpus for libFuzzer or go-fuz
 	most := cmd.Flags().Uint16("max", exportedSeeds, "stop when a target's testdata/fuzz holds `n` files")
 	raw := cmd.Flags().String("raw", "", "write raw files under `directory`, which gets a folder for each target")
 	cmd.MarkFlagsMutuallyExclusive("max", "raw")
-	changesCorpus(cmd, workspace.Build, func(c corpora.Curator, t target.Target) (corpora.Change, error) {
+	changesCorpus(cmd, workspace.Build, func(c corpora.Editor, t target.Target) (corpora.Change, error) {
 		if cmd.Flags().Changed("raw") {
 			return c.ExportRaw(t, *raw)
 		}

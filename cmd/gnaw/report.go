@@ -19,7 +19,7 @@ import (
 // A reportFormat is one flag of `gnaw report`.
 type reportFormat struct {
 	flag, usage   string
-	render        func(io.Writer, *snapshot.Overview) error
+	render        func(io.Writer, *snapshot.Snapshot) error
 	showsCoverage bool
 	path          string
 }
@@ -71,7 +71,7 @@ The file - is standard output. With no format it prints the Markdown.`,
 }
 
 // gather reads the store before it opens it for building, which would create it.
-func gather(cmd *cobra.Command, options cover.Options, measure bool) (*snapshot.Overview, error) {
+func gather(cmd *cobra.Command, options cover.Options, measure bool) (*snapshot.Snapshot, error) {
 	ws, err := open(cmd, workspace.Read, toolchain.Options{})
 	if err != nil {
 		return nil, err

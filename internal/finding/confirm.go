@@ -18,8 +18,8 @@ const (
 	// MinimizeTime bounds the search for a smaller input. It allows a few thousand fresh processes.
 	MinimizeTime = 10 * time.Second
 	// While a hang is minimized, an input counts as hanging after this fraction of the timeout.
-	hastyFraction = 20
-	leastHasty    = 100 * time.Millisecond
+	quickFraction     = 20
+	leastQuickTimeout = 100 * time.Millisecond
 )
 
 // A confirmation works out one finding in fresh processes.
@@ -95,10 +95,10 @@ func (f *Finding) noteOthers(crashes []detect.Failure, own detect.Failure) []det
 func (c *confirmation) minimize(ctx context.Context) {
 	f, limits := c.finding, c.runner.Limits
 	if f.Kind.Detector().Slow {
-		c.runner.Limits.Timeout = min(limits.Timeout, max(leastHasty, limits.Timeout/hastyFraction))
+		c.runner.Limits.Timeout = min(limits.Timeout, max(leastQuickTimeout, limits.Timeout/quickFraction))
 	}
 	simplest := c.simplest(ctx)
-	hasty := *c.runner
+	quick := *c.runner
 	c.runner.Limits = limits
 
 	if failure := c.measure(ctx, simplest); failure != nil && !slices.Equal(simplest, f.Input) {
@@ -107,7 +107,7 @@ func (c *confirmation) minimize(ctx context.Context) {
 		}
 		f.Input, f.Failure = simplest, refresh(f.Failure, *failure)
 	}
-	if reply, err := hasty.Describe(ctx, f.Input, 0); err == nil {
+	if reply, err := quick.Describe(ctx, f.Input, 0); err == nil {
 		f.Draws = reply.Draws
 		for i, d := range f.Draws {
 			f.Draws[i].Value = c.runner.Args.Redact(d.Value)

@@ -122,7 +122,7 @@ func (s *suite) fuzzMutant(ctx context.Context, w *worker, t *trial, v *variant,
 	fuzzed := &Fuzzed{}
 	for _, f := range targets {
 		job := s.jobIn(w, f.job, v, settings{mutant: t.number})
-		separator := finding.Separator{
+		separator := finding.KillRecorder{
 			Original: s.workspaceIn(w, s.original, settings{}), Mutated: job.Workspace, Target: job.Target,
 			Conditions: job.Conditions,
 			Warn:       s.warn,

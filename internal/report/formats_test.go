@@ -30,11 +30,11 @@ import (
 // awkward holds all that some format would take for its own.
 const awkward = "<u>x</u> ]]> &amp; \x00 \x1b[31m \xff \u202e ` ``` a|b \\| {0} [x](y) ##[error]\n```\n::error::no\n  ::warning::no\r# h"
 
-var formats = map[string]func(io.Writer, *snapshot.Overview) error{"html": HTML, "junit": JUnit, "sarif": SARIF, "markdown": Markdown}
+var formats = map[string]func(io.Writer, *snapshot.Snapshot) error{"html": HTML, "junit": JUnit, "sarif": SARIF, "markdown": Markdown}
 
 // sample returns an overview with the given text in every place that a user's text can get to.
-func sample(text string, targets, findings int) *snapshot.Overview {
-	o := &snapshot.Overview{Name: text}
+func sample(text string, targets, findings int) *snapshot.Snapshot {
+	o := &snapshot.Snapshot{Name: text}
 	source := "package p\n\n" + text + "\n"
 	at := cover.Place{File: "a dir/" + text, Line: 3}
 	o.Sources = []cover.File{{Path: at.File, Source: source}}
@@ -73,7 +73,7 @@ func sample(text string, targets, findings int) *snapshot.Overview {
 	return o
 }
 
-func render(t testing.TB, format string, o *snapshot.Overview) string {
+func render(t testing.TB, format string, o *snapshot.Snapshot) string {
 	t.Helper()
 	var b strings.Builder
 	if err := formats[format](&b, o); err != nil {
@@ -93,7 +93,7 @@ func TestTextStaysText(t *testing.T) {
 var tags = regexp.MustCompile(`</?[a-z]\w*`)
 
 // sameMarkup checks that awkward text gives the elements that plain text of as many lines does, and can still be read.
-func sameMarkup(t *testing.T, page func(*snapshot.Overview) string) {
+func sameMarkup(t *testing.T, page func(*snapshot.Snapshot) string) {
 	t.Helper()
 	plain, got := page(sample("a\nb\nc\nd", 1, 1)), page(sample(awkward, 1, 1))
 	if diff := cmp.Diff(tags.FindAllString(plain, -1), tags.FindAllString(got, -1)); diff != "" {
@@ -105,12 +105,12 @@ func sameMarkup(t *testing.T, page func(*snapshot.Overview) string) {
 }
 
 func TestHTMLMarkup(t *testing.T) {
-	sameMarkup(t, func(o *snapshot.Overview) string { return strings.ReplaceAll(render(t, "html", o), "<wbr>", "") })
+	sameMarkup(t, func(o *snapshot.Snapshot) string { return strings.ReplaceAll(render(t, "html", o), "<wbr>", "") })
 }
 
 func TestMarkdownMarkup(t *testing.T) {
 	reader := goldmark.New(goldmark.WithExtensions(extension.GFM), goldmark.WithRendererOptions(goldhtml.WithUnsafe()))
-	sameMarkup(t, func(o *snapshot.Overview) string {
+	sameMarkup(t, func(o *snapshot.Snapshot) string {
 		var page bytes.Buffer
 		if err := reader.Convert([]byte(render(t, "markdown", o)), &page); err != nil {
 			t.Fatal(err)
@@ -188,7 +188,7 @@ func TestSARIF(t *testing.T) {
 	if text := *r.Message.Text; !strings.Contains(text, "{{0}}") || strings.Contains(text, "[x](y)") {
 		t.Errorf("a placeholder or a link in %s", text)
 	}
-	if clean := validSARIF(t, &snapshot.Overview{}); clean.Results == nil {
+	if clean := validSARIF(t, &snapshot.Snapshot{}); clean.Results == nil {
 		t.Error("with no findings the results must be empty, not absent")
 	}
 }
@@ -219,7 +219,7 @@ func TestSARIFSuitsGitHub(t *testing.T) {
 }
 
 // validSARIF holds the output against the 2.1.0 schema, which go-sarif carries.
-func validSARIF(t *testing.T, o *snapshot.Overview) *sarif.Run {
+func validSARIF(t *testing.T, o *snapshot.Snapshot) *sarif.Run {
 	t.Helper()
 	log, err := sarif.FromString(render(t, "sarif", o), sarif.WithStrictValidation())
 	if err == nil {

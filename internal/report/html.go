@@ -40,8 +40,8 @@ var segment = regexp.MustCompile(`[^./]*[./]?`)
 
 // A page is what page.html shows.
 type page struct {
-	digest
-	*snapshot.Overview
+	summary
+	*snapshot.Snapshot
 
 	Style      template.CSS
 	Script     template.JS
@@ -94,7 +94,7 @@ func (f *folded[T]) add(item T) {
 }
 
 // HTML writes one page that needs no other file and no network.
-func HTML(w io.Writer, o *snapshot.Overview) error {
+func HTML(w io.Writer, o *snapshot.Snapshot) error {
 	p := newPage(o)
 	t, err := template.New("page").Funcs(template.FuncMap{
 		"line":     Line,
@@ -115,10 +115,10 @@ func HTML(w io.Writer, o *snapshot.Overview) error {
 	return cmp.Or(t.Execute(out, p), out.Flush())
 }
 
-func newPage(o *snapshot.Overview) *page {
+func newPage(o *snapshot.Snapshot) *page {
 	hash := sha256.Sum256([]byte(pageJS))
 	p := &page{
-		digest: newDigest(o), Overview: o,
+		summary: newSummary(o), Snapshot: o,
 		Style: template.CSS(pageCSS), Script: template.JS(pageJS), ScriptHash: base64.StdEncoding.EncodeToString(hash[:]),
 		files: listings{byPath: map[string]*listing{}},
 	}

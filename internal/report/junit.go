@@ -51,7 +51,7 @@ type (
 func (s junitSeconds) MarshalText() ([]byte, error) { return fmt.Appendf(nil, "%.3f", s), nil }
 
 // JUnit writes a suite for each package. Many readers show one failure of a case at most, so each finding is a case.
-func JUnit(w io.Writer, o *snapshot.Overview) error {
+func JUnit(w io.Writer, o *snapshot.Snapshot) error {
 	findings := map[target.Key][]snapshot.Finding{}
 	for _, f := range o.Findings {
 		findings[f.Key()] = append(findings[f.Key()], f)
@@ -97,7 +97,7 @@ func junitCases(t snapshot.Target, findings []snapshot.Finding) (cases []junitCa
 		c := junitCase{Name: own.Name + "/" + f.ID, File: Line(f.Blame.File), Line: f.Blame.Line}
 		switch {
 		case f.Open():
-			c.Failure = &junitOutcome{Message: headline(f.Failure) + remark(f.Finding, nil), Type: Line(string(f.Kind)), Text: story(f.Finding)}
+			c.Failure = &junitOutcome{Message: headline(f.Failure) + remark(f.Finding, nil), Type: Line(string(f.Kind)), Text: findingText(f.Finding)}
 		case f.Status == finding.Fixed || f.Status == finding.Kills:
 			continue
 		default:

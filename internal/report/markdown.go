@@ -22,9 +22,9 @@ const (
 )
 
 // Markdown writes a summary for a CI job's page. All of the user's text stands in code spans and fenced blocks.
-func Markdown(w io.Writer, o *snapshot.Overview) error {
+func Markdown(w io.Writer, o *snapshot.Snapshot) error {
 	var b strings.Builder
-	d := newDigest(o)
+	d := newSummary(o)
 	fmt.Fprintf(&b, "## gnaw: %s\n\n%s", d.Verdict, plural(len(o.Targets), "target"))
 	if d.Trends != "" {
 		fmt.Fprintf(&b, ": %s", d.Trends)
@@ -46,13 +46,13 @@ func Markdown(w io.Writer, o *snapshot.Overview) error {
 	return err
 }
 
-func markdownFindingsOf(b *strings.Builder, o *snapshot.Overview, d digest) {
+func markdownFindingsOf(b *strings.Builder, o *snapshot.Snapshot, d summary) {
 	open := o.Open()
 	groups := finding.Groups(open)
 	for _, group := range head(groups, markdownFindings) {
 		f := group[0]
 		fmt.Fprintf(b, "\n### %s\n\n%s in %s, at %s\n\n%s", codeSpan(headline(f.Failure)+remark(f.Finding, nil)),
-			codeSpan(f.ID), codeSpan(d.short(f.Key())), codeSpan(f.Blame.String()), fenced(story(f.Finding)))
+			codeSpan(f.ID), codeSpan(d.short(f.Key())), codeSpan(f.Blame.String()), fenced(findingText(f.Finding)))
 		if len(group) == 1 {
 			continue
 		}
@@ -70,7 +70,7 @@ func markdownFindingsOf(b *strings.Builder, o *snapshot.Overview, d digest) {
 	}
 }
 
-func markdownTargetsOf(b *strings.Builder, d digest) {
+func markdownTargetsOf(b *strings.Builder, d summary) {
 	if len(d.Rows) == 0 {
 		return
 	}
@@ -83,7 +83,7 @@ func markdownTargetsOf(b *strings.Builder, d digest) {
 	paragraph(b, beyond(rows, markdownTargets))
 }
 
-func markdownCoverageOf(b *strings.Builder, o *snapshot.Overview) {
+func markdownCoverageOf(b *strings.Builder, o *snapshot.Snapshot) {
 	c := o.Coverage
 	if len(c.Frontier) > 0 {
 		b.WriteString("\n### Frontier\n\n| Statements behind | At | Branch | Stuck |\n|--:|---|---|---|\n")

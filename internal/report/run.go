@@ -34,7 +34,7 @@ func Run(w io.Writer, r campaign.Result, records []history.Record) {
 		fmt.Fprintln(table)
 	}
 	table.Flush()
-	outlook(w, records)
+	printTrends(w, records)
 
 	if len(r.Findings) > 0 {
 		fmt.Fprintln(w)
@@ -47,14 +47,14 @@ func Run(w io.Writer, r campaign.Result, records []history.Record) {
 		Verdict(w, v.Finding.ID, v)
 	}
 	if ran > 0 {
-		fmt.Fprintf(w, "\n%s\n", summary(r, ran, executions))
+		fmt.Fprintf(w, "\n%s\n", lastLine(r, ran, executions))
 	}
 	if len(r.Findings) > 0 {
 		fmt.Fprintln(w, "`gnaw show ID` explains a finding, and `gnaw promote ID` turns it into a test.")
 	}
 }
 
-func summary(r campaign.Result, ran int, executions uint64) string {
+func lastLine(r campaign.Result, ran int, executions uint64) string {
 	text := "Nothing found"
 	if len(r.Findings) > 0 {
 		text = plural(len(r.Findings), "finding")

@@ -17,7 +17,7 @@ import (
 const sarifHelp = "`gnaw show ID` explains a finding, `gnaw replay ID` runs it again, and `gnaw promote ID` turns it into a test."
 
 // SARIF writes the open findings as SARIF 2.1.0. One that is fixed or ignored is left out, which closes its alert.
-func SARIF(w io.Writer, o *snapshot.Overview) error {
+func SARIF(w io.Writer, o *snapshot.Snapshot) error {
 	run := sarif.NewRunWithInformationURI("gnaw", "https://github.com/gnaw-fuzz/gnaw")
 	alerts := map[sarifAlert][]string{}
 	for _, f := range o.Open() {
@@ -53,12 +53,12 @@ type sarifAlert struct {
 func alertOf(f snapshot.Finding) sarifAlert { return sarifAlert{f.Kind, f.Blame} }
 
 // sarifResult describes a finding. It names the findings that share its alert, since GitHub may show only one of them.
-func sarifResult(o *snapshot.Overview, f snapshot.Finding, sharing []string) *sarif.Result {
+func sarifResult(o *snapshot.Snapshot, f snapshot.Finding, sharing []string) *sarif.Result {
 	title := headline(f.Failure) + remark(f.Finding, nil) + ", found by " + Line(f.Key().String())
 	if len(sharing) > 1 {
 		title += fmt.Sprintf(". This line has %s: %s", plural(len(sharing), "finding"), strings.Join(sharing, ", "))
 	}
-	r := sarif.NewResult().WithLevel(sarif.LevelError).WithMessage(sarifMessage(title + ".\n\n" + story(f.Finding))).
+	r := sarif.NewResult().WithLevel(sarif.LevelError).WithMessage(sarifMessage(title + ".\n\n" + findingText(f.Finding))).
 		AddLocation(sarifLocation(f.Blame.File, f.Blame.Line))
 	if f.Status == finding.Unrepeated {
 		r.Level = sarif.LevelWarning

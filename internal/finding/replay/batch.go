@@ -15,8 +15,8 @@ import (
 const (
 	// BatchSize is how many inputs share a process. One that ends it takes the others' verdicts along, so they run again.
 	BatchSize = 2000
-	// hurriedTimeout is what an input gets once another has hung. Many may hang alike, each for the whole timeout.
-	hurriedTimeout = time.Second
+	// shortTimeout is what an input gets once another has hung. Many may hang alike, each for the whole timeout.
+	shortTimeout = time.Second
 )
 
 // A Tally says how some inputs ended.
@@ -79,7 +79,7 @@ func (r *Runner) RunAll(ctx context.Context, inputs []corpus.Entry, tally *Tally
 func (r *Runner) runSome(ctx context.Context, inputs []corpus.Entry, tally *Tally) (left []corpus.Entry, err error) {
 	limited := r
 	if tally.hung {
-		limited = r.hurried()
+		limited = r.shortened()
 	}
 	b, err := limited.Process(ctx, inputs, testrun.FilePrefix)
 	switch {
@@ -129,11 +129,11 @@ func (t *Tally) count(verdict testrun.Verdict, input corpus.Entry) {
 	}
 }
 
-// hurried returns a runner that gives an input little time.
-func (r *Runner) hurried() *Runner {
-	hurried := *r
-	hurried.Limits.Timeout = min(r.Limits.Timeout, hurriedTimeout)
-	return &hurried
+// shortened returns a runner that gives an input little time.
+func (r *Runner) shortened() *Runner {
+	shortened := *r
+	shortened.Limits.Timeout = min(r.Limits.Timeout, shortTimeout)
+	return &shortened
 }
 
 // RequireUnskipped returns an error if the target skips its seeds from f.Add and all the inputs, as one does that lacks

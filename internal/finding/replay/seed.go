@@ -21,7 +21,7 @@ var ErrHiddenSeed = errors.New("its values cannot be read because f.Fuzz is call
 func (r *Runner) Seeds(ctx context.Context) ([]corpus.Entry, error) {
 	var seeds []corpus.Entry
 	for {
-		seed, err := r.hurried().Seed(ctx, fmt.Sprint(testrun.SeedPrefix, len(seeds)))
+		seed, err := r.shortened().Seed(ctx, fmt.Sprint(testrun.SeedPrefix, len(seeds)))
 		if err != nil || seed == nil {
 			return seeds, err
 		}

@@ -20,8 +20,8 @@ import (
 	"github.com/gnaw-fuzz/gnaw/internal/workspace"
 )
 
-// An Overview is the state of a module's fuzzing.
-type Overview struct {
+// A Snapshot is the state of a module's fuzzing.
+type Snapshot struct {
 	Name     string    // of the module's directory
 	LastRun  time.Time // when it started; zero if the store has no history
 	Targets  []Target  // ordered by key
@@ -38,7 +38,7 @@ type Overview struct {
 	records          []history.Record
 }
 
-// A Target is one row of the overview. Its name is empty if it stands for a package that cannot be read.
+// A Target is one row of the snapshot. Its name is empty if it stands for a package that cannot be read.
 type Target struct {
 	history.Record
 	Coverage cover.Target
@@ -62,14 +62,14 @@ func (f Finding) Open() bool {
 }
 
 // Open returns the findings that are open.
-func (o *Overview) Open() []Finding {
+func (o *Snapshot) Open() []Finding {
 	return slices.DeleteFunc(slices.Clone(o.Findings), func(f Finding) bool { return !f.Open() })
 }
 
 // Read reads the store. It is an error if nothing has run yet.
-func Read(ws *workspace.Workspace, warn func(string)) (*Overview, error) {
+func Read(ws *workspace.Workspace, warn func(string)) (*Snapshot, error) {
 	root := ws.Tool.Root
-	o := &Overview{Name: filepath.Base(root), root: root, repository: ws.Tool.Repository()}
+	o := &Snapshot{Name: filepath.Base(root), root: root, repository: ws.Tool.Repository()}
 	var err error
 	if o.records, err = history.Load(ws.Store, warn); err != nil {
 		return nil, err
@@ -92,7 +92,7 @@ func Read(ws *workspace.Workspace, warn func(string)) (*Overview, error) {
 	return o, nil
 }
 
-func (o *Overview) readFindings(ws *workspace.Workspace, warn func(string)) error {
+func (o *Snapshot) readFindings(ws *workspace.Workspace, warn func(string)) error {
 	stored, err := finding.Load(ws.Store, warn)
 	if err != nil {
 		return err
@@ -116,7 +116,7 @@ func (o *Overview) readFindings(ws *workspace.Workspace, warn func(string)) erro
 
 // Survey lists the module's targets, and measures their coverage unless options is nil. To measure, the workspace must
 // be open for building.
-func (o *Overview) Survey(ctx context.Context, ws *workspace.Workspace, options *cover.Options, observer cover.Observer) error {
+func (o *Snapshot) Survey(ctx context.Context, ws *workspace.Workspace, options *cover.Options, observer cover.Observer) error {
 	everything := ws.Tool.Everywhere()
 	listing, err := target.Search(ctx, ws.Tool, everything)
 	if err != nil {
@@ -134,7 +134,7 @@ func (o *Overview) Survey(ctx context.Context, ws *workspace.Workspace, options 
 	return nil
 }
 
-func (o *Overview) measure(ctx context.Context, ws *workspace.Workspace, options cover.Options, patterns []string, observer cover.Observer) (err error) {
+func (o *Snapshot) measure(ctx context.Context, ws *workspace.Workspace, options cover.Options, patterns []string, observer cover.Observer) (err error) {
 	options.Patterns, options.Conditions = patterns, o.Conditions
 	for _, f := range o.Findings {
 		options.Findings = append(options.Findings, f.Finding)
@@ -150,7 +150,7 @@ func (o *Overview) measure(ctx context.Context, ws *workspace.Workspace, options
 
 // listTargets makes a row for each target of the module, and for any other that has an open finding or was in the
 // last run. The history of a target that is long gone gets none.
-func (o *Overview) listTargets(listing target.Listing) {
+func (o *Snapshot) listTargets(listing target.Listing) {
 	rows := map[target.Key]*Target{}
 	row := func(key target.Key) *Target {
 		if rows[key] == nil {

@@ -12,7 +12,7 @@ import (
 
 // readSources reads the files on the findings' stacks, and moves each frame to where its line is now.
 // Reports get published, and findings get imported, so a frame can bring in nothing but the module's own Go files.
-func (o *Overview) readSources() {
+func (o *Snapshot) readSources() {
 	lines := map[string][]string{}
 	for _, f := range o.Findings {
 		for i, frame := range f.Frames {
@@ -44,7 +44,7 @@ func follow(frame detect.Frame, lines []string) int {
 }
 
 // InRepository returns the path of a frame's file from the root of the repository, or false if it is not the user's.
-func (o *Overview) InRepository(file string) (string, bool) {
+func (o *Snapshot) InRepository(file string) (string, bool) {
 	if !filepath.IsAbs(file) {
 		file = filepath.Join(o.root, file)
 	}
@@ -55,7 +55,7 @@ func (o *Overview) InRepository(file string) (string, bool) {
 	return rel, err == nil && filepath.IsLocal(rel) && !foreign
 }
 
-func (o *Overview) blame(f Finding, listing target.Listing) cover.Place {
+func (o *Snapshot) blame(f Finding, listing target.Listing) cover.Place {
 	for _, frame := range f.Frames {
 		if file, own := o.InRepository(frame.File); own {
 			return cover.Place{File: file, Line: max(frame.Line, 1)}

@@ -16,7 +16,7 @@ import (
 
 // Export adds to the target's testdata/fuzz the stored entries that take edges that its seeds do not, those that take
 // most first, until it holds the given number of files. No entry that fails is among them.
-func (c Curator) Export(ctx context.Context, t target.Target, most int) (Change, error) {
+func (c Editor) Export(ctx context.Context, t target.Target, most int) (Change, error) {
 	job, d, err := c.distill(ctx, t)
 	change := Change{Key: t.Key, Before: len(job.Seeds), After: len(job.Seeds), Dir: t.SeedDir()}
 	if err != nil {
@@ -54,7 +54,7 @@ func (c Curator) Export(ctx context.Context, t target.Target, most int) (Change,
 
 // ExportRaw writes the target's seed files and its stored entries as raw files, into a directory under parent that has
 // the name of its libFuzzer binary.
-func (c Curator) ExportRaw(t target.Target, parent string) (Change, error) {
+func (c Editor) ExportRaw(t target.Target, parent string) (Change, error) {
 	change := Change{Key: t.Key, Dir: filepath.Join(parent, ossfuzz.Name(t))}
 	contents, err := Read(c.Workspace.Store, t, c.Warn)
 	inputs := ossfuzz.RawInputs{}

@@ -17,15 +17,15 @@ import (
 // that depend on timing or on earlier inputs.
 const leastEdges = 0.8
 
-// A Curator works on the corpora of a module's targets, under the conditions that the user gave.
-type Curator struct {
+// An Editor works on the corpora of a module's targets, under the conditions that the user gave.
+type Editor struct {
 	Workspace  *workspace.Workspace
 	Conditions target.Conditions
 	Warn       func(string)
 }
 
 // distill runs the target's seeds and stored corpus, unless nothing is stored. It is an error if no input passes.
-func (c Curator) distill(ctx context.Context, t target.Target) (engine.Job, engine.Distilled, error) {
+func (c Editor) distill(ctx context.Context, t target.Target) (engine.Job, engine.Distilled, error) {
 	job, err := engine.NewJob(c.Workspace, t, c.Conditions, c.Warn)
 	if err != nil || len(job.Corpus) == 0 {
 		return job, engine.Distilled{}, err
@@ -39,7 +39,7 @@ func (c Curator) distill(ctx context.Context, t target.Target) (engine.Job, engi
 
 // Prune removes the stored entries that pass and add no coverage to the seeds and to shorter entries. What the others
 // would cover is unknown, so they stay. The workspace must be open for writing.
-func (c Curator) Prune(ctx context.Context, t target.Target) (Change, error) {
+func (c Editor) Prune(ctx context.Context, t target.Target) (Change, error) {
 	job, d, err := c.distill(ctx, t)
 	change := Change{Key: t.Key, Before: len(job.Corpus), After: len(job.Corpus)}
 	if err != nil || len(job.Corpus) == 0 {

@@ -23,12 +23,12 @@ const (
 type place struct {
 	path  string // on disk, perhaps where it was unpacked
 	shown string // as the user would name it
-	// trail is its absolute path with slashes, in which an archive stands as a directory without its extension.
-	trail string
+	// fullName is its absolute path with slashes, in which an archive stands as a directory without its extension.
+	fullName string
 }
 
 func (p place) child(name string) place {
-	return place{filepath.Join(p.path, name), filepath.Join(p.shown, name), p.trail + "/" + name}
+	return place{filepath.Join(p.path, name), filepath.Join(p.shown, name), p.fullName + "/" + name}
 }
 
 // A batch is the files of one directory.
@@ -40,8 +40,8 @@ type batch struct {
 	inputs   []place
 }
 
-// A haul is all that some paths hold.
-type haul struct {
+// gathered is all that some paths hold.
+type gathered struct {
 	batches []*batch
 	stores  []*store.Store
 
@@ -58,32 +58,32 @@ var (
 )
 
 // gather finds the inputs under the paths. It unpacks archives into scratch.
-func gather(paths []string, scratch string) (*haul, error) {
-	h := &haul{scratch: scratch}
+func gather(paths []string, scratch string) (*gathered, error) {
+	g := &gathered{scratch: scratch}
 	for _, path := range paths {
 		if info, err := os.Stat(path); err == nil && !info.IsDir() && sideFile.MatchString(info.Name()) && len(paths) > 1 {
 			continue // A shell's * brings these along.
 		}
-		h.budget = archive.Budget{Bytes: maxUnpacked, Files: maxFiles}
-		before := h.size()
-		if err := h.add(path); err != nil {
+		g.budget = archive.Budget{Bytes: maxUnpacked, Files: maxFiles}
+		before := g.size()
+		if err := g.add(path); err != nil {
 			return nil, err
-		} else if h.size() == before {
+		} else if g.size() == before {
 			return nil, fmt.Errorf("%s holds no input to import", path)
 		}
 	}
-	return h, nil
+	return g, nil
 }
 
-func (h *haul) size() int {
-	n := len(h.stores)
-	for _, b := range h.batches {
+func (g *gathered) size() int {
+	n := len(g.stores)
+	for _, b := range g.batches {
 		n += len(b.crashers) + len(b.inputs)
 	}
 	return n
 }
 
-func (h *haul) add(path string) error {
+func (g *gathered) add(path string) error {
 	info, err := os.Stat(path)
 	if err != nil {
 		return err
@@ -92,39 +92,39 @@ func (h *haul) add(path string) error {
 	if err != nil {
 		return err
 	}
-	p := place{path: abs, shown: path, trail: filepath.ToSlash(abs)}
+	p := place{path: abs, shown: path, fullName: filepath.ToSlash(abs)}
 	switch _, isArchive := archive.Stem(path); {
 	case info.IsDir():
-		return h.walk(p, false)
+		return g.walk(p, false)
 	case isArchive:
-		return h.unpack(p)
+		return g.unpack(p)
 	}
 	// Whatever its name, a file that is given by itself is expected to fail.
 	dir := place{filepath.Dir(abs), filepath.Dir(path), filepath.ToSlash(filepath.Dir(abs))}
 	if m := testcaseName.FindStringSubmatch(info.Name()); m != nil {
-		dir.trail += "/crashes-" + m[1]
+		dir.fullName += "/crashes-" + m[1]
 	}
-	h.batches = append(h.batches, &batch{place: dir, goFuzz: isWorkdir(filepath.Dir(dir.path)), crashers: []place{p}})
+	g.batches = append(g.batches, &batch{place: dir, goFuzz: isWorkdir(filepath.Dir(dir.path)), crashers: []place{p}})
 	return nil
 }
 
-func (h *haul) unpack(p place) error {
-	dir, err := os.MkdirTemp(h.scratch, "unpacked-")
+func (g *gathered) unpack(p place) error {
+	dir, err := os.MkdirTemp(g.scratch, "unpacked-")
 	if err != nil {
 		return err
 	}
-	if err := h.budget.Unpack(p.path, dir); err != nil {
+	if err := g.budget.Unpack(p.path, dir); err != nil {
 		return fmt.Errorf("refusing %s: %w", p.shown, err)
 	}
 	p.path = dir
-	p.trail, _ = archive.Stem(p.trail)
-	return h.walk(p, false)
+	p.fullName, _ = archive.Stem(p.fullName)
+	return g.walk(p, false)
 }
 
-func (h *haul) walk(dir place, goFuzz bool) error {
+func (g *gathered) walk(dir place, goFuzz bool) error {
 	if store.Exists(dir.path) {
 		s, err := store.Open(dir.path)
-		h.stores = append(h.stores, s)
+		g.stores = append(g.stores, s)
 		return err
 	}
 	entries, err := os.ReadDir(dir.path)
@@ -139,9 +139,9 @@ func (h *haul) walk(dir place, goFuzz bool) error {
 			// By default go-fuzz works in the package's own directory.
 		case sideFile.MatchString(name) && name != store.DefaultName:
 		case e.IsDir():
-			err = h.walk(p, b.goFuzz)
+			err = g.walk(p, b.goFuzz)
 		case isArtifact(name):
-			err = h.unpack(p)
+			err = g.unpack(p)
 		case crasherName.MatchString(name) || filepath.Base(dir.path) == "crashers" || hasSummary(entries, name):
 			b.crashers = append(b.crashers, p)
 		default:
@@ -152,7 +152,7 @@ func (h *haul) walk(dir place, goFuzz bool) error {
 		}
 	}
 	if len(b.crashers)+len(b.inputs) > 0 {
-		h.batches = append(h.batches, b)
+		g.batches = append(g.batches, b)
 	}
 	return nil
 }

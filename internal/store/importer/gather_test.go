@@ -40,18 +40,18 @@ func TestGather(t *testing.T) {
 		t.Fatal(err)
 	}
 
-	h, err := gather([]string{dir}, t.TempDir())
+	g, err := gather([]string{dir}, t.TempDir())
 	if err != nil {
 		t.Fatal(err)
 	}
 	got := map[string]string{}
-	for _, b := range h.batches {
+	for _, b := range g.batches {
 		for role, places := range map[string][]place{"crasher": b.crashers, "input": b.inputs} {
 			if b.goFuzz {
 				role = "go-fuzz " + role
 			}
 			for _, p := range places {
-				got[strings.TrimPrefix(p.trail, filepath.ToSlash(dir)+"/")] = role
+				got[strings.TrimPrefix(p.fullName, filepath.ToSlash(dir)+"/")] = role
 			}
 		}
 	}

@@ -49,11 +49,11 @@ func (r Result) Incomplete() bool {
 	return slices.ContainsFunc(r.Targets, func(i Imported) bool { return i.Error != "" })
 }
 
-type intake struct {
+type importer struct {
 	Options
 	ws       *workspace.Workspace
 	targets  []target.Target // all native ones, whatever the filter
-	shares   []*share
+	imports  []*targetImport
 	unplaced []string // the directories and stored targets that no target here answers to
 	others   int      // the directories of targets that are not selected, or are another module's
 	ignored  finding.Ignored
@@ -62,15 +62,15 @@ type intake struct {
 // Run imports into a workspace that is open for writing. An error means that nothing was imported; what goes wrong
 // with one target is in the result.
 func Run(ctx context.Context, ws *workspace.Workspace, o Options) (Result, error) {
-	in := &intake{Options: o, ws: ws}
-	h, err := gather(o.Paths, ws.Scratch)
+	in := &importer{Options: o, ws: ws}
+	g, err := gather(o.Paths, ws.Scratch)
 	if err != nil {
 		return Result{}, err
 	}
-	if err := in.sort(ctx, h); err != nil {
+	if err := in.divide(ctx, g); err != nil {
 		return Result{}, err
 	}
-	for _, s := range h.stores {
+	for _, s := range g.stores {
 		if err := history.Merge(ws.Store, s, o.Warn); err != nil {
 			return Result{}, err
 		}
@@ -78,10 +78,10 @@ func Run(ctx context.Context, ws *workspace.Workspace, o Options) (Result, error
 	return in.take(ctx)
 }
 
-// take imports each share, and goes on after one that fails.
-func (in *intake) take(ctx context.Context) (Result, error) {
+// take imports for each target, and goes on after one that fails.
+func (in *importer) take(ctx context.Context) (Result, error) {
 	r := Result{Findings: []finding.Finding{}, Ignored: []finding.Finding{}}
-	for _, s := range in.shares {
+	for _, s := range in.imports {
 		findings, err := s.take(ctx)
 		if ctx.Err() != nil {
 			return r, context.Cause(ctx)
@@ -104,8 +104,8 @@ func (in *intake) take(ctx context.Context) (Result, error) {
 	return r, nil
 }
 
-// sort divides a haul among the targets.
-func (in *intake) sort(ctx context.Context, h *haul) error {
+// divide divides what was gathered among the targets.
+func (in *importer) divide(ctx context.Context, g *gathered) error {
 	listing, err := target.Search(ctx, in.ws.Tool, in.ws.Tool.Everywhere())
 	if err != nil {
 		return err
@@ -117,31 +117,31 @@ func (in *intake) sort(ctx context.Context, h *haul) error {
 	if in.ignored, err = finding.LoadIgnored(in.ws.Tool.Root); err != nil {
 		return err
 	}
-	if err := in.assign(ctx, h.batches); err != nil {
+	if err := in.assign(ctx, g.batches); err != nil {
 		return err
 	}
-	for _, s := range h.stores {
+	for _, s := range g.stores {
 		if err := in.assignStore(ctx, s); err != nil {
 			return err
 		}
 	}
-	if len(in.shares) == 0 {
+	if len(in.imports) == 0 {
 		return errors.New("nothing in " + strings.Join(in.Paths, ", ") + " belongs to a selected target of this module")
 	}
 	if in.others > 0 {
 		in.Warn(fmt.Sprintf("skipping directories that are named after other targets: %d", in.others))
 	}
-	slices.SortFunc(in.shares, func(a, b *share) int { return a.Compare(b.Key) })
+	slices.SortFunc(in.imports, func(a, b *targetImport) int { return a.Compare(b.Key) })
 	return nil
 }
 
-// share returns a target's share, and makes it if need be.
-func (in *intake) share(t target.Target) *share {
-	i := slices.IndexFunc(in.shares, func(s *share) bool { return s.Key == t.Key })
+// importOf returns a target's import, and makes it if need be.
+func (in *importer) importOf(t target.Target) *targetImport {
+	i := slices.IndexFunc(in.imports, func(s *targetImport) bool { return s.Key == t.Key })
 	if i < 0 {
-		i, in.shares = len(in.shares), append(in.shares, &share{
+		i, in.imports = len(in.imports), append(in.imports, &targetImport{
 			Imported: Imported{Key: t.Key, Passing: []string{}}, in: in, target: t, conditions: in.Conditions,
 		})
 	}
-	return in.shares[i]
+	return in.imports[i]
 }

@@ -31,8 +31,8 @@ var (
 	copyNumber = regexp.MustCompile(` ?\(\d+\)$`)
 	// cacheDir matches a directory of Go's fuzz cache, which holds the targets of every module that was ever fuzzed.
 	cacheDir = regexp.MustCompile(`/fuzz/.+/Fuzz[^/]*$`)
-	// ornament matches what people add to a function's name, or leave out, when they name its binary.
-	ornament = regexp.MustCompile(`fuzz(er)?|[^a-z0-9]`)
+	// nameAffix matches what people add to a function's name, or leave out, when they name its binary.
+	nameAffix = regexp.MustCompile(`fuzz(er)?|[^a-z0-9]`)
 )
 
 // byName returns the target that a directory, or the nearest one above it, is named after.
@@ -45,19 +45,19 @@ func byName(targets []target.Target, dir *batch) (t target.Target, o origin) {
 		return len(found) == 1
 	}
 	if only(func(t target.Target) bool {
-		return dir.path == t.SeedDir() || strings.HasSuffix(dir.trail, "/"+t.Package+"/"+t.Name)
+		return dir.path == t.SeedDir() || strings.HasSuffix(dir.fullName, "/"+t.Package+"/"+t.Name)
 	}) {
 		return t, own
 	}
 	if dir.cached {
 		return t, unnamed
 	}
-	for trail := dir.trail; trail != path.Dir(trail) && !holdsSource(targets, trail); trail = path.Dir(trail) {
-		name := artifactAffix.ReplaceAllString(copyNumber.ReplaceAllString(path.Base(trail), ""), "")
+	for fullName := dir.fullName; fullName != path.Dir(fullName) && !holdsSource(targets, fullName); fullName = path.Dir(fullName) {
+		name := artifactAffix.ReplaceAllString(copyNumber.ReplaceAllString(path.Base(fullName), ""), "")
 		if only(func(t target.Target) bool { return ossfuzz.Name(t) == name }) {
 			return t, own
 		}
-		if strings.Contains(strings.ToLower(name), "fuzz") || name != path.Base(trail) {
+		if strings.Contains(strings.ToLower(name), "fuzz") || name != path.Base(fullName) {
 			if only(func(t target.Target) bool { return resembles(name, t) }) {
 				return t, foreign
 			}
@@ -67,14 +67,14 @@ func byName(targets []target.Target, dir *batch) (t target.Target, o origin) {
 }
 
 // holdsSource reports whether a directory is a target's package or module, whose name says nothing about a binary.
-func holdsSource(targets []target.Target, trail string) bool {
-	dir := filepath.FromSlash(trail)
+func holdsSource(targets []target.Target, fullName string) bool {
+	dir := filepath.FromSlash(fullName)
 	return slices.ContainsFunc(targets, func(t target.Target) bool { return t.Dir == dir || t.ModuleDir == dir })
 }
 
 // inCache reports whether a batch is one target's part of Go's fuzz cache.
 func inCache(b *batch) bool {
-	return cacheDir.MatchString(b.trail) && !strings.Contains(b.trail, "/testdata/fuzz/") &&
+	return cacheDir.MatchString(b.fullName) && !strings.Contains(b.fullName, "/testdata/fuzz/") &&
 		slices.ContainsFunc(b.inputs, func(p place) bool {
 			_, err := corpus.ReadFile(p.path)
 			return err == nil
@@ -83,13 +83,13 @@ func inCache(b *batch) bool {
 
 // resembles reports whether a name such as fuzz_parse or url_parse_fuzzer is made from that of url.FuzzParse.
 func resembles(name string, t target.Target) bool {
-	core := func(s string) string { return ornament.ReplaceAllString(strings.ToLower(s), "") }
+	core := func(s string) string { return nameAffix.ReplaceAllString(strings.ToLower(s), "") }
 	return core(name) != "" && (core(name) == core(t.Name) || core(name) == core(path.Base(t.Package)+t.Name))
 }
 
-// assign gives each batch to a target's share. It leaves out a batch that is another target's than --target selects,
+// assign gives each batch to a target. It leaves out a batch that is another target's than --target selects,
 // and fails on one whose target it cannot tell, unless other batches show that the paths cover many targets.
-func (in *intake) assign(ctx context.Context, batches []*batch) error {
+func (in *importer) assign(ctx context.Context, batches []*batch) error {
 	selected := slices.DeleteFunc(slices.Clone(in.targets), func(t target.Target) bool { return !in.selects(t.Key) })
 	var unknown []*batch
 	for _, b := range batches {
@@ -101,24 +101,24 @@ func (in *intake) assign(ctx context.Context, batches []*batch) error {
 			if err != nil {
 				return err
 			}
-			in.share(owner).add(b, own)
+			in.importOf(owner).add(b, own)
 		case b.goFuzz:
-			in.share(t).add(b, own)
+			in.importOf(t).add(b, own)
 		case o != unnamed && in.selects(t.Key):
-			in.share(t).add(b, o)
+			in.importOf(t).add(b, o)
 		case o != unnamed && len(batches) > 1:
 			in.others++
 		default:
 			unknown = append(unknown, b)
 		}
 	}
-	named := len(in.shares) > 0
+	named := len(in.imports) > 0
 	for _, b := range unknown {
 		switch {
 		case b.cached && (named || len(batches) > 1):
 			in.others++
 		case len(selected) == 1 && (in.Filter != nil || !b.cached):
-			in.share(selected[0]).add(b, unnamed)
+			in.importOf(selected[0]).add(b, unnamed)
 		case named:
 			in.unplaced = append(in.unplaced, b.shown)
 		default:
@@ -128,11 +128,11 @@ func (in *intake) assign(ctx context.Context, batches []*batch) error {
 	return nil
 }
 
-func (in *intake) selects(key target.Key) bool { return in.Filter == nil || key.Matches(in.Filter) }
+func (in *importer) selects(key target.Key) bool { return in.Filter == nil || key.Matches(in.Filter) }
 
 // goFuzzOwner returns the target that a go-fuzz workdir belongs to: the one that go-fuzz would run for, in the package
 // that the workdir lies in or in the only one that it can run.
-func (in *intake) goFuzzOwner(ctx context.Context, b *batch, selected []target.Target) (target.Target, error) {
+func (in *importer) goFuzzOwner(ctx context.Context, b *batch, selected []target.Target) (target.Target, error) {
 	if in.Filter != nil && len(selected) == 1 {
 		return selected[0], nil
 	}
@@ -161,7 +161,7 @@ func (in *intake) goFuzzOwner(ctx context.Context, b *batch, selected []target.T
 // shownTargets is how many names an error offers.
 const shownTargets = 10
 
-func (in *intake) askForTarget(b *batch, candidates []target.Target) error {
+func (in *importer) askForTarget(b *batch, candidates []target.Target) error {
 	switch {
 	case len(candidates) == 0 && in.Filter != nil:
 		return fmt.Errorf("--target %q matches no target: `gnaw list` shows their names", in.Filter)

@@ -35,7 +35,7 @@ func TestByName(t *testing.T) {
 		{"/home/header/crashes", "", unnamed},
 		{"/fuzz-root/crashes", "", unnamed},
 	} {
-		got, o := byName(targets, &batch{place: place{path: filepath.FromSlash(c.dir), trail: c.dir}, cached: strings.HasPrefix(c.dir, "/cache")})
+		got, o := byName(targets, &batch{place: place{path: filepath.FromSlash(c.dir), fullName: c.dir}, cached: strings.HasPrefix(c.dir, "/cache")})
 		if got.String() != c.want || o != c.origin {
 			t.Errorf("%s: got %q of origin %d, want %q of origin %d", c.dir, got.Key, o, c.want, c.origin)
 		}

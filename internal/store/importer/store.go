@@ -11,8 +11,8 @@ import (
 	"github.com/gnaw-fuzz/gnaw/internal/target"
 )
 
-// assignStore gives another store's inputs and open findings to the shares of their targets.
-func (in *intake) assignStore(ctx context.Context, from *store.Store) error {
+// assignStore gives another store's inputs and open findings to their targets.
+func (in *importer) assignStore(ctx context.Context, from *store.Store) error {
 	keys, err := from.Keys()
 	if err != nil {
 		return err
@@ -40,7 +40,7 @@ func (in *intake) assignStore(ctx context.Context, from *store.Store) error {
 	return nil
 }
 
-func (in *intake) assignStored(ctx context.Context, from *store.Store, key target.Key, findings []finding.Finding) error {
+func (in *importer) assignStored(ctx context.Context, from *store.Store, key target.Key, findings []finding.Finding) error {
 	// The target may exist only under the tags that its findings were found with.
 	probe := finding.Finding{Package: key.Package, Target: key.Name, Conditions: in.Conditions}
 	for _, f := range findings {
@@ -55,12 +55,12 @@ func (in *intake) assignStored(ctx context.Context, from *store.Store, key targe
 			in.Warn(fmt.Sprintf("skipping what is stored for %s: this module has no such target", key))
 			return nil
 		} else if err != nil {
-			in.share(target.Target{Key: key}).Error = err.Error()
+			in.importOf(target.Target{Key: key}).Error = err.Error()
 			return nil
 		}
 	}
 	files, err := store.Entries(from.CorpusDir(key), in.Warn)
-	s := in.share(t)
+	s := in.importOf(t)
 	s.conditions = s.conditions.Or(probe.Conditions)
 	for _, f := range files {
 		s.inputs = append(s.inputs, item{shown: f.Path, entry: f.Entry})

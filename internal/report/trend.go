@@ -38,8 +38,8 @@ func (t trend) among(records []history.Record) []history.Record {
 	return slices.DeleteFunc(slices.Clone(records), func(r history.Record) bool { return !t.holds(r) })
 }
 
-// outlook prints which targets still grow, which have stalled, and which mostly skip.
-func outlook(w io.Writer, records []history.Record) {
+// printTrends prints which targets still grow, which have stalled, and which mostly skip.
+func printTrends(w io.Writer, records []history.Record) {
 	short := shortNames(records, func(r history.Record) target.Key { return r.Key })
 	for _, t := range trends {
 		members := t.among(records)

@@ -10,9 +10,9 @@ import (
 	"github.com/gnaw-fuzz/gnaw/internal/workspace"
 )
 
-// A Separator keeps the inputs that tell a mutant from the user's code. They are stored as findings, so that they can
+// A KillRecorder keeps the inputs that tell a mutant from the user's code. They are stored as findings, so that they can
 // be shown and promoted, but with the status [Kills]: they are missing tests, and no bugs.
-type Separator struct {
+type KillRecorder struct {
 	Original, Mutated *workspace.Workspace
 	Target            target.Target
 	Conditions        target.Conditions // with no limit left zero
@@ -21,7 +21,7 @@ type Separator struct {
 }
 
 // Keep minimizes and stores an input if it fails the mutant and passes the original. Otherwise it returns nil.
-func (s Separator) Keep(ctx context.Context, input corpus.Entry) (*Finding, error) {
+func (s KillRecorder) Keep(ctx context.Context, input corpus.Entry) (*Finding, error) {
 	if ok, err := s.passesOriginal(ctx, input); err != nil || !ok {
 		return nil, err
 	}
@@ -47,7 +47,7 @@ func (s Separator) Keep(ctx context.Context, input corpus.Entry) (*Finding, erro
 	return f, Save(s.Original.Store, *f)
 }
 
-func (s Separator) passesOriginal(ctx context.Context, input corpus.Entry) (bool, error) {
+func (s KillRecorder) passesOriginal(ctx context.Context, input corpus.Entry) (bool, error) {
 	runner, err := replay.New(ctx, s.Original, s.Target, s.Conditions)
 	if err != nil {
 		return false, err

@@ -13,8 +13,8 @@ import (
 // reportedValue is how much of one value of an input a report holds. An input may have megabytes.
 const reportedValue = 2000
 
-// A digest is an overview in the words that all formats use.
-type digest struct {
+// A summary is a snapshot in the words that all formats use.
+type summary struct {
 	Verdict  string
 	Inputs   uint64 // in each target's last run
 	Seconds  float64
@@ -34,8 +34,8 @@ type targetRow struct {
 // A problem is a reason why some targets were not fuzzed or not measured.
 type problem struct{ Targets, Text string }
 
-func newDigest(o *snapshot.Overview) digest {
-	d := digest{short: shortNames(o.Targets, func(t snapshot.Target) target.Key { return t.Key })}
+func newSummary(o *snapshot.Snapshot) summary {
+	d := summary{short: shortNames(o.Targets, func(t snapshot.Target) target.Key { return t.Key })}
 	counts := map[string]int{}
 	for _, t := range o.Targets {
 		states := statesOf(t)
@@ -94,7 +94,7 @@ func statesOf(t snapshot.Target) (states []string) {
 	return states
 }
 
-func (d digest) row(t snapshot.Target, state string) targetRow {
+func (d summary) row(t snapshot.Target, state string) targetRow {
 	last := t.Last()
 	row := targetRow{
 		Name: d.short(t.Key), State: state, Target: t,
@@ -116,8 +116,8 @@ func reportedInput(f finding.Finding) string {
 	return strings.Join(values, "\n")
 }
 
-// story tells a finding in plain text, for the formats that give it one field.
-func story(f finding.Finding) string {
+// findingText describes a finding in plain text, for the formats that give it one field.
+func findingText(f finding.Finding) string {
 	var b strings.Builder
 	section(&b, "Input", reportedInput(f))
 	section(&b, "Message", f.Message)

@@ -15,7 +15,7 @@ const layoutAdvice = "say which builder wrote it with --layout: raw for `gnaw bu
 
 // decodeCrasher returns the arguments that a raw crasher stands for, or nil if it fails in no layout.
 // No file records its layout, so it is replayed in each, and only the right one is expected to fail.
-func (s *share) decodeCrasher(ctx context.Context, it item) (corpus.Entry, error) {
+func (s *targetImport) decodeCrasher(ctx context.Context, it item) (corpus.Entry, error) {
 	layout := s.in.Layout
 	if layout == "" {
 		failing, oneBug, err := s.failingLayouts(ctx, it)
@@ -34,7 +34,7 @@ func (s *share) decodeCrasher(ctx context.Context, it item) (corpus.Entry, error
 }
 
 // failingLayouts returns the layouts in which a crasher fails, and whether it is by the same bug in all.
-func (s *share) failingLayouts(ctx context.Context, it item) (failing []Layout, oneBug bool, err error) {
+func (s *targetImport) failingLayouts(ctx context.Context, it item) (failing []Layout, oneBug bool, err error) {
 	if slices.Contains(s.signature, arg.Bytes) {
 		// The binaries of `gnaw build` and go-fuzz leave a []byte no spare capacity, and some bugs need that.
 		if err := s.runner.Clip(ctx); err != nil {
@@ -65,7 +65,7 @@ func (s *share) failingLayouts(ctx context.Context, it item) (failing []Layout, 
 }
 
 // layoutOf returns the layout of a raw file that does not fail, and so cannot tell its own.
-func (s *share) layoutOf(it item) (Layout, error) {
+func (s *targetImport) layoutOf(it item) (Layout, error) {
 	lone := len(s.signature) == 1 && s.signature[0].Width() == 0
 	switch {
 	case s.in.Layout != "":

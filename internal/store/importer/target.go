@@ -27,10 +27,10 @@ type item struct {
 	raw    []byte // once its file is read, unless that held values
 }
 
-// A share is all that is imported for one target.
-type share struct {
+// A targetImport is all that is imported for one target.
+type targetImport struct {
 	Imported
-	in               *intake
+	in               *importer
 	target           target.Target
 	conditions       target.Conditions
 	crashers, inputs []item
@@ -40,7 +40,7 @@ type share struct {
 	proven    []Layout // by the crashers that fail
 }
 
-func (s *share) add(b *batch, o origin) {
+func (s *targetImport) add(b *batch, o origin) {
 	for _, p := range b.crashers {
 		s.crashers = append(s.crashers, item{shown: p.shown, path: p.path, origin: o})
 	}
@@ -49,8 +49,8 @@ func (s *share) add(b *batch, o origin) {
 	}
 }
 
-// take imports the share, and returns the findings that its crashers belong to.
-func (s *share) take(ctx context.Context) (findings []finding.Finding, err error) {
+// take imports the target's files, and returns the findings that its crashers belong to.
+func (s *targetImport) take(ctx context.Context) (findings []finding.Finding, err error) {
 	if s.Error != "" {
 		return nil, nil
 	}
@@ -73,7 +73,7 @@ func (s *share) take(ctx context.Context) (findings []finding.Finding, err error
 var rawName = regexp.MustCompile(`(^|-)[0-9a-f]{40}(-|$)`)
 
 // load reads the items' files, and leaves out with a warning those that cannot be inputs of the target.
-func (s *share) load(items []item) []item {
+func (s *targetImport) load(items []item) []item {
 	var loaded []item
 	typed := map[string]bool{} // the directories that hold Go's files
 	for _, it := range items {
@@ -121,7 +121,7 @@ func (it *item) read() error {
 }
 
 // takeCrashers confirms, groups and minimizes the crashers. Those that pass go on to join the corpus.
-func (s *share) takeCrashers(ctx context.Context) ([]finding.Finding, error) {
+func (s *targetImport) takeCrashers(ctx context.Context) ([]finding.Finding, error) {
 	if len(s.crashers) == 0 {
 		return nil, nil
 	}
@@ -150,7 +150,7 @@ func (s *share) takeCrashers(ctx context.Context) ([]finding.Finding, error) {
 	return slices.DeleteFunc(findings, func(f finding.Finding) bool { return !hit[f.ID] }), cmp.Or(err, closing)
 }
 
-func (s *share) takeCrasher(ctx context.Context, triage *finding.Triage, it item) (ids []string, err error) {
+func (s *targetImport) takeCrasher(ctx context.Context, triage *finding.Triage, it item) (ids []string, err error) {
 	input := it.entry
 	if input == nil {
 		if input, err = s.decodeCrasher(ctx, it); err != nil {
@@ -172,7 +172,7 @@ func (s *share) takeCrasher(ctx context.Context, triage *finding.Triage, it item
 	return ids, err
 }
 
-func (s *share) takeInputs() error {
+func (s *targetImport) takeInputs() error {
 	var unsure error
 	for _, it := range s.inputs {
 		input := it.entry
