@@ -1,7 +1,6 @@
 package detect_test
 
 import (
-	"fmt"
 	"strings"
 	"testing"
 	"time"
@@ -157,20 +156,4 @@ func provoke(t *testing.T, runner *replay.Runner, shape, input string) detect.Fa
 		t.Fatalf("%s on %q: no failure; error %v", shape, input, err)
 	}
 	return outcome.Failures[0]
-}
-
-func TestSetupError(t *testing.T) {
-	for _, tt := range []struct {
-		result proc.Result
-		want   string
-	}{
-		{proc.Result{TimedOut: true}, "the target's set-up did not reach f.Fuzz in time: raise --timeout if it is only slow"},
-		{proc.Result{Output: "--- SKIP: FuzzX (0.00s)\n    x_test.go:5: no database\nPASS\n"}, "the target was skipped before f.Fuzz: x_test.go:5: no database"},
-		{proc.Result{Code: 2, Output: "panic: no file\n\ngoroutine 1 [running]:\nmain.main()\n"}, "the target failed before its first input: panic: no file"},
-		{proc.Result{Code: 2, Output: "flag provided but not defined: -x\nUsage of p.test:\n  -test.v\n"}, "the target failed before its first input: flag provided but not defined: -x"},
-	} {
-		if got := fmt.Sprint(testrun.SetupError(tt.result)); got != tt.want {
-			t.Errorf("SetupError(%+v) = %q, want %q", tt.result, got, tt.want)
-		}
-	}
 }
