@@ -20,7 +20,7 @@ func Check(t testing.TB, property func(*T), options ...Option) {
 		t.Fatalf("fuzz: %v", err)
 	}
 	site := newEvent("")
-	c := &check{config: config, property: property, site: new(T).userLine(site), home: site.testPackage()}
+	c := &check{config: config, property: property, site: new(T).userLine(site), testPkg: site.testPackage()}
 	if f, ok := t.(*testing.F); ok {
 		c.runTarget(f)
 	} else if c.replay != nil {
@@ -36,7 +36,7 @@ type check struct {
 	config
 	property func(*T)
 	site     line   // where Check was called
-	home     string // the import path of the test's package
+	testPkg  string // the import path of the test's package
 }
 
 // newT returns a T that says which case was running if the property ends the
@@ -50,15 +50,15 @@ func (c *check) newT(tb testing.TB) *T {
 // runReplay runs the case in GNAW_REPLAY.
 func (c *check) runReplay(tb testing.TB) {
 	t := c.newT(tb)
-	t.story = &story{home: c.home}
+	t.drawLog = &drawLog{testPkg: c.testPkg}
 	t.source.Decode(c.replay)
 	switch t.run(c.property); {
 	case t.failure != nil:
-		c.fail(t, "the replayed case failed:\n"+t.story.String())
+		c.fail(t, "the replayed case failed:\n"+t.drawLog.String())
 	case t.discarded != nil:
 		warn(tb, t.userLine(t.discarded), "the replayed case no longer fits: "+t.discarded.text+" discarded it")
 	default:
-		logAt(tb, c.site, "the replayed case passed:\n"+t.story.String())
+		logAt(tb, c.site, "the replayed case passed:\n"+t.drawLog.String())
 		t.printLog()
 	}
 }

@@ -24,7 +24,7 @@ func (c *check) diagnose(t *T, when, advice string) {
 	}
 	list := func(failing choice.Case) {
 		if c.verbose {
-			logAt(t.tb, c.site, "fails: "+strings.Join(c.retell(t.tb, failing.Choices, 0).story.lines(), "; "))
+			logAt(t.tb, c.site, "fails: "+strings.Join(c.rerunWithDrawLog(t.tb, failing.Choices, 0).drawLog.lines(), "; "))
 		}
 	}
 	list(t.source.Case())
@@ -33,13 +33,13 @@ func (c *check) diagnose(t *T, when, advice string) {
 	switch {
 	case shrunk == nil:
 		headline = "the property is flaky: it failed " + when + ", but not in the same way when the case ran again:"
-		t.story = c.storySoFar(t)
+		t.drawLog = c.drawLogSoFar(t)
 		shrunk = t
 	case effort.timedOut:
 		headline = fmt.Sprintf("the property failed %s, and shrank in %s, until its %v ran out, to:", when, count(effort.steps, "step"), c.shrinkTime)
 	}
 	replay := "replay this case: " + c.replayCommand(t.Name(), shrunk.source.Case().Choices)
-	c.fail(shrunk, strings.Join([]string{headline, shrunk.story.String(), replay, advice}, "\n"))
+	c.fail(shrunk, strings.Join([]string{headline, shrunk.drawLog.String(), replay, advice}, "\n"))
 }
 
 type effort struct {
@@ -48,7 +48,7 @@ type effort struct {
 }
 
 // shrink returns a run of the simplest case that fails as t just did, with its
-// story, or nil if the failure does not repeat. It leaves t as it is.
+// draws logged, or nil if the failure does not repeat. It leaves t as it is.
 func (c *check) shrink(t *T, improved func(choice.Case)) (*T, effort) {
 	want, trial := t.identity(), c.newT(t.tb)
 	run := func(script choice.Script) (choice.Case, bool) {
@@ -68,18 +68,18 @@ func (c *check) shrink(t *T, improved func(choice.Case)) (*T, effort) {
 		improved(better)
 	}})
 	spent.timedOut = ctx.Err() != nil
-	if final := c.retell(t.tb, best.Choices, 0); final.identity() == want {
+	if final := c.rerunWithDrawLog(t.tb, best.Choices, 0); final.identity() == want {
 		return final, spent
 	}
 	return nil, spent
 }
 
-// retell runs a case again to learn its story, which ordinary runs spend no time
+// rerunWithDrawLog runs a case again to learn its draws, which ordinary runs spend no time
 // on. Unless draws is 0 it stops after that many, before the code under test has them.
-func (c *check) retell(tb testing.TB, choices []choice.Choice, draws int) *T {
-	t := &T{tb: tb, site: c.site, story: &story{home: c.home}}
-	t.story.onDraw = func() {
-		if len(t.story.draws) == draws {
+func (c *check) rerunWithDrawLog(tb testing.TB, choices []choice.Choice, draws int) *T {
+	t := &T{tb: tb, site: c.site, drawLog: &drawLog{testPkg: c.testPkg}}
+	t.drawLog.onDraw = func() {
+		if len(t.drawLog.draws) == draws {
 			t.stop()
 		}
 	}
@@ -88,21 +88,21 @@ func (c *check) retell(tb testing.TB, choices []choice.Choice, draws int) *T {
 	return t
 }
 
-// storySoFar returns the story of the case that has just run in t, without giving its last draw to the code under test.
-func (c *check) storySoFar(t *T) *story {
-	told := c.retell(t.tb, t.source.Case().Choices, t.draws).story
-	told.secrets = append(told.secrets, t.secrets...) // the case may add them after its last draw
-	return told
+// drawLogSoFar returns the draws of the case that has just run in t, without giving its last draw to the code under test.
+func (c *check) drawLogSoFar(t *T) *drawLog {
+	log := c.rerunWithDrawLog(t.tb, t.source.Case().Choices, t.draws).drawLog
+	log.secrets = append(log.secrets, t.secrets...) // the case may add them after its last draw
+	return log
 }
 
 // printCase prints the draws and the log of the case that has just run in t.
 func (c *check) printCase(t *T) {
-	told := t.story
-	if told == nil && t.draws > 0 {
-		told = c.storySoFar(t)
+	log := t.drawLog
+	if log == nil && t.draws > 0 {
+		log = c.drawLogSoFar(t)
 	}
-	if told != nil {
-		fmt.Fprintln(t.tb.Output(), "the case was:\n"+told.String())
+	if log != nil {
+		fmt.Fprintln(t.tb.Output(), "the case was:\n"+log.String())
 	}
 	t.printLog()
 }
@@ -153,7 +153,7 @@ func (c *check) replayCommand(test string, choices []choice.Choice) string {
 			}
 		}
 	}
-	return strings.Join(append(words, "-run", shellQuote(strings.Join(levels, "/")), strings.TrimSuffix(c.home, "_test")), " ")
+	return strings.Join(append(words, "-run", shellQuote(strings.Join(levels, "/")), strings.TrimSuffix(c.testPkg, "_test")), " ")
 }
 
 func shellQuote(s string) string { return "'" + strings.ReplaceAll(s, "'", `'\''`) + "'" }

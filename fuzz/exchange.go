@@ -14,30 +14,30 @@ type exchange struct {
 }
 
 // addExchange leaves out those of a machine's Observe, which would bury the steps.
-func (s *story) addExchange(request any, describe func() (request, reply string)) {
-	if s.observing {
+func (l *drawLog) addExchange(request any, describe func() (request, reply string)) {
+	if l.observing {
 		return
 	}
-	text := literal.Of(request, s.home).Text
-	for i, d := range slices.Backward(s.draws) {
+	text := literal.Of(request, l.testPkg).Text
+	for i, d := range slices.Backward(l.draws) {
 		if !d.sent && d.value.Text == text {
-			s.draws[i].sent = true
+			l.draws[i].sent = true
 			break
 		}
 	}
-	s.exchanges = append(s.exchanges, exchange{len(s.draws), describe})
-	if s.onExchange != nil {
-		s.onExchange()
+	l.exchanges = append(l.exchanges, exchange{len(l.draws), describe})
+	if l.onExchange != nil {
+		l.onExchange()
 	}
 }
 
 // withExchanges is named, with each request and reply after the draw or step that led to it.
 // A draw or step that holds nothing but requests gives its name to the first of them instead.
-func (s *story) withExchanges() []property.Draw {
+func (l *drawLog) withExchanges() []property.Draw {
 	var draws []property.Draw
-	rest, told := s.exchanges, 0
+	rest, done := l.exchanges, 0
 	addRequests := func(name string) {
-		for ; len(rest) > 0 && rest[0].after <= told; rest, name = rest[1:], "request" {
+		for ; len(rest) > 0 && rest[0].after <= done; rest, name = rest[1:], "request" {
 			request, reply := rest[0].describe()
 			if draws = append(draws, property.Draw{Name: name, Value: request}); reply != "" {
 				draws = append(draws, property.Draw{Name: "reply", Value: reply})
@@ -45,10 +45,10 @@ func (s *story) withExchanges() []property.Draw {
 		}
 	}
 	addRequests("request")
-	named := s.named()
-	for i, group := range s.groups() {
-		told += len(group)
-		switch sends := len(rest) > 0 && rest[0].after <= told; {
+	named := l.named()
+	for i, group := range l.groups() {
+		done += len(group)
+		switch sends := len(rest) > 0 && rest[0].after <= done; {
 		case sends && onlyRequests(group):
 			addRequests(named[i].Name)
 		case !group[0].sent:
@@ -60,9 +60,9 @@ func (s *story) withExchanges() []property.Draw {
 }
 
 // onlyRequests reports whether a draw, or each argument of a step that has some, was sent as a request.
-func onlyRequests(group []told) bool {
+func onlyRequests(group []loggedDraw) bool {
 	if group[0].step {
 		group = group[1:]
 	}
-	return len(group) > 0 && !slices.ContainsFunc(group, func(d told) bool { return !d.sent })
+	return len(group) > 0 && !slices.ContainsFunc(group, func(d loggedDraw) bool { return !d.sent })
 }

@@ -15,8 +15,8 @@ type extended struct{ t *T }
 
 func (x extended) AddSecret(text, placeholder string) {
 	x.t.secrets = append(x.t.secrets, secret{text, placeholder})
-	if x.t.story != nil {
-		x.t.story.secrets = x.t.secrets
+	if x.t.drawLog != nil {
+		x.t.drawLog.secrets = x.t.secrets
 	}
 }
 
@@ -36,8 +36,8 @@ func (x extended) Fail(f extension.Failure) {
 }
 
 func (x extended) Exchange(request any, describe func() (request, reply string)) {
-	if x.t.exchanges++; x.t.story != nil {
-		x.t.story.addExchange(request, describe)
+	if x.t.exchanges++; x.t.drawLog != nil {
+		x.t.drawLog.addExchange(request, describe)
 	}
 }
 

@@ -20,13 +20,13 @@ func (g Gen[V]) Draw(t *T, name string) V {
 	if t.depth > 0 {
 		return g.generate(t)
 	}
-	if t.draws++; t.story == nil {
+	if t.draws++; t.drawLog == nil {
 		return g.generate(t)
 	}
 	if t.example != nil {
 		g = pin(t, name, g)
 	}
-	return tell(t, name, g)
+	return drawAndLog(t, name, g)
 }
 
 // Limits that turn a runaway generator into a failure before it exhausts the stack or the memory.
@@ -41,7 +41,7 @@ func (g Gen[V]) generate(t *T) V {
 		t.Fatal("fuzz: the generator is the zero Gen")
 	}
 	if t.depth++; t.depth > maxDepth || t.source.Len() > maxChoices {
-		t.runaway()
+		t.stopOversized()
 	}
 	t.source.Begin()
 	v := g.make(t)
@@ -50,14 +50,14 @@ func (g Gen[V]) generate(t *T) V {
 	return v
 }
 
-// runaway ends a case that has grown too large. That is the generator's fault,
+// stopOversized ends a case that has grown too large. That is the generator's fault,
 // unless a fuzzer's long input drove it there.
-func (t *T) runaway() {
+func (t *T) stopOversized() {
 	what := fmt.Sprintf("a runaway generator, with more than %d choices in one case", maxChoices)
 	if t.depth > maxDepth {
 		what = fmt.Sprintf("a runaway recursion, more than %d generators deep", maxDepth)
 	}
-	if t.source.Driven() {
+	if t.source.HadLongInput() {
 		t.discard(newEvent(what))
 	}
 	t.abort(what + "; bound it, as Recursive and Slice do")

@@ -125,9 +125,9 @@ func (m Machine) choose(t *T, ready []int, favoured []bool) int {
 
 func (m Machine) step(t *T, command Command) {
 	if t.steps++; t.depth == 0 {
-		if t.draws++; t.story != nil {
-			t.story.beginStep(command.Name)
-			defer func() { t.story.inStep = false }()
+		if t.draws++; t.drawLog != nil {
+			t.drawLog.beginStep(command.Name)
+			defer func() { t.drawLog.inStep = false }()
 		}
 	}
 	command.Run(t)
@@ -137,9 +137,9 @@ func (m Machine) step(t *T, command Command) {
 // observe ends the case at the first divergence, even one reported by Error.
 func (m Machine) observe(t *T) {
 	if m.Observe != nil {
-		if t.story != nil {
-			t.story.observing = true
-			defer func() { t.story.observing = false }()
+		if t.drawLog != nil {
+			t.drawLog.observing = true
+			defer func() { t.drawLog.observing = false }()
 		}
 		m.Observe(t)
 	}

@@ -71,7 +71,7 @@ type pinned struct {
 func (c *check) runExamples(tb testing.TB) {
 	for _, e := range c.examples {
 		t := c.newT(tb)
-		t.example, t.story = &pinned{example: e}, &story{home: c.home}
+		t.example, t.drawLog = &pinned{example: e}, &drawLog{testPkg: c.testPkg}
 		t.run(c.property)
 		switch rest := t.example.draws; {
 		case t.failure != nil:
@@ -84,7 +84,7 @@ func (c *check) runExamples(tb testing.TB) {
 			warn(tb, t.userLine(e.site), "the example has no value for "+strings.Join(missing, ", ")+", and used the simplest")
 		}
 		if t.failure != nil {
-			c.fail(t, fmt.Sprintf("the example at %v failed:\n%v", t.userLine(e.site), t.story))
+			c.fail(t, fmt.Sprintf("the example at %v failed:\n%v", t.userLine(e.site), t.drawLog))
 		}
 	}
 }
@@ -120,7 +120,7 @@ func pin[V any](t *T, name string, g Gen[V]) Gen[V] {
 	}
 	v, ok := convert[V](d.value)
 	if !ok {
-		t.misfit("%q is %s, but the property draws a value of type %v", name, literal.Of(d.value, t.story.home).Text, reflect.TypeFor[V]())
+		t.misfit("%q is %s, but the property draws a value of type %v", name, literal.Of(d.value, t.drawLog.testPkg).Text, reflect.TypeFor[V]())
 		t.stop()
 	}
 	return OneOf(v)

@@ -31,26 +31,26 @@ func (c *check) serve(f *testing.F, path string) {
 
 // examine describes and shrinks the case in data. It answers after each step, since the next may be fatal.
 func (c *check) examine(tb testing.TB, data []byte, answer func(property.Reply)) {
-	t := &T{tb: tb, site: c.site, story: &story{home: c.home}}
-	t.story.onDraw = func() {
+	t := &T{tb: tb, site: c.site, drawLog: &drawLog{testPkg: c.testPkg}}
+	t.drawLog.onDraw = func() {
 		// Each answer repeats all draws, so a long case gets them less often.
 		const often = 256
-		if n := len(t.story.draws); n < often || n%often == 0 {
-			answer(t.story.reply(data))
+		if n := len(t.drawLog.draws); n < often || n%often == 0 {
+			answer(t.drawLog.reply(data))
 		}
 	}
-	t.story.onExchange = t.story.onDraw
-	t.story.onDraw()
+	t.drawLog.onExchange = t.drawLog.onDraw
+	t.drawLog.onDraw()
 	t.source.Decode(data)
 	t.run(c.property)
 
-	reply := t.story.reply(choice.Encode(t.source.Case().Choices))
+	reply := t.drawLog.reply(choice.Encode(t.source.Case().Choices))
 	reply.Failed, reply.Discarded = t.failure != nil, t.failure == nil && t.discarded != nil
 	if reply.Failed && c.shrinkTime > 0 {
 		answer(reply)
 		original := reply
 		shrunk, _ := c.shrink(t, func(better choice.Case) {
-			reply = c.retell(tb, better.Choices, 0).story.reply(choice.Encode(better.Choices))
+			reply = c.rerunWithDrawLog(tb, better.Choices, 0).drawLog.reply(choice.Encode(better.Choices))
 			reply.Failed = true
 			answer(reply)
 		})
@@ -62,7 +62,7 @@ func (c *check) examine(tb testing.TB, data []byte, answer func(property.Reply))
 	}
 	reply.Done = true
 	if answer(reply); reply.Failed {
-		c.fail(t, "the case failed:\n"+t.story.String())
+		c.fail(t, "the case failed:\n"+t.drawLog.String())
 	}
 }
 

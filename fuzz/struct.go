@@ -81,7 +81,7 @@ func Struct[V any](overrides ...Override) Gen[V] {
 
 // planner works out once how to fill each part of a type.
 type planner struct {
-	home      string // the package that declares the type
+	pkgPath   string // the package that declares the type
 	inside    bool   // the caller is in that package, and may set its unexported fields
 	overrides []Override
 	used      []bool
@@ -92,10 +92,10 @@ type planner struct {
 
 func plan(typ reflect.Type, caller string, overrides []Override) (filler, error) {
 	p := planner{
-		home: homeOf(typ), overrides: overrides, used: make([]bool, len(overrides)),
+		pkgPath: declaringPackage(typ), overrides: overrides, used: make([]bool, len(overrides)),
 		planning: map[reflect.Type]*filler{}, planned: map[reflect.Type]filler{},
 	}
-	p.inside = p.home == caller
+	p.inside = p.pkgPath == caller
 	fill := p.filler(typ, "")
 	if i := slices.Index(p.used, false); i >= 0 && p.err == nil {
 		if path := overrides[i].path; path != "" {
@@ -106,12 +106,12 @@ func plan(typ reflect.Type, caller string, overrides []Override) (filler, error)
 	return fill, p.err
 }
 
-// homeOf returns the package that declares typ, or the type of its elements.
-func homeOf(typ reflect.Type) string {
+// declaringPackage returns the package that declares typ, or the type of its elements.
+func declaringPackage(typ reflect.Type) string {
 	switch kind := typ.Kind(); {
 	case typ.PkgPath() != "":
 	case kind == reflect.Pointer || kind == reflect.Slice || kind == reflect.Array || kind == reflect.Map:
-		return homeOf(typ.Elem())
+		return declaringPackage(typ.Elem())
 	case kind == reflect.Struct:
 		for field := range typ.Fields() {
 			if !field.IsExported() {
@@ -200,7 +200,7 @@ func (p *planner) structFiller(typ reflect.Type, path string) filler {
 	var warning string
 	switch {
 	case filled || typ.Size() == 0 || strings.HasPrefix(typ.PkgPath()+"/", "sync/"):
-	case typ.PkgPath() == p.home && path != "":
+	case typ.PkgPath() == p.pkgPath && path != "":
 		warning = fmt.Sprintf("Struct leaves each %v zero, since it has no exported fields; give it a generator with Type", typ)
 	default:
 		return p.failf(path, "the type %v has no exported fields, and needs a generator from Field or Type", typ)
@@ -227,7 +227,7 @@ func (p *planner) fieldFiller(field reflect.StructField, path string) (fill fill
 	}
 	promotes := field.Anonymous && field.Type.Kind() == reflect.Struct && slices.ContainsFunc(reflect.VisibleFields(field.Type), reflect.StructField.IsExported)
 	switch {
-	case field.Name == "_" || !field.IsExported() && field.PkgPath != p.home && !promotes:
+	case field.Name == "_" || !field.IsExported() && field.PkgPath != p.pkgPath && !promotes:
 		return nil, false
 	case field.IsExported() || promotes || p.inside || p.overridesWithin(path):
 		return p.filler(field.Type, path), true

@@ -34,9 +34,9 @@ type T struct {
 	recursion recursion
 	secrets   secrets
 
-	story   *story  // if set, records the draws
-	example *pinned // if set, supplies the draws
-	stats   *stats  // if set, counts the labels
+	drawLog *drawLog // if set, records the draws
+	example *pinned  // if set, supplies the draws
+	stats   *stats   // if set, counts the labels
 	// If set, onEscape is called when the property leaves by runtime.Goexit or,
 	// if letPanic, by a panic, which then goes on as if nothing had seen it.
 	onEscape func()

@@ -12,8 +12,8 @@ import (
 	"github.com/gnaw-fuzz/gnaw/fuzz"
 )
 
-// spoil sometimes gives one value a flaw. With two, the check that refuses the first would hide the second.
-func (b *builder) spoil(t *fuzz.T) {
+// addFlaw sometimes gives one value a flaw. With two, the check that refuses the first would hide the second.
+func (b *builder) addFlaw(t *fuzz.T) {
 	if len(b.nodes) == 0 || !sometimes.Draw(t, "flawed") {
 		return
 	}

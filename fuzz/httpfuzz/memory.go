@@ -38,10 +38,10 @@ type source struct {
 }
 
 type remembered struct {
-	reference string // such as {{2.items.0.id}}
-	meaning   string
-	ownID     bool // it is the ID of the object that holds it
-	value     any  // a string or a json.Number
+	reference     string // such as {{2.items.0.id}}
+	canonicalName string
+	ownID         bool // it is the ID of the object that holds it
+	value         any  // a string or a json.Number
 }
 
 // maxElements keeps a long listing from crowding out what the sequence has made.
@@ -86,15 +86,15 @@ func (m *memory) walk(v any, at, owner, key string) {
 		}
 	case string, json.Number:
 		if key != "" && v != "" {
-			m.values = append(m.values, remembered{"{{" + at + "}}", meaning(owner, key), normal(key) == "id", v})
+			m.values = append(m.values, remembered{"{{" + at + "}}", canonicalName(owner, key), normal(key) == "id", v})
 		}
 	}
 }
 
 func normal(name string) string { return strings.ToLower(nameSeparators.Replace(name)) }
 
-// meaning is the same for bookingId, booking_ids, and the id of one of the bookings.
-func meaning(owner, name string) string {
+// canonicalName is the same for bookingId, booking_ids, and the id of one of the bookings.
+func canonicalName(owner, name string) string {
 	noun, isID := strings.CutSuffix(strings.TrimSuffix(normal(name), "s"), "id")
 	if !isID {
 		return normal(name)
@@ -113,15 +113,15 @@ func (m *memory) find(name string) []string {
 	if normal(name) == "id" {
 		return m.references(func(r remembered) bool { return r.ownID })
 	}
-	want := meaning("", name)
-	return m.references(func(r remembered) bool { return r.meaning == want })
+	want := canonicalName("", name)
+	return m.references(func(r remembered) bool { return r.canonicalName == want })
 }
 
 // findForPath is find for the parameter that follows the segment owner in a path.
 // Names in paths vary, so if none fits, any object's own ID may.
 func (m *memory) findForPath(owner, name string) []string {
-	want := meaning(owner, name)
-	if found := m.references(func(r remembered) bool { return r.meaning == want }); len(found) > 0 {
+	want := canonicalName(owner, name)
+	if found := m.references(func(r remembered) bool { return r.canonicalName == want }); len(found) > 0 {
 		return found
 	}
 	return m.find("id")

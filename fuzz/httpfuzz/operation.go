@@ -27,7 +27,7 @@ func (op *operation) draw(t *fuzz.T, m *memory, common http.Header) Request {
 	if media != nil && (op.RequestBody.Value.Required || mostly.Draw(t, "body")) {
 		body = b.draw(t, slot{schema: schemaOf(media.Schema), examples: examples(media.Example, media.Examples)})
 	}
-	b.spoil(t)
+	b.addFlaw(t)
 
 	d := draft{Request: Request{Method: op.method, Path: op.template}}
 	for i, p := range op.parameters {

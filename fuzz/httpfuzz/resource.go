@@ -65,10 +65,10 @@ func (s *Spec) createdPath(e *exchange) string {
 	}
 	var m memory
 	m.learn(0, e.url.Path, *e.reply)
-	want := meaning(path.Base(e.url.Path), fetch.lastName())
+	want := canonicalName(path.Base(e.url.Path), fetch.lastName())
 	var ids []string
 	for _, r := range m.all() {
-		if r.meaning == want && (r.ownID || strings.Count(r.reference, ".") == 1) {
+		if r.canonicalName == want && (r.ownID || strings.Count(r.reference, ".") == 1) {
 			ids = append(ids, fmt.Sprint(r.value))
 		}
 	}

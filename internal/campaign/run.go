@@ -45,7 +45,7 @@ func (c *campaign) newRun(t target.Target) *run {
 		Warn:       c.observer.Warn,
 		Busy:       func(task finding.Task) { r.update(func() { r.task = Phase(task) }) },
 		Found: func(f finding.Finding) {
-			r.counted()
+			r.countFinding()
 			c.observer.Found(f)
 		},
 	})
@@ -58,8 +58,8 @@ func (r *run) update(change func()) {
 	change()
 }
 
-// counted notes a finding that counts as found.
-func (r *run) counted() {
+// countFinding notes a finding that counts as found.
+func (r *run) countFinding() {
 	r.update(func() { r.Findings++ })
 	if r.c.FailFast {
 		r.c.stop()
@@ -73,8 +73,8 @@ func (r *run) fail(ctx context.Context, err error) {
 	}
 }
 
-// take takes a turn that was booked, and adds its time to a worker's clock.
-func (r *run) take(ctx, fuzzing context.Context, turn engine.Turn, clock *time.Duration) {
+// takeTurn takes a turn that was booked, and adds its time to a worker's clock.
+func (r *run) takeTurn(ctx, fuzzing context.Context, turn engine.Turn, clock *time.Duration) {
 	defer r.update(func() { r.active, r.booked = r.active-1, r.booked-turn.Time })
 	r.opening.Do(func() { r.fail(fuzzing, r.open(ctx, fuzzing)) })
 	if r.fuzzer == nil {
@@ -127,7 +127,7 @@ func (r *run) open(ctx, fuzzing context.Context) error {
 		case f.Status == finding.Failing:
 			hangs = hangs || f.Kind.Detector().Slow
 			if !r.c.ignored.Has(f) {
-				r.counted()
+				r.countFinding()
 			}
 		case f.Status == finding.Stale || v.Before != f.Status:
 			r.settled = append(r.settled, v)
@@ -141,7 +141,7 @@ func (r *run) open(ctx, fuzzing context.Context) error {
 	if err != nil {
 		return err
 	}
-	job.Hangs = hangs
+	job.KnownToHang = hangs
 
 	r.update(func() { r.task = Building })
 	fuzzer, e, err := r.c.opener.Open(fuzzing, job)
@@ -152,7 +152,7 @@ func (r *run) open(ctx, fuzzing context.Context) error {
 func (r *run) job() (engine.Job, error) {
 	c := r.c
 	job, err := engine.NewJob(c.ws, r.target, c.Conditions, c.observer.Warn)
-	job.Seed, job.Parked, job.Tokens = c.Seed, c.isParked(), append(job.Tokens, c.Tokens...)
+	job.Seed, job.StopBetweenTurns, job.Tokens = c.Seed, c.stopsBetweenTurns(), append(job.Tokens, c.Tokens...)
 	return job, err
 }
 

@@ -13,10 +13,10 @@ const (
 	shortestTurn = 20 * time.Millisecond
 	// stalledShare is the time that a stalled target gets, relative to one that still finds new coverage.
 	stalledShare = 0.25
-	// maxResident is how many workers may wait in memory for their targets' next turns.
-	maxResident = 64
-	// parkedTurns is how much longer turns are when each has to start a process.
-	parkedTurns = 8
+	// maxIdleWorkers is how many workers may wait in memory for their targets' next turns.
+	maxIdleWorkers = 64
+	// restartTurnFactor is how much longer turns are when each has to start a process.
+	restartTurnFactor = 8
 )
 
 // work is one worker's loop. Its clock runs only while it fuzzes, so building and minimizing cost no target its time.
@@ -27,7 +27,7 @@ func (c *campaign) work(ctx, fuzzing context.Context, worker int) {
 		if r == nil {
 			return
 		}
-		r.take(ctx, fuzzing, turn, &c.elapsed[worker])
+		r.takeTurn(ctx, fuzzing, turn, &c.elapsed[worker])
 	}
 }
 
@@ -45,7 +45,7 @@ func (c *campaign) next(worker int) (*run, engine.Turn) {
 		}
 		open++
 		// No target goes without a turn or leaves a stored input out, for then a pass would not mean that all ran.
-		if (!timeIsUp || r.turns == 0 || r.Pending > 0 && r.active == 0) && (best == nil || r.lag() < best.lag()) {
+		if (!timeIsUp || r.turns == 0 || r.Pending > 0 && r.active == 0) && (best == nil || r.weightedTime() < best.weightedTime()) {
 			best = r
 		}
 	}
@@ -54,8 +54,8 @@ func (c *campaign) next(worker int) (*run, engine.Turn) {
 	}
 
 	turn := engine.Turn{Time: best.engine.Turn}
-	if c.isParked() {
-		turn.Time *= parkedTurns
+	if c.stopsBetweenTurns() {
+		turn.Time *= restartTurnFactor
 	}
 	if c.Budget.Time > 0 {
 		share := c.Budget.Time * time.Duration(min(c.Workers, open)) / time.Duration(open)
@@ -75,8 +75,8 @@ func (c *campaign) next(worker int) (*run, engine.Turn) {
 	return best, turn
 }
 
-func (c *campaign) isParked() bool {
-	return len(c.runs)*min(c.Workers, len(c.runs)) > maxResident && len(c.runs) > c.Workers
+func (c *campaign) stopsBetweenTurns() bool {
+	return len(c.runs)*min(c.Workers, len(c.runs)) > maxIdleWorkers && len(c.runs) > c.Workers
 }
 
 // wantsTurn reports whether a worker can fuzz the target now. A count of inputs is left to one worker at a time.
@@ -87,8 +87,8 @@ func (r *run) wantsTurn() bool {
 	return r.c.Budget.Inputs == 0 || r.active == 0 && (r.Executions < r.c.Budget.Inputs || r.Pending > 0)
 }
 
-// lag orders targets: the less time one has had for its share, the sooner it runs.
-func (r *run) lag() float64 {
+// weightedTime orders targets: the less time one has had for its share, the sooner it runs.
+func (r *run) weightedTime() float64 {
 	if r.turns == 0 {
 		return -1
 	}

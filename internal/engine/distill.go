@@ -21,8 +21,8 @@ const (
 	Passed
 )
 
-// A Worth says what a stored entry adds to a target's seeds and to the entries that are shorter.
-type Worth struct {
+// A Contribution says what a stored entry adds to a target's seeds and to the entries that are shorter.
+type Contribution struct {
 	corpus.File // with no Path if the entry has yet to be stored
 	Outcome     Outcome
 	Covers      bool // it takes some edge first, or takes one more often
@@ -31,10 +31,10 @@ type Worth struct {
 
 // A Distilled is the result of running a target's seeds and stored corpus once.
 type Distilled struct {
-	Worths   []Worth // of which only the last can lack a Path
-	Edges    int     // that the inputs take together
-	Covering int     // inputs that added coverage, the seeds included
-	Passed   int     // inputs, likewise
+	Contributions []Contribution // of which only the last can lack a Path
+	Edges         int            // that the inputs take together
+	Covering      int            // inputs that added coverage, the seeds included
+	Passed        int            // inputs, likewise
 }
 
 // Distill runs a job's seeds and then its stored corpus on gnaw's engine, and returns what each stored entry is worth.
@@ -56,7 +56,7 @@ func Distill(ctx context.Context, job Job) (Distilled, error) {
 		return Distilled{}, err
 	}
 
-	stats, firsts := f.Stats(), f.ledger.firstEdges()
+	stats, firsts := f.Stats(), f.inputs.firstEdges()
 	d := Distilled{Edges: stats.Edges, Covering: stats.Corpus}
 	for _, outcome := range outcomes {
 		if outcome == Passed {
@@ -64,14 +64,14 @@ func Distill(ctx context.Context, job Job) (Distilled, error) {
 		}
 	}
 	// A target with no seeds starts from zero values, which may have taken what a stored entry would have.
-	if zero := decode(f.ledger.signature, nil); firsts[zero.Name()] > 0 && len(job.Seeds) == 0 && len(files) > 0 &&
+	if zero := decode(f.inputs.signature, nil); firsts[zero.Name()] > 0 && len(job.Seeds) == 0 && len(files) > 0 &&
 		!slices.ContainsFunc(files, func(file corpus.File) bool { return slices.Equal(file.Entry, zero) }) {
 		files = append(slices.Clip(files), corpus.File{Entry: zero})
 	}
 	for _, file := range files {
 		name := file.Entry.Name()
 		edges, covers := firsts[name]
-		d.Worths = append(d.Worths, Worth{File: file, Outcome: outcomes[name], Covers: covers, Edges: edges})
+		d.Contributions = append(d.Contributions, Contribution{File: file, Outcome: outcomes[name], Covers: covers, Edges: edges})
 	}
 	return d, nil
 }
@@ -86,13 +86,13 @@ func (f *gnawFuzzer) runEach(ctx context.Context, files []corpus.File) (map[stri
 	f.release(w)
 	var stored [][]byte
 	for _, file := range files {
-		if slices.Equal(file.Entry.Types(), f.ledger.signature.Names()) {
+		if slices.Equal(file.Entry.Types(), f.inputs.signature.Names()) {
 			stored = append(stored, file.Entry.Raw())
 		}
 	}
 	slices.SortStableFunc(stored, func(a, b []byte) int { return cmp.Compare(len(a), len(b)) })
-	inputs := slices.Concat(f.ledger.seeds, stored)
-	f.ledger.seeds = nil
+	inputs := slices.Concat(f.inputs.seeds, stored)
+	f.inputs.seeds = nil
 
 	outcomes := map[string]Outcome{}
 	record := func(e corpus.Entry, outcome Outcome) {
@@ -114,7 +114,7 @@ func (f *gnawFuzzer) runEach(ctx context.Context, files []corpus.File) (map[stri
 func (f *gnawFuzzer) runAlone(ctx context.Context, raw []byte, record func(corpus.Entry, Outcome)) error {
 	for {
 		before := f.Stats()
-		f.ledger.stored = [][]byte{raw}
+		f.inputs.stored = [][]byte{raw}
 		report, err := f.Fuzz(ctx, Turn{Time: time.Hour, Inputs: 1})
 		switch {
 		case ctx.Err() != nil:
@@ -125,7 +125,7 @@ func (f *gnawFuzzer) runAlone(ctx context.Context, raw []byte, record func(corpu
 			return errors.New("the test binary was ended from outside, and some coverage with it: try again")
 		}
 		after := f.Stats()
-		if len(f.ledger.stored) > 0 || after.Executions > before.Executions+1 {
+		if len(f.inputs.stored) > 0 || after.Executions > before.Executions+1 {
 			// The turn ran an earlier input again, and that may fail now.
 			for _, failure := range report.Failures {
 				record(failure.Input, Failed)
@@ -138,15 +138,15 @@ func (f *gnawFuzzer) runAlone(ctx context.Context, raw []byte, record func(corpu
 		} else if after.Skips > before.Skips {
 			outcome = Skipped
 		}
-		record(decode(f.ledger.signature, raw), outcome)
+		record(decode(f.inputs.signature, raw), outcome)
 		return nil
 	}
 }
 
 // firstEdges returns, by each entry's name, how many edges it was the first to take.
-func (l *ledger) firstEdges() map[string]int {
+func (c *sharedCorpus) firstEdges() map[string]int {
 	firsts, seen := map[string]int{}, map[int]bool{}
-	for _, r := range l.records {
+	for _, r := range c.records {
 		if r.Features == nil {
 			continue
 		}
@@ -154,7 +154,7 @@ func (l *ledger) firstEdges() map[string]int {
 		for _, feature := range r.Features {
 			seen[feature.Edge()] = true
 		}
-		firsts[decode(l.signature, r.Input).Name()] += len(seen) - before
+		firsts[decode(c.signature, r.Input).Name()] += len(seen) - before
 	}
 	return firsts
 }

@@ -81,8 +81,8 @@ type Job struct {
 	Tokens            [][]byte      // from dictionary files
 	Seeds             []corpus.File // from testdata/fuzz
 	Corpus            []corpus.File // from the store
-	Hangs             bool          // a hang of this target is known already
-	Parked            bool          // too many targets take turns for each to keep its processes between them
+	KnownToHang       bool          // a hang of this target is known already
+	StopBetweenTurns  bool          // too many targets take turns for each to keep its processes between them
 	Warn              func(string)
 }
 

@@ -27,9 +27,9 @@ const (
 	round = 50 * time.Millisecond
 
 	// Once a hang is known, waiting out the timeout for each further one would starve the search. An input is then
-	// given up after this many times the mean run, but no sooner than leastPatience.
-	patienceFactor = 1000
-	leastPatience  = 100 * time.Millisecond
+	// given up after this many times the mean run, but no sooner than minInputTimeout.
+	timeoutFactor   = 1000
+	minInputTimeout = 100 * time.Millisecond
 	// smallStack does the same once a stack has overflowed: filling Go's own limit of a gigabyte takes seconds.
 	smallStack = 32 << 20
 )
@@ -43,7 +43,7 @@ type gnawFuzzer struct {
 	idle     []*worker
 	started  uint64 // workers, ever
 	deaths   int    // workers not yet replaced
-	ledger   ledger
+	inputs   sharedCorpus
 	stats    Stats
 	busy     time.Duration // in rounds that ended well
 	maxStack int
@@ -129,7 +129,7 @@ func (f *gnawFuzzer) acquire(ctx context.Context) (w *worker, restart time.Durat
 	}
 	f.mu.Lock()
 	defer f.mu.Unlock()
-	f.ledger.open(f.Job, hello)
+	f.inputs.open(f.Job, hello)
 	if replaces {
 		restart = time.Since(began)
 	}
@@ -139,8 +139,8 @@ func (f *gnawFuzzer) acquire(ctx context.Context) (w *worker, restart time.Durat
 func (f *gnawFuzzer) release(w *worker) {
 	switch {
 	case w == nil:
-	case f.Parked:
-		f.retire(w)
+	case f.StopBetweenTurns:
+		f.shutDown(w)
 	default:
 		f.mu.Lock()
 		defer f.mu.Unlock()
@@ -151,13 +151,13 @@ func (f *gnawFuzzer) release(w *worker) {
 // round has a worker run for a moment, and takes in what it found.
 func (f *gnawFuzzer) round(ctx context.Context, w *worker, length time.Duration, inputs uint64) roundResult {
 	f.mu.Lock()
-	turn, patience := f.ledger.nextTurn(w, inputs), f.patience()
+	turn, timeout := f.inputs.nextTurn(w, inputs), f.inputTimeout()
 	if f.messages != nil && !w.hasMessages {
 		turn.Messages, w.hasMessages = &wire.Messages{List: f.messages}, true
 	}
 	f.mu.Unlock()
 
-	r := w.run(ctx, turn, length, patience)
+	r := w.run(ctx, turn, length, timeout)
 	var messages []cause.Message
 	if r.needsMessages {
 		messages = append([]cause.Message{}, f.Workspace.Diagnoser.Messages(f.Target).Messages()...)
@@ -168,7 +168,7 @@ func (f *gnawFuzzer) round(ctx context.Context, w *worker, length time.Duration,
 	if f.messages == nil {
 		f.messages = messages
 	}
-	f.ledger.settle(w, turn, r)
+	f.inputs.endTurn(w, turn, r)
 	f.stats.Executions += r.executions
 	f.stats.Skips += r.skips
 	if r.death == nil {
@@ -185,10 +185,10 @@ func (f *gnawFuzzer) round(ctx context.Context, w *worker, length time.Duration,
 	}
 	failure := Failure{Input: r.lastInput, Count: 1, Result: r.death}
 	switch {
-	case r.death.TimedOut && !f.Hangs:
-		f.Hangs, r.time = true, length
+	case r.death.TimedOut && !f.KnownToHang:
+		f.KnownToHang, r.time = true, length
 	case r.death.TimedOut:
-		failure.Doubtful = patience < f.Limits.Timeout
+		failure.Doubtful = timeout < f.Limits.Timeout
 	case strings.Contains(r.death.Output, "goroutine stack exceeds"):
 		failure.Doubtful, f.maxStack = w.maxStack > 0, smallStack
 	}
@@ -196,29 +196,29 @@ func (f *gnawFuzzer) round(ctx context.Context, w *worker, length time.Duration,
 	return r
 }
 
-// patience returns how long an input may run.
-func (f *gnawFuzzer) patience() time.Duration {
+// inputTimeout returns how long an input may run.
+func (f *gnawFuzzer) inputTimeout() time.Duration {
 	// While every worker has died on its first input, nothing says how long a sound one takes.
-	if !f.Hangs || f.busy == 0 && f.stats.Executions < f.started {
+	if !f.KnownToHang || f.busy == 0 && f.stats.Executions < f.started {
 		return f.Limits.Timeout
 	}
 	mean := f.busy / time.Duration(max(1, f.stats.Executions))
-	return min(f.Limits.Timeout, max(leastPatience, patienceFactor*mean))
+	return min(f.Limits.Timeout, max(minInputTimeout, timeoutFactor*mean))
 }
 
 func (f *gnawFuzzer) Stats() Stats {
 	f.mu.Lock()
 	defer f.mu.Unlock()
 	stats := f.stats
-	stats.Edges, stats.Corpus = len(f.ledger.edges), len(f.ledger.index)
-	stats.Pending = len(f.ledger.seeds) + len(f.ledger.stored)
+	stats.Edges, stats.Corpus = len(f.inputs.edges), len(f.inputs.index)
+	stats.Pending = len(f.inputs.seeds) + len(f.inputs.stored)
 	return stats
 }
 
 func (f *gnawFuzzer) Corpus() []corpus.Entry {
 	f.mu.Lock()
 	defer f.mu.Unlock()
-	return f.ledger.corpus()
+	return f.inputs.corpus()
 }
 
 func (f *gnawFuzzer) Close() error {
@@ -227,13 +227,13 @@ func (f *gnawFuzzer) Close() error {
 	f.idle = nil
 	f.mu.Unlock()
 	for _, w := range idle {
-		f.retire(w)
+		f.shutDown(w)
 	}
 	return f.teardown
 }
 
-// retire ends a worker, and notes whether the target's teardown fails.
-func (f *gnawFuzzer) retire(w *worker) {
+// shutDown ends a worker, and notes whether the target's teardown fails.
+func (f *gnawFuzzer) shutDown(w *worker) {
 	err := testrun.TeardownError(w.close(f.Limits.SetupTime()))
 	f.mu.Lock()
 	defer f.mu.Unlock()

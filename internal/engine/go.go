@@ -21,8 +21,8 @@ import (
 // Go is the engine of `go test -fuzz`. Each turn starts it anew, and it then runs the whole corpus again.
 var Go = Engine{Name: "go", Turn: 30 * time.Second, Refuses: []string{"timeout", "max-len", "dict", "seed"}, Open: openGo}
 
-// stockBuffers is the memory that a stock worker reserves for its own copies of an input.
-const stockBuffers = 400 << 20
+// goWorkerBuffers is the memory that a stock worker reserves for its own copies of an input.
+const goWorkerBuffers = 400 << 20
 
 type goFuzzer struct {
 	Job
@@ -119,7 +119,7 @@ func (f *goFuzzer) coordinate(ctx context.Context, dir string, turn Turn) (testr
 		"-test.fuzzminimizetime=0",
 	}, f.Args)...)
 	spec.Env = append(spec.Env, build.CorpusDirEnv+"="+seedDir(dir), build.SlowInputEnv+"="+slowInput(dir))
-	spec.Memory += stockBuffers
+	spec.Memory += goWorkerBuffers
 	return testrun.Fuzz(ctx, spec, f.Limits.SetupTime(), f.count)
 }
 

@@ -26,8 +26,8 @@ var GoFuzz = Engine{
 	Name: "gofuzz", Turn: time.Minute, Refuses: []string{"max-len", "dict", "seed", "race"}, Open: openGoFuzz, Find: gofuzz.Find,
 }
 
-// goFuzzStall is how much longer than an input may take go-fuzz gets to show that its count has grown.
-const goFuzzStall = time.Minute
+// goFuzzGrace is how much longer than an input may take go-fuzz gets to show that its count has grown.
+const goFuzzGrace = time.Minute
 
 type goFuzz struct {
 	workdir
@@ -129,11 +129,11 @@ func (f *goFuzz) run(ctx context.Context, function string, turn Turn) error {
 
 	running, stop := context.WithCancelCause(ctx)
 	defer stop(nil)
-	running, cancel := context.WithTimeout(running, turn.Time+f.Limits.Timeout+goFuzzStall)
+	running, cancel := context.WithTimeout(running, turn.Time+f.Limits.Timeout+goFuzzGrace)
 	defer cancel()
 	began := time.Now()
 	var executions uint64
-	result, err := follow(running, spec, func(line string) {
+	result, err := runByLine(running, spec, func(line string) {
 		if m := goFuzzFault.FindStringSubmatch(line); m != nil {
 			stop(errors.New("go-fuzz: " + m[1]))
 		}
@@ -156,9 +156,9 @@ func (f *goFuzz) run(ctx context.Context, function string, turn Turn) error {
 	case err != nil || ctx.Err() != nil || errors.Is(cause, errTurnOver):
 		return err
 	case cause == nil:
-		return errors.New("go-fuzz could not go on:\n" + lastOf(result.Output))
+		return errors.New("go-fuzz could not go on:\n" + lastLines(result.Output))
 	case errors.Is(cause, context.DeadlineExceeded):
-		return errors.New("go-fuzz has stopped running inputs:\n" + lastOf(result.Output))
+		return errors.New("go-fuzz has stopped running inputs:\n" + lastLines(result.Output))
 	default:
 		return cause
 	}

@@ -76,7 +76,7 @@ func (f *libFuzzer) Fuzz(ctx context.Context, turn Turn) (Report, error) {
 	spec := proc.Spec{Path: f.binary, Args: slices.Concat(args, []string{f.corpusDir(), libfuzzer.RestFlag}, f.Args), StderrOnly: true}
 
 	began := time.Now()
-	result, err := follow(ctx, spec, f.progress())
+	result, err := runByLine(ctx, spec, f.progress())
 	report := Report{Time: time.Since(began)}
 	if err != nil || ctx.Err() != nil || result.FromOutside() || result.Code == 0 {
 		return report, err
@@ -87,7 +87,7 @@ func (f *libFuzzer) Fuzz(ctx context.Context, turn Turn) (Report, error) {
 	}
 	raw, err := os.ReadFile(artifact)
 	if err != nil {
-		return report, errors.New("libFuzzer ended without saving an input:\n" + lastOf(result.Output))
+		return report, errors.New("libFuzzer ended without saving an input:\n" + lastLines(result.Output))
 	}
 	if len(raw) == 0 {
 		report.Ended, report.Blocked = "libFuzzer cannot get past the empty input, which fails", true
@@ -131,8 +131,8 @@ func testResult(r proc.Result) *proc.Result {
 	}
 }
 
-// lastOf returns the end of a tool's output, which is where it says why it stopped.
-func lastOf(output string) string {
+// lastLines returns the end of a tool's output, which is where it says why it stopped.
+func lastLines(output string) string {
 	const shown = 20
 	lines := strings.Split(strings.TrimSpace(output), "\n")
 	return strings.Join(lines[max(0, len(lines)-shown):], "\n")

@@ -103,8 +103,8 @@ func (w *workdir) Corpus() []corpus.Entry {
 
 func (w *workdir) Close() error { return os.RemoveAll(w.dir) }
 
-// follow runs a process and calls line with each line that it prints, until it ends or ctx is done.
-func follow(ctx context.Context, spec proc.Spec, line func(string)) (proc.Result, error) {
+// runByLine runs a process and calls line with each line that it prints, until it ends or ctx is done.
+func runByLine(ctx context.Context, spec proc.Spec, line func(string)) (proc.Result, error) {
 	spec.Tee = &lineWriter{line: line}
 	p, err := proc.Start(ctx, spec)
 	if err != nil {

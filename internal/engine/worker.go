@@ -26,39 +26,39 @@ type worker struct {
 	orderPipe *os.File
 	orders    *gob.Encoder
 	events    <-chan wire.Event // closed when the process has gone
-	board     wire.Board
+	shared    wire.Shared
 	unmap     func() error
 
 	signature   arg.Signature
 	maxStack    int
 	hasMessages bool
-	cursor      int       // how much of the ledger it has
+	synced      int       // how many records of the shared corpus it has
 	failures    []Failure // all that it has sent, which is what its counts of repeats refer to
 }
 
 // startWorker starts a worker and waits until the target's set-up is over.
 func startWorker(ctx context.Context, job Job, binary string, start wire.Start, attempts *wire.Attempts) (*worker, wire.Hello, error) {
-	boardFile, err := os.CreateTemp(job.Workspace.Scratch, "board-")
+	sharedFile, err := os.CreateTemp(job.Workspace.Scratch, "shared-")
 	if err != nil {
 		return nil, wire.Hello{}, job.Workspace.Store.Unusable(err)
 	}
-	defer os.Remove(boardFile.Name())
-	defer boardFile.Close()
+	defer os.Remove(sharedFile.Name())
+	defer sharedFile.Close()
 
-	w, err := spawn(ctx, job, binary, boardFile)
+	w, err := spawn(ctx, job, binary, sharedFile)
 	if err != nil {
 		return nil, wire.Hello{}, err
 	}
-	hello, err := w.greet(ctx, job.Limits.SetupTime())
+	hello, err := w.awaitHello(ctx, job.Limits.SetupTime())
 	if err == nil {
 		w.signature, w.maxStack = hello.Signature, start.MaxStack
-		err = job.Workspace.Store.Unusable(w.share(boardFile, max(start.MaxLen+w.signature.Overhead(), longestGiven(job, hello))))
+		err = job.Workspace.Store.Unusable(w.mapShared(sharedFile, max(start.MaxLen+w.signature.Overhead(), longestGiven(job, hello))))
 	}
 	if err != nil {
 		w.close(exitTime)
 		return nil, hello, err
 	}
-	w.board.Attempts = *attempts
+	w.shared.Attempts = *attempts
 	send(w, start)
 	return w, hello, nil
 }
@@ -74,7 +74,7 @@ func longestGiven(job Job, hello wire.Hello) (longest int) {
 	return longest
 }
 
-func spawn(ctx context.Context, job Job, binary string, boardFile *os.File) (*worker, error) {
+func spawn(ctx context.Context, job Job, binary string, sharedFile *os.File) (*worker, error) {
 	ordersIn, ordersOut, err := os.Pipe()
 	if err != nil {
 		return nil, err
@@ -90,7 +90,7 @@ func spawn(ctx context.Context, job Job, binary string, boardFile *os.File) (*wo
 	spec := builder.Process(binary, job.Target.Dir, job.Limits, slices.Concat([]string{
 		"-test.fuzzworker", "-test.run=^$", "-test.fuzz=^" + job.Target.Name + "$", "-test.fuzzcachedir=" + job.Workspace.Scratch,
 	}, job.Args)...)
-	spec.Files, spec.StderrOnly = []*os.File{ordersIn, eventsOut, boardFile}, true
+	spec.Files, spec.StderrOnly = []*os.File{ordersIn, eventsOut, sharedFile}, true
 	spec.Env = append(spec.Env, property.MarkEnv+"="+property.FailureMark)
 	if !builder.Tool.Options.Race && os.Getenv("GOMAXPROCS") == "" {
 		// A worker has one core. With more, its collector would take them from the other workers.
@@ -125,8 +125,8 @@ func receive(pipe *os.File, from *proc.Process) <-chan wire.Event {
 	return events
 }
 
-func (w *worker) greet(ctx context.Context, patience time.Duration) (wire.Hello, error) {
-	timer := w.process.NewTimer(patience)
+func (w *worker) awaitHello(ctx context.Context, timeout time.Duration) (wire.Hello, error) {
+	timer := w.process.NewTimer(timeout)
 	defer timer.Stop()
 	select {
 	case e, alive := <-w.events:
@@ -150,14 +150,14 @@ type setupFailure struct{ proc.Result }
 
 func (f setupFailure) Error() string { return testrun.SetupError(f.Result).Error() }
 
-// share sizes and maps the board. Writing all of it now makes a full disk an error here, not a signal later.
-func (w *worker) share(file *os.File, longestInput int) error {
-	if _, err := file.Write(make([]byte, wire.BoardSize(longestInput))); err != nil {
+// mapShared sizes and maps the shared memory. Writing all of it now makes a full disk an error here, not a signal later.
+func (w *worker) mapShared(file *os.File, longestInput int) error {
+	if _, err := file.Write(make([]byte, wire.SharedSize(longestInput))); err != nil {
 		return err
 	}
 	mem, unmap, err := wire.Map(file)
 	if err == nil {
-		w.board, w.unmap = wire.NewBoard(mem), unmap
+		w.shared, w.unmap = wire.NewShared(mem), unmap
 	}
 	return err
 }
@@ -179,28 +179,28 @@ type roundResult struct {
 	attempts  *wire.Attempts // for its successor
 }
 
-// run gives the worker a turn of the given length, and ends it if an input then takes longer than patience.
-func (w *worker) run(ctx context.Context, turn wire.Turn, length, patience time.Duration) roundResult {
-	began, executions, skips := time.Now(), w.board.Executions, w.board.Skips
-	w.board.Tried = 0
-	w.board.Stop.Store(false)
+// run gives the worker a turn of the given length, and ends it if an input then takes longer than timeout.
+func (w *worker) run(ctx context.Context, turn wire.Turn, length, timeout time.Duration) roundResult {
+	began, executions, skips := time.Now(), w.shared.Executions, w.shared.Skips
+	w.shared.Tried = 0
+	w.shared.Stop.Store(false)
 	send(w, turn)
-	r := w.listen(ctx, length, patience)
-	r.time, r.tried = time.Since(began), int(w.board.Tried)
-	r.executions, r.skips = w.board.Executions-executions, w.board.Skips-skips
+	r := w.listen(ctx, length, timeout)
+	r.time, r.tried = time.Since(began), int(w.shared.Tried)
+	r.executions, r.skips = w.shared.Executions-executions, w.shared.Skips-skips
 	if r.death != nil {
 		// A goroutine can bring the process down after its input has returned, but only an input can hang.
-		if w.board.Running || w.board.Executions > 0 && !r.death.TimedOut {
-			r.lastInput = decode(w.signature, w.board.Input())
+		if w.shared.Running || w.shared.Executions > 0 && !r.death.TimedOut {
+			r.lastInput = decode(w.signature, w.shared.Input())
 		}
-		r.attempts = new(w.board.Attempts)
+		r.attempts = new(w.shared.Attempts)
 		w.close(exitTime)
 	}
 	return r
 }
 
-func (w *worker) listen(ctx context.Context, length, patience time.Duration) (r roundResult) {
-	over, hung := time.NewTimer(length), w.process.NewTimer(patience)
+func (w *worker) listen(ctx context.Context, length, timeout time.Duration) (r roundResult) {
+	over, hung := time.NewTimer(length), w.process.NewTimer(timeout)
 	hung.Stop()
 	defer over.Stop()
 	defer hung.Stop()
@@ -213,30 +213,30 @@ func (w *worker) listen(ctx context.Context, length, patience time.Duration) (r 
 				r.death = &death
 				return r
 			}
-			w.take(e, &r)
+			w.handle(e, &r)
 			if e.Paused != nil && death == (proc.Result{}) {
 				return r
 			}
 		case <-over.C:
-			w.board.Stop.Store(true)
-			executions = w.board.Executions
-			hung.Reset(patience)
+			w.shared.Stop.Store(true)
+			executions = w.shared.Executions
+			hung.Reset(timeout)
 		case <-hung.C:
 			// An input that is still running one whole wait later has had its time.
-			if executions == w.board.Executions {
+			if executions == w.shared.Executions {
 				death = w.process.Quit()
 			} else {
 				over.Reset(0)
 			}
 		case <-ctx.Done():
 			// An idle worker is left to run its teardown, but Ctrl-C does not wait for a slow input.
-			ctx, patience = context.Background(), leastPatience
+			ctx, timeout = context.Background(), minInputTimeout
 			over.Reset(0)
 		}
 	}
 }
 
-func (w *worker) take(e wire.Event, r *roundResult) {
+func (w *worker) handle(e wire.Event, r *roundResult) {
 	switch {
 	case e.Found != nil:
 		r.found = append(r.found, *e.Found)
@@ -244,7 +244,7 @@ func (w *worker) take(e wire.Event, r *roundResult) {
 		f := Failure{Input: decode(w.signature, e.Failed.Input), Count: 1, Result: &proc.Result{Output: e.Failed.Output, Code: 1}}
 		w.failures, r.failures = append(w.failures, f), append(r.failures, f)
 		r.needsMessages = r.needsMessages || e.Failed.NeedsMessages
-		w.board.Stop.Store(true)
+		w.shared.Stop.Store(true)
 	case e.Paused != nil:
 		for i, n := range e.Paused.Repeats {
 			if n > 0 {
@@ -256,8 +256,8 @@ func (w *worker) take(e wire.Event, r *roundResult) {
 	}
 }
 
-// close ends the process, after letting the target clean up, and frees the board.
-func (w *worker) close(patience time.Duration) proc.Result {
+// close ends the process, after letting the target clean up, and frees the shared memory.
+func (w *worker) close(timeout time.Duration) proc.Result {
 	w.orderPipe.Close()
 	go func() {
 		// The reader must not stay blocked on an event that nobody wants.
@@ -265,7 +265,7 @@ func (w *worker) close(patience time.Duration) proc.Result {
 			_, open = <-w.events
 		}
 	}()
-	result := w.process.WaitFor(patience)
+	result := w.process.WaitFor(timeout)
 	if w.unmap != nil {
 		_ = w.unmap() // It cannot fail for what was mapped.
 	}

@@ -73,7 +73,7 @@ func (s *suite) explore(ctx context.Context, survivors *variant) ([]*fuzzTarget,
 			return nil, err
 		}
 		// No process may outlast its turn: the files are restored for the next one.
-		job.Seed, job.Parked = 1, true
+		job.Seed, job.StopBetweenTurns = 1, true
 		targets = append(targets, &fuzzTarget{job: job})
 	}
 	if len(targets) == 0 {

@@ -12,19 +12,19 @@ import (
 	"github.com/gnaw-fuzz/gnaw/internal/worker/wire"
 )
 
-// A signature is a failure as finely as the worker can tell it cheaply. Telling which are one bug is gnaw's job.
-type signature struct {
-	stack       stack  // of a panic
-	lines       string // that the test printed from
-	cause, echo string // in what it printed; see [cause.Index.Find]
+// A failureKey is a failure as finely as the worker can tell it cheaply. Telling which are one bug is gnaw's job.
+type failureKey struct {
+	stack         stack  // of a panic
+	lines         string // that the test printed from
+	cause, quoted string // in what it printed; see [cause.Index.Find]
 }
 
 // A stack holds enough return addresses to see through a few deferred functions that panic again.
 type stack [20]uintptr
 
 const (
-	// maxSignatures bounds the memory that a recursive target can take with ever new stacks.
-	maxSignatures = 1 << 14
+	// maxKeys bounds the memory that a recursive target can take with ever new stacks.
+	maxKeys = 1 << 14
 	// maxText is how much of the end of a failure's text is searched for its cause.
 	maxText = 16 << 10
 )
@@ -40,7 +40,7 @@ type panicked struct {
 // so that a shallow bug does not slow the search for deeper ones.
 type failures struct {
 	messages   *cause.Index // nil until gnaw has sent them
-	index      map[signature]int
+	index      map[failureKey]int
 	repeats    []int
 	tracebacks map[stack]string
 }
@@ -49,7 +49,7 @@ type failures struct {
 func (f *failures) catch(value any) *panicked {
 	p := new(panicked)
 	runtime.Callers(3, p.stack[:])
-	if len(f.tracebacks) == 0 || len(f.tracebacks) == maxSignatures {
+	if len(f.tracebacks) == 0 || len(f.tracebacks) == maxKeys {
 		f.tracebacks = map[stack]string{}
 	}
 	if f.tracebacks[p.stack] == "" {
@@ -64,23 +64,23 @@ func (f *failures) catch(value any) *panicked {
 
 // add counts a failure, and returns it if it is the first with its signature.
 func (f *failures) add(input []byte, p *panicked, output string) *wire.Failure {
-	s, text := signature{lines: sourceLines(output)}, output
+	key, text := failureKey{lines: sourceLines(output)}, output
 	if p != nil {
-		s.stack, text = p.stack, output+p.message
+		key.stack, text = p.stack, output+p.message
 	}
 	if text = text[max(0, len(text)-maxText):]; f.messages != nil {
-		s.cause, s.echo = f.messages.Find(text, input)
+		key.cause, key.quoted = f.messages.Find(text, input)
 	} else {
-		s.cause = text // Until then any difference may matter.
+		key.cause = text // Until then any difference may matter.
 	}
-	if i, known := f.index[s]; known {
+	if i, known := f.index[key]; known {
 		f.repeats[i]++
 		return nil
 	}
-	if f.index == nil || len(f.index) == maxSignatures {
-		f.index = map[signature]int{}
+	if f.index == nil || len(f.index) == maxKeys {
+		f.index = map[failureKey]int{}
 	}
-	f.index[s] = len(f.repeats)
+	f.index[key] = len(f.repeats)
 	f.repeats = append(f.repeats, 0)
 	if p != nil {
 		// Indented as the runtime does it, no line of the message can pass for the traceback's.

@@ -24,7 +24,7 @@ func Describe(target Target) wire.Hello {
 
 // Feed runs raw inputs that another program chooses, until next has no more. It calls judge for each input before it
 // asks for the next, and after the input's subtests and cleanups have run.
-func Feed(target Target, next func() ([]byte, bool), judge func(Verdict)) {
+func Feed(target Target, next func() ([]byte, bool), report func(Verdict)) {
 	c, _ := newCaller(target)
 	for more := true; more; {
 		var last Verdict
@@ -32,21 +32,21 @@ func Feed(target Target, next func() ([]byte, bool), judge func(Verdict)) {
 		running := false
 		passed, output := target.Run(func(t *testing.T) {
 			defer func() {
-				if r := recover(); r != nil || running && !target.Spent.Load() {
+				if r := recover(); r != nil || running && !target.Dirty.Load() {
 					last.Failure = fmt.Sprintf("panic: %v\n\n%s", r, sincePanic(string(debug.Stack())))
 				}
 				last.Skipped = t.Skipped()
 			}()
-			target.Spent.Store(false)
+			target.Dirty.Store(false)
 			for input, more = next(); more; input, more = next() {
 				running = true
 				c.load(input)
 				c.call(t)
-				if target.Spent.Load() {
+				if target.Dirty.Load() {
 					return
 				}
 				running = false
-				judge(Verdict{})
+				report(Verdict{})
 			}
 		})
 		if !passed && last.Failure == "" {
@@ -57,7 +57,7 @@ func Feed(target Target, next func() ([]byte, bool), judge func(Verdict)) {
 			last.Failure = output + last.Failure
 		}
 		if running {
-			judge(last)
+			report(last)
 		}
 	}
 }

@@ -31,8 +31,8 @@ type Target struct {
 	Seeds [][]reflect.Value // the arguments of each f.Add
 	// Run calls body with a new T, waits until that has finished, and returns its verdict and output.
 	Run func(body func(*testing.T)) (passed bool, output string)
-	// Spent is set by each method of T that leaves a mark on it.
-	Spent *atomic.Bool
+	// Dirty is set by each method of T that leaves a mark on it.
+	Dirty *atomic.Bool
 	// Canonical returns the last input in the form that holds all its values verbatim. Only a property has one.
 	Canonical func() []byte
 	// Secrets returns the texts that the last input's run must not give away. Only a property has it.
@@ -52,10 +52,10 @@ type worker struct {
 
 	orders *gob.Decoder
 	events *gob.Encoder
-	board  wire.Board
+	shared wire.Shared
 
-	seeds uint32 // of this turn, which run even when the board says stop
-	quota uint64 // the count of executions that ends this turn
+	seeds  uint32 // of this turn, which run even when Stop is set
+	stopAt uint64 // the count of executions that ends this turn
 
 	// How the input in flight ended, for Serve to read once its T has finished.
 	input    []byte
@@ -81,11 +81,11 @@ func Serve(target Target, counters []byte) {
 	if w.orders.Decode(&start) != nil {
 		return
 	}
-	mem, _, err := wire.Map(inherit(wire.BoardFD))
+	mem, _, err := wire.Map(inherit(wire.SharedFD))
 	if err != nil {
-		abandon(err)
+		exitWithError(err)
 	}
-	w.board = wire.NewBoard(mem)
+	w.shared = wire.NewShared(mem)
 	defer runtime.KeepAlive(tuneRuntime(start))
 	// The target's teardown may check that no goroutine is left.
 	var watching sync.WaitGroup
@@ -95,39 +95,39 @@ func Serve(target Target, counters []byte) {
 	watching.Go(func() { exitWithParent(parent) })
 
 	w.edges = edges.New(counters)
-	w.search = search.New(hello.Signature, start, w.edges, w.board.Attempts[:], func(e wire.Entry) {
-		w.edges.Aside(func() { w.send(wire.Event{Found: &e}) })
+	w.search = search.New(hello.Signature, start, w.edges, w.shared.Attempts[:], func(e wire.Entry) {
+		w.edges.Uncounted(func() { w.send(wire.Event{Found: &e}) })
 	})
 	w.search.Canonical, w.search.Secrets = target.Canonical, target.Secrets
 	for w.startTurn() {
 		for !w.turnIsOver() {
 			w.runOneT()
 		}
-		w.edges.Aside(func() { w.send(wire.Event{Paused: &wire.Paused{Repeats: w.failures.takeRepeats()}}) })
+		w.edges.Uncounted(func() { w.send(wire.Event{Paused: &wire.Paused{Repeats: w.failures.takeRepeats()}}) })
 	}
 }
 
 func (w *worker) startTurn() bool {
 	var turn wire.Turn
 	var err error
-	w.edges.Aside(func() { err = w.orders.Decode(&turn) })
+	w.edges.Uncounted(func() { err = w.orders.Decode(&turn) })
 	if err != nil {
 		return false
 	}
 	if turn.Messages != nil {
-		w.edges.Aside(func() { w.failures.messages = cause.NewIndex(turn.Messages.List) })
+		w.edges.Uncounted(func() { w.failures.messages = cause.NewIndex(turn.Messages.List) })
 	}
 	w.search.Adopt(turn.Adopt)
-	w.search.Try(turn.Try, &w.board.Tried)
-	w.seeds, w.quota = uint32(turn.Seeds), ^uint64(0)
+	w.search.Try(turn.Try, &w.shared.Tried)
+	w.seeds, w.stopAt = uint32(turn.Seeds), ^uint64(0)
 	if turn.Inputs > 0 {
-		w.quota = w.board.Executions + turn.Inputs
+		w.stopAt = w.shared.Executions + turn.Inputs
 	}
 	return true
 }
 
 func (w *worker) turnIsOver() bool {
-	return (w.board.Stop.Load() || w.board.Executions >= w.quota) && w.board.Tried >= w.seeds
+	return (w.shared.Stop.Load() || w.shared.Executions >= w.stopAt) && w.shared.Tried >= w.seeds
 }
 
 // runOneT runs inputs inside one T, and judges the last of them when the T has finished: its subtests and cleanups
@@ -135,50 +135,50 @@ func (w *worker) turnIsOver() bool {
 func (w *worker) runOneT() {
 	w.panicked, w.skipped = nil, false
 	passed, output := w.target.Run(w.loop)
-	if !w.board.Running {
+	if !w.shared.Running {
 		return
 	}
-	w.board.Running = false
+	w.shared.Running = false
 	if w.skipped {
-		w.board.Skips++
+		w.shared.Skips++
 	}
 	passed = passed && w.panicked == nil
 	if !passed {
 		if failure := w.failures.add(w.input, w.panicked, output); failure != nil {
-			w.edges.Aside(func() { w.send(wire.Event{Failed: failure}) })
+			w.edges.Uncounted(func() { w.send(wire.Event{Failed: failure}) })
 		}
 	}
-	w.search.Saw(passed)
+	w.search.EndRun(passed)
 }
 
-// loop is the fast path. It returns, or is unwound by a panic or by t.SkipNow or t.FailNow, with the board still
+// loop is the fast path. It returns, or is unwound by a panic or by t.SkipNow or t.FailNow, with the shared memory still
 // Running if the last input needs t to finish.
 func (w *worker) loop(t *testing.T) {
 	defer func() {
 		// A module for Go before 1.21 can panic with nil.
-		if r := recover(); r != nil || w.board.Running && !w.target.Spent.Load() {
+		if r := recover(); r != nil || w.shared.Running && !w.target.Dirty.Load() {
 			w.panicked = w.failures.catch(r)
 		}
 		w.skipped = t.Skipped()
 	}()
-	w.target.Spent.Store(false)
+	w.target.Dirty.Store(false)
 	for !w.turnIsOver() {
 		w.input = w.search.Next()
-		w.board.Begin(w.input)
+		w.shared.Begin(w.input)
 		w.caller.load(w.input)
-		w.search.Arm()
+		w.search.BeginRun()
 		w.caller.call(t)
-		if w.target.Spent.Load() {
+		if w.target.Dirty.Load() {
 			return
 		}
-		w.board.Running = false
-		w.search.Saw(true)
+		w.shared.Running = false
+		w.search.EndRun(true)
 	}
 }
 
 func (w *worker) send(e wire.Event) {
 	if err := w.events.Encode(e); err != nil {
-		abandon(err)
+		exitWithError(err)
 	}
 }
 
@@ -206,7 +206,7 @@ func exitWithParent(parent int) {
 	}
 }
 
-func abandon(err error) {
+func exitWithError(err error) {
 	fmt.Fprintln(os.Stderr, "gnaw worker:", err)
 	syscall.Exit(1)
 }

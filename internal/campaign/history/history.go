@@ -48,8 +48,8 @@ type Sample struct {
 	engine.Stats
 }
 
-// reach measures coverage as well as the engine allows.
-func (s Sample) reach() int { return cmp.Or(s.Edges, s.Corpus) }
+// coverage measures coverage as well as the engine allows.
+func (s Sample) coverage() int { return cmp.Or(s.Edges, s.Corpus) }
 
 // Last returns the latest run, which is zero if there is none.
 func (r Record) Last() Run {
@@ -69,7 +69,7 @@ func (r Record) Quiet() (seconds float64) {
 	runs := r.fuzzed()
 	for i, run := range slices.Backward(runs) {
 		// A run that ends where the one before it did has only gone over its corpus again.
-		if i == 0 || run.Engine != runs[i-1].Engine || run.reach() != runs[i-1].reach() {
+		if i == 0 || run.Engine != runs[i-1].Engine || run.coverage() != runs[i-1].coverage() {
 			return seconds + run.Seconds - run.LastGrowth
 		}
 		seconds += run.Seconds

@@ -18,8 +18,8 @@ const dataRoot = "gnaw-data"
 // copyData gives the target a directory in the output that stands for its package's, and returns its relative path.
 // It holds the testdata of the package and of the directories above it, and whatever else the user has named.
 func (b *builder) copyData(t target.Target) (string, error) {
-	home := path.Join(dataRoot, t.Package)
-	if err := os.MkdirAll(filepath.Join(b.Out, home), 0o777); err != nil {
+	runDir := path.Join(dataRoot, t.Package)
+	if err := os.MkdirAll(filepath.Join(b.Out, runDir), 0o777); err != nil {
 		return "", err
 	}
 	sources := slices.Clone(b.Data)
@@ -38,7 +38,7 @@ func (b *builder) copyData(t target.Target) (string, error) {
 			}
 		}
 	}
-	return home, nil
+	return runDir, nil
 }
 
 // copyTree follows links, whose ends will be gone, except one that leads back to a directory above it.

@@ -109,12 +109,12 @@ func (b *builder) build(ctx context.Context, t target.Target, binary *Binary) (e
 	if err != nil {
 		return err
 	}
-	home, err := b.copyData(t)
+	runDir, err := b.copyData(t)
 	if err != nil {
 		return err
 	}
 	path := filepath.Join(b.Out, binary.File)
-	if err := guest.Stamp(path, t.Name, home); err != nil {
+	if err := guest.Stamp(path, t.Name, runDir); err != nil {
 		return err
 	}
 	if b.linker == nil {

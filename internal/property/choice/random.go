@@ -30,8 +30,8 @@ func (s *Source) Intn(n int) int { return int(s.below(uint64(n))) }
 
 func (s *Source) chance(percent uint64) bool { return s.below(100) < percent }
 
-// echo copies into c the value of an earlier choice of its kind, preferring one with the same bounds.
-func (s *Source) echo(c *Choice) (found bool) {
+// copyEarlier copies into c the value of an earlier choice of its kind, preferring one with the same bounds.
+func (s *Source) copyEarlier(c *Choice) (found bool) {
 	const tries = 6 // in a list of small structs, about one choice in six is the same field
 	earlier := s.record.Choices[:s.Len()-1]
 	for range min(tries, 2*len(earlier)) {
@@ -55,7 +55,7 @@ func (s *Source) nudge() uint64 {
 func (s *Source) randomInt(c *Choice) {
 	const narrow = 255 // up to here, uniform values already include small ones
 	switch roll := s.below(100); {
-	case roll < echoPercent && s.echo(c):
+	case roll < echoPercent && s.copyEarlier(c):
 		if roll%2 == 0 {
 			c.N += s.nudge()
 		}
@@ -96,7 +96,7 @@ func (s *Source) randomFloat(c *Choice) {
 	lo, hi := c.floatBounds()
 	sign := float64(1 - 2*s.Intn(2))
 	switch roll := s.below(100); {
-	case roll < echoPercent && s.echo(c):
+	case roll < echoPercent && s.copyEarlier(c):
 		if c.SetFloat(math.Float64frombits(c.N)); roll%2 == 0 {
 			c.stepFloat(sign)
 		}
@@ -159,7 +159,7 @@ func (s *Source) randomLength(minLen, maxLen int) int {
 }
 
 func (s *Source) randomText(c *Choice) {
-	if roll := s.below(100); roll < echoPercent && s.echo(c) && c.Valid() {
+	if roll := s.below(100); roll < echoPercent && s.copyEarlier(c) && c.Valid() {
 		if roll%3 == 0 {
 			s.editText(c)
 		}

@@ -116,7 +116,7 @@ func (s *Source) Retry(a *Attempt) bool {
 		return !a.node.done && a.rejected <= maxTree
 	case s.mode == replaying:
 		// Moving on to the next integer that passes lets a shrinker bisect through a filter.
-		if s.pos = a.pos; !oneInt && !s.spent() {
+		if s.pos = a.pos; !oneInt && !s.inputEnded() {
 			return false
 		}
 	}

@@ -91,9 +91,9 @@ func (s *Source) Replay(script Script) {
 // IsRandom reports whether the current case is a random one.
 func (s *Source) IsRandom() bool { return s.mode == random }
 
-// Driven reports whether the current case has had a long input, which may have
+// HadLongInput reports whether the current case has had a long input, which may have
 // led its generators further than they would go by themselves.
-func (s *Source) Driven() bool {
+func (s *Source) HadLongInput() bool {
 	const long = 256 // bytes or choices; more than any of the Starters
 	return s.mode == decoding && s.size > long || s.mode == replaying && len(s.script.Choices) > long
 }
@@ -145,7 +145,7 @@ func (s *Source) settle(c *Choice) {
 			s.tree = nil
 		}
 		return
-	case s.spent():
+	case s.inputEnded():
 		c.SetRank(s.bump % c.Size())
 	case s.mode == decoding:
 		s.data = c.decode(s.data)
@@ -160,8 +160,8 @@ func (s *Source) settle(c *Choice) {
 	}
 }
 
-// spent reports whether the bytes or the script have run out.
-func (s *Source) spent() bool {
+// inputEnded reports whether the bytes or the script have run out.
+func (s *Source) inputEnded() bool {
 	if s.mode == decoding {
 		return len(s.data) == 0
 	}

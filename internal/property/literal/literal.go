@@ -22,9 +22,9 @@ type Literal struct {
 	Imports []string
 }
 
-// Of writes v as it would be written in the package with the import path home.
-func Of(v any, home string) Literal {
-	w := writer{home: home, exact: true, packages: map[string]string{}, seen: map[reference]bool{}}
+// Of writes v as it would be written in the package with the import path destPkg.
+func Of(v any, destPkg string) Literal {
+	w := writer{destPkg: destPkg, exact: true, packages: map[string]string{}, seen: map[reference]bool{}}
 	l := Literal{Text: w.value(reflect.ValueOf(v), unknown)}
 	if l.Exact = w.exact; l.Exact {
 		for _, path := range w.packages {
@@ -45,7 +45,7 @@ const (
 )
 
 type writer struct {
-	home     string
+	destPkg  string
 	exact    bool
 	packages map[string]string // path by name
 	seen     map[reference]bool
@@ -231,5 +231,5 @@ func isZero(v reflect.Value) bool {
 }
 
 func (w *writer) visible(field reflect.StructField) bool {
-	return field.IsExported() || field.PkgPath == w.home
+	return field.IsExported() || field.PkgPath == w.destPkg
 }

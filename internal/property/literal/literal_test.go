@@ -23,7 +23,7 @@ type (
 	}
 )
 
-var home = reflect.TypeFor[node]().PkgPath()
+var destPkg = reflect.TypeFor[node]().PkgPath()
 
 // Each value is written here exactly as its text says, which shows that the text compiles.
 func TestExact(t *testing.T) {
@@ -56,7 +56,7 @@ func TestExact(t *testing.T) {
 		{time.Duration(1), `time.Duration(1)`, "time"},
 		{node{when: time.Date(2026, time.March, 9, 7, 0, 0, 5, time.UTC)}, `node{when: time.Date(2026, time.March, 9, 7, 0, 0, 5, time.UTC)}`, "time"},
 	} {
-		if got := Of(c.value, home); got.Text != c.text || !got.Exact || strings.Join(got.Imports, " ") != c.imports {
+		if got := Of(c.value, destPkg); got.Text != c.text || !got.Exact || strings.Join(got.Imports, " ") != c.imports {
 			t.Errorf("got %+v, want %s with imports %q", got, c.text, c.imports)
 		}
 	}
@@ -77,14 +77,14 @@ func TestInexact(t *testing.T) {
 		{time.Unix(0, 0).In(time.FixedZone("PET", -5*3600)), `1969-12-31 19:00:00 -0500 PET`},
 		{&atomic.Pointer[url.URL]{}, `&atomic.Pointer[url.URL]{}`},
 	} {
-		if got := Of(c.value, home); got.Text != c.text || got.Exact || got.Imports != nil {
+		if got := Of(c.value, destPkg); got.Text != c.text || got.Exact || got.Imports != nil {
 			t.Errorf("got %+v, want only the text %s", got, c.text)
 		}
 	}
 }
 
 func TestOtherPackageCannotNameUnexported(t *testing.T) {
-	if got := Of(level(1), home+"_test"); got.Text != "literal.level(1)" || got.Exact {
+	if got := Of(level(1), destPkg+"_test"); got.Text != "literal.level(1)" || got.Exact {
 		t.Errorf("got %+v", got)
 	}
 }

@@ -27,7 +27,7 @@ func (w *writer) special(v reflect.Value) (string, bool) {
 	return "", false
 }
 
-// opaque reports whether v is a struct with a field that is set, and that home cannot set.
+// opaque reports whether v is a struct with a field that is set, and that destPkg cannot set.
 func (w *writer) opaque(v reflect.Value) bool {
 	if v.Kind() != reflect.Struct {
 		return false

@@ -65,7 +65,7 @@ func (w *writer) declaredName(t reflect.Type) string {
 	return name + "[" + typeArgument.ReplaceAllStringFunc(arguments, func(argument string) string {
 		m := typeArgument.FindStringSubmatch(argument)
 		// The name of a third package is not on record, and its path may mislead.
-		w.exact = w.exact && (m[1] == w.home || m[1] == t.PkgPath() || !strings.ContainsAny(m[1], "./"))
+		w.exact = w.exact && (m[1] == w.destPkg || m[1] == t.PkgPath() || !strings.ContainsAny(m[1], "./"))
 		if m[1] == t.PkgPath() {
 			return w.qualify(m[1], packageName, m[2])
 		}
@@ -73,9 +73,9 @@ func (w *writer) declaredName(t reflect.Type) string {
 	})
 }
 
-// qualify returns how home refers to a name of the package with this path.
+// qualify returns how destPkg refers to a name of the package with this path.
 func (w *writer) qualify(path, packageName, name string) string {
-	if path == w.home {
+	if path == w.destPkg {
 		return name
 	}
 	if other, taken := w.packages[packageName]; taken && other != path || !token.IsExported(name) {

@@ -26,10 +26,10 @@ func (c Editor) Export(ctx context.Context, t target.Target, most int) (Change, 
 	for _, seed := range job.Seeds {
 		known[seed.Entry.Name()] = true
 	}
-	slices.SortStableFunc(d.Worths, func(a, b engine.Worth) int { return cmp.Compare(b.Edges, a.Edges) })
+	slices.SortStableFunc(d.Contributions, func(a, b engine.Contribution) int { return cmp.Compare(b.Edges, a.Edges) })
 	var notes []string
 	left := 0
-	for _, w := range d.Worths {
+	for _, w := range d.Contributions {
 		switch name := w.Entry.Name(); {
 		case w.Edges == 0 || w.Outcome == engine.Failed || known[name]:
 		case change.After >= most:
@@ -45,7 +45,7 @@ func (c Editor) Export(ctx context.Context, t target.Target, most int) (Change, 
 	if left > 0 {
 		notes = append(notes, fmt.Sprintf("%d more would add coverage: raise --max", left))
 	}
-	if others := notPassed(d.Worths); others != "" {
+	if others := notPassed(d.Contributions); others != "" {
 		notes = append(notes, "the store has "+others)
 	}
 	change.Note = strings.Join(notes, "; ")

@@ -32,7 +32,7 @@ func (c Editor) distill(ctx context.Context, t target.Target) (engine.Job, engin
 	}
 	d, err := engine.Distill(ctx, job)
 	if err == nil && d.Passed == 0 {
-		err = errors.New("no input passes, so nothing was changed: it has " + notPassed(d.Worths))
+		err = errors.New("no input passes, so nothing was changed: it has " + notPassed(d.Contributions))
 	}
 	return job, d, err
 }
@@ -49,12 +49,12 @@ func (c Editor) Prune(ctx context.Context, t target.Target) (Change, error) {
 		change.Note = doubt + ", as when a target lacks a flag, a tag or a service"
 		return change, nil
 	}
-	if others := notPassed(d.Worths); others != "" {
+	if others := notPassed(d.Contributions); others != "" {
 		change.Note = "kept " + others
 	}
 	var redundant []string
 	seen := map[string]bool{}
-	for _, w := range d.Worths {
+	for _, w := range d.Contributions {
 		name := w.Entry.Name()
 		if w.Path != "" && (seen[name] || w.Outcome == engine.Passed && !w.Covers) {
 			redundant = append(redundant, filepath.Base(w.Path))
@@ -62,7 +62,7 @@ func (c Editor) Prune(ctx context.Context, t target.Target) (Change, error) {
 		seen[name] = true
 	}
 	// An entry that has yet to be stored may be why the others are redundant, so it is there before they go.
-	if last := d.Worths[len(d.Worths)-1]; last.Path == "" && len(redundant) > 0 {
+	if last := d.Contributions[len(d.Contributions)-1]; last.Path == "" && len(redundant) > 0 {
 		if _, err := c.Workspace.Store.AddEntry(t.Key, last.Entry); err != nil {
 			return change, err
 		}
@@ -96,7 +96,7 @@ func doubt(d engine.Distilled, record history.Record) string {
 }
 
 // notPassed counts the stored entries that did not pass, as in "2 that fail, 1 that skip".
-func notPassed(worths []engine.Worth) string {
+func notPassed(worths []engine.Contribution) string {
 	counts := map[engine.Outcome]int{}
 	for _, w := range worths {
 		if w.Path != "" {

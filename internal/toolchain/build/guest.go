@@ -64,7 +64,7 @@ func (b *Builder) guestOverlay(glue string) (Overlay, error) {
 	src := filepath.Join(b.Tool.GOROOT, "src")
 	delete(overlay, filepath.Join(src, "internal", "fuzz", "trace.go"))
 	overlay[filepath.Join(src, "testing", "internal", "testdeps", "gnaw.go")] = glueFile(glue)
-	overlay[filepath.Join(src, workerRoot, "worker", "home", "home.go")] =
-		bytes.Replace(glueFile("home"), []byte(`"BLANK"`), []byte(strconv.Quote(blankStamp)), 1)
+	overlay[filepath.Join(src, workerRoot, "worker", "stamp", "stamp.go")] =
+		bytes.Replace(glueFile("stamp"), []byte(`"BLANK"`), []byte(strconv.Quote(blankStamp)), 1)
 	return overlay, nil
 }

@@ -56,7 +56,7 @@ func patchMethod(s *source, name string, fn *ast.FuncDecl) bool {
 	start := fn.Body.Lbrace + 1
 	switch {
 	case name == "common.log":
-		s.insert(start, " if gnawQuiet() { return };")
+		s.insert(start, " if gnawDropsLog() { return };")
 	case name == "F.report":
 		s.insert(start, " f.gnawReport();")
 	case name == "F.Fuzz":
@@ -70,7 +70,7 @@ func patchMethod(s *source, name string, fn *ast.FuncDecl) bool {
 		}
 		s.insert(fn.Body.List[i].Pos(), "if f.gnawServe(&fn, run) { return }; ")
 	case (receiver == "T" || receiver == "common") && fn.Name.IsExported() && !slices.Contains(traceless, method):
-		s.insert(start, " gnawSpent.Store(true);")
+		s.insert(start, " gnawDirty.Store(true);")
 	default:
 		return false
 	}

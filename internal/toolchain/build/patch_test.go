@@ -71,7 +71,7 @@ func TestAnUnknownMethodTakesTheSlowPath(t *testing.T) {
 			t.Errorf("the patch moves the lines of %s", path)
 		}
 	}
-	for _, want := range []string{"Novel() { gnawSpent.Store(true);}", helper + "\n"} {
+	for _, want := range []string{"Novel() { gnawDirty.Store(true);}", helper + "\n"} {
 		if !bytes.Contains(all, []byte(want)) {
 			t.Errorf("the patched package lacks %q", want)
 		}

@@ -96,7 +96,7 @@ func (x *Index) Messages() []Message { return x.messages }
 // Find returns the cause that a failure's text names, or "". It passes over the messages in known, which the failing
 // line prints whatever the cause. A message that the input holds too may only be quoted from there, so it is no part
 // of the cause; echo is the longest such.
-func (x *Index) Find(text string, input []byte, known ...Message) (cause, echo string) {
+func (x *Index) Find(text string, input []byte, known ...Message) (cause, quoted string) {
 	if cause, ok := labelled(text); ok {
 		return cause, ""
 	}
@@ -123,14 +123,14 @@ func (x *Index) Find(text string, input []byte, known ...Message) (cause, echo s
 			text = rest
 		}
 		if m.isIn(input) {
-			echo = cmp.Or(echo, m.String())
+			quoted = cmp.Or(quoted, m.String())
 		} else {
 			found = append(found, m.String())
 		}
 	}
 	// The order and depth in which errors wrap each other depend on the input.
 	slices.Sort(found)
-	return strings.Join(found, "; "), echo
+	return strings.Join(found, "; "), quoted
 }
 
 // labelled returns what follows each [Label] that starts a line.

@@ -104,7 +104,7 @@ func (m *Map) See(features []Feature) (newEdges int) {
 	for _, f := range features {
 		if m.IsUntaken(f) {
 			newEdges++
-			m.heat(f.Edge() / blockSize)
+			m.markHot(f.Edge() / blockSize)
 		}
 		m.seen[f.Edge()] |= f.bit()
 	}
@@ -124,7 +124,7 @@ func (m *Map) Sweep() bool {
 		if !isZero(m.span(start, i)) {
 			for j := start; j < i; j++ {
 				if !isZero(m.span(j, j+1)) {
-					m.heat(j)
+					m.markHot(j)
 				}
 			}
 		}
@@ -132,8 +132,8 @@ func (m *Map) Sweep() bool {
 	return len(m.hot) > before
 }
 
-// Aside runs f, which may call instrumented code, and puts the counters back as they were.
-func (m *Map) Aside(f func()) {
+// Uncounted runs f, which may call instrumented code, and puts the counters back as they were.
+func (m *Map) Uncounted(f func()) {
 	copy(m.spare, m.counters)
 	f()
 	copy(m.counters, m.spare)
@@ -143,7 +143,7 @@ func (m *Map) span(from, to int) []byte {
 	return m.counters[from*blockSize : min(to*blockSize, len(m.counters))]
 }
 
-func (m *Map) heat(index int) {
+func (m *Map) markHot(index int) {
 	if m.isHot[index] {
 		return
 	}

@@ -61,11 +61,11 @@ func TestAdoptedFeaturesCanBeCheckedAtOnce(t *testing.T) {
 	}
 }
 
-func TestAsideLeavesNoTrace(t *testing.T) {
+func TestUncountedLeavesNoTrace(t *testing.T) {
 	counters := make([]byte, 64)
 	m := New(counters)
 	counters[1] = 1
-	m.Aside(func() { counters[1], counters[50] = 9, 9 })
+	m.Uncounted(func() { counters[1], counters[50] = 9, 9 })
 	if counters[1] != 1 || counters[50] != 0 {
 		t.Errorf("the counters are %d and %d, want 1 and 0", counters[1], counters[50])
 	}

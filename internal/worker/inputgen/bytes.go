@@ -57,8 +57,8 @@ func replace(b []byte, from, to int, with []byte) []byte {
 	return b[:from+len(with)+tail]
 }
 
-// gap returns a place to insert at. The end is favoured, because a trimmed input stops where its parser got to.
-func (m *Mutator) gap(b []byte) int {
+// insertionPoint returns a place to insert at. The end is favoured, because a trimmed input stops where its parser got to.
+func (m *Mutator) insertionPoint(b []byte) int {
 	if m.oneIn(6) {
 		return len(b)
 	}
@@ -84,7 +84,7 @@ func (m *Mutator) anyByte() byte {
 }
 
 func (m *Mutator) insertByte(_ int, b []byte) []byte {
-	at := m.gap(b)
+	at := m.insertionPoint(b)
 	return replace(b, at, at, []byte{m.anyByte()})
 }
 
@@ -155,7 +155,7 @@ func (m *Mutator) repeatRange(_ int, b []byte) []byte {
 }
 
 func (m *Mutator) spliceRange(i int, b []byte) []byte {
-	donor := m.donated(i)
+	donor := m.donorArg(i)
 	if len(donor) > firstLimit/4 || m.oneIn(2) {
 		from, to := m.span(donor)
 		donor = donor[from:to]
@@ -165,16 +165,16 @@ func (m *Mutator) spliceRange(i int, b []byte) []byte {
 
 // crossOver joins the start of one input to the end of another.
 func (m *Mutator) crossOver(i int, b []byte) []byte {
-	donor := m.donated(i)
+	donor := m.donorArg(i)
 	if m.oneIn(2) {
-		return append(b[:m.gap(b)], donor[len(donor)-m.gap(donor):]...)
+		return append(b[:m.insertionPoint(b)], donor[len(donor)-m.insertionPoint(donor):]...)
 	}
-	return replace(b, 0, len(b)-m.gap(b), donor[:m.gap(donor)])
+	return replace(b, 0, len(b)-m.insertionPoint(b), donor[:m.insertionPoint(donor)])
 }
 
 // place inserts a piece into b, or sometimes writes it over what is there.
 func (m *Mutator) place(b, piece []byte) []byte {
-	at := m.gap(b)
+	at := m.insertionPoint(b)
 	if m.oneIn(4) {
 		return replace(b, at, min(len(b), at+len(piece)), piece)
 	}

@@ -57,7 +57,7 @@ func (c *compares) isRepeat(hash uint64) bool {
 	return repeat
 }
 
-func (c *compares) hold(b []byte) []byte {
+func (c *compares) copyOf(b []byte) []byte {
 	c.memory = append(c.memory, b...)
 	return c.memory[len(c.memory)-len(b):]
 }
@@ -122,7 +122,7 @@ func (m *Mutator) learnText(compare *trace.TextCompare, solve bool) {
 			// The other operand came from the input, so this one came from the program.
 			m.learned.add(b)
 		}
-		c.wanted = append(c.wanted, c.hold(b))
+		c.wanted = append(c.wanted, c.copyOf(b))
 		if solve {
 			m.planSwaps(c.swaps[first:], attempts)
 		}
@@ -162,7 +162,7 @@ func (m *Mutator) learnInt(compare trace.IntCompare, solve bool) {
 		m.addIntSwaps(have, want-1, width)
 	}
 	if compare.Const && width < 8 && want < utf8.RuneSelf && len(c.swaps) > first {
-		c.wanted = append(c.wanted, c.hold([]byte{byte(want)}))
+		c.wanted = append(c.wanted, c.copyOf([]byte{byte(want)}))
 	}
 	if compare.Const && width > 1 && *attempts != satisfied {
 		c.numbers = append(c.numbers, signed(want, width))
@@ -241,7 +241,7 @@ func (m *Mutator) addSwap(have, want []byte) bool {
 	for i, in := range m.parent {
 		fits := m.Signature[i].Width() == 0 || len(have) == len(want)
 		if fits && bytes.Contains(in, have) {
-			c.swaps = append(c.swaps, swap{i, c.hold(have), c.hold(want)})
+			c.swaps = append(c.swaps, swap{i, c.copyOf(have), c.copyOf(want)})
 		}
 	}
 	return len(c.swaps) > before

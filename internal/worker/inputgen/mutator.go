@@ -108,8 +108,8 @@ func (m *Mutator) join(dst []byte) []byte {
 	return m.Signature.Join(dst, m.args)
 }
 
-// donated returns argument i of another input.
-func (m *Mutator) donated(i int) []byte {
+// donorArg returns argument i of another input.
+func (m *Mutator) donorArg(i int) []byte {
 	m.donor = m.Signature.Split(m.donor[:0], m.Donor())
 	return m.donor[i]
 }

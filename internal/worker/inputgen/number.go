@@ -21,7 +21,7 @@ func (m *Mutator) mutateNumber(i int, kind arg.Kind) {
 	case n == 0:
 		m.swapOperand(i, b)
 	case n == 1:
-		copy(b, m.donated(i))
+		copy(b, m.donorArg(i))
 	case n == 2:
 		// Many bugs need two arguments that are equal, or nearly so.
 		if other := m.intn(len(m.args)); m.Signature[other] == kind {

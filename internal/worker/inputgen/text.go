@@ -57,7 +57,7 @@ func (m *Mutator) token() []byte {
 }
 
 func (m *Mutator) insertToken(_ int, b []byte) []byte {
-	at := m.gap(b)
+	at := m.insertionPoint(b)
 	if m.oneIn(8) {
 		const separators = " \n,.:=/"
 		b = replace(b, at, at, []byte{separators[m.intn(len(separators))]})
@@ -74,7 +74,7 @@ func (m *Mutator) overwriteToken(_ int, b []byte) []byte {
 func (m *Mutator) replaceWord(i int, b []byte) []byte {
 	from, to := m.run(b, isWordByte)
 	if m.oneIn(4) {
-		return replace(b, from, to, m.donated(i))
+		return replace(b, from, to, m.donorArg(i))
 	}
 	return replace(b, from, to, m.token())
 }
@@ -167,11 +167,11 @@ func (m *Mutator) insertPair(i int, b []byte) []byte {
 	case 2, 3:
 		pair = style.appendQuoted(pair, m.token())
 	default:
-		pair = append(pair, m.donated(i)...)
+		pair = append(pair, m.donorArg(i)...)
 	}
 
 	// It goes after an opening brace or a separator, or else at the start.
-	at := m.gap(b)
+	at := m.insertionPoint(b)
 	for at > 0 && b[at-1] != '{' && b[at-1] != style.separator[0] {
 		at--
 	}

@@ -24,22 +24,22 @@ func SplitArgs(args []string, dir string) (libFuzzer, test []string) {
 		own, test = i, args[i+1:]
 	}
 	// Of two values of a flag, the later holds. The slow growth of inputs is libFuzzer's default, until it meets a
-	// custom mutator such as the [Lens].
-	libFuzzer = []string{args[0], "-len_control=100", "-artifact_prefix=" + anchor("", dir)}
+	// custom mutator such as the [ArgPicker].
+	libFuzzer = []string{args[0], "-len_control=100", "-artifact_prefix=" + absolute("", dir)}
 	for _, a := range args[1:own] {
 		switch name, value, _ := strings.Cut(a, "="); {
 		case !strings.HasPrefix(a, "-"):
-			a = anchor(a, dir)
+			a = absolute(a, dir)
 		case slices.Contains(pathFlags, name):
-			a = name + "=" + anchor(value, dir)
+			a = name + "=" + absolute(value, dir)
 		}
 		libFuzzer = append(libFuzzer, a)
 	}
 	return append(libFuzzer, args[own:]...), test
 }
 
-// anchor does not clean the path, because a prefix's last slash counts.
-func anchor(path, dir string) string {
+// absolute does not clean the path, because a prefix's last slash counts.
+func absolute(path, dir string) string {
 	if filepath.IsAbs(path) {
 		return path
 	}

@@ -41,19 +41,19 @@ func (h *havoc) next(dst []byte) ([]byte, bool) {
 	return append(dst, h.entry.Input...), true
 }
 
-func (h *havoc) saw(passed bool) {
+func (h *havoc) observe(passed bool) {
 	switch e := h.entry; {
 	case e == nil:
 	case !h.traced:
 		h.traced = true
 		steps := baseSteps + h.log.Steps + len(e.Input)
 		h.runs = max(minRuns, visitSteps/steps)
-		if !e.solved && e.worth == edgeWorth && h.ground.isNew(h.log) {
-			e.worth = groundWorth
+		if !e.solved && e.weight == edgeWeight && h.userCode.isNew(h.log) {
+			e.weight = userCodeWeight
 		}
 		h.pool.charge(h.index, h.runs*steps)
 		if h.Canonical != nil {
-			h.edges.Aside(func() { h.mutator.Focus(h.Canonical()) })
+			h.edges.Uncounted(func() { h.mutator.Focus(h.Canonical()) })
 		}
 		h.forgetSecrets()
 		h.mutator.Learn(h.log, !e.solved)

@@ -9,31 +9,31 @@ import (
 // An entry is an input in the pool, with its place in the schedule.
 type entry struct {
 	wire.Entry
-	worth  float32 // its share of the work, relative to other entries
+	weight float32 // its share of the work, relative to other entries
 	solved bool    // its comparisons have been tried one by one
 }
 
 // The pool holds the inputs that mutations start from, and shares the work between them.
 type pool struct {
 	entries []*entry
-	// used is the work spent on each entry, divided by its worth. It is apart so that pick scans few cache lines.
+	// used is the work spent on each entry, divided by its weight. It is apart so that pick scans few cache lines.
 	used  []float32
 	byKey map[uint64]*entry
-	// taking holds the entries that were first to take an edge, rather than only to take one more often.
-	taking []*entry
+	// withNewEdge holds the entries that were first to take an edge, rather than only to take one more often.
+	withNewEdge []*entry
 }
 
-// An entry that only changed how often an edge is taken is worth 1.
+// An entry that only changed how often an edge is taken has the weight 1.
 const (
-	edgeWorth   = 8  // it took a new edge
-	groundWorth = 48 // it got to a new comparison in the user's code
+	edgeWeight     = 8  // it took a new edge
+	userCodeWeight = 48 // it got to a new comparison in the user's code
 )
 
 func (p *pool) add(found wire.Entry, newEdges int) *entry {
-	e := &entry{Entry: found, worth: 1}
+	e := &entry{Entry: found, weight: 1}
 	if newEdges > 0 {
-		e.worth = edgeWorth
-		p.taking = append(p.taking, e)
+		e.weight = edgeWeight
+		p.withNewEdge = append(p.withNewEdge, e)
 	}
 	p.entries, p.used = append(p.entries, e), append(p.used, 0)
 	p.byKey[e.Key()] = e
@@ -60,12 +60,12 @@ func (p *pool) pick(r *rand.Rand) int {
 }
 
 func (p *pool) charge(index, work int) {
-	p.used[index] += float32(work) / p.entries[index].worth
+	p.used[index] += float32(work) / p.entries[index].weight
 }
 
 // donor returns an input to splice from.
 func (p *pool) donor(r *rand.Rand) []byte {
-	from := p.taking
+	from := p.withNewEdge
 	if len(from) == 0 || r.IntN(4) == 0 {
 		from = p.entries
 	}

@@ -12,9 +12,9 @@ const (
 
 // recent holds the inputs that have run since the last sweep of the cold counters.
 type recent struct {
-	inputs [maxUnswept][]byte
-	n      int
-	quiet  int // runs since a sweep last found something
+	inputs     [maxUnswept][]byte
+	n          int
+	sinceFound int // runs since a sweep last found something
 }
 
 // buffer returns memory for the next input.
@@ -29,8 +29,8 @@ func (r *recent) buffer() []byte {
 func (r *recent) add(input []byte) bool {
 	r.inputs[r.n] = input
 	r.n++
-	r.quiet++
-	return r.n == maxUnswept || r.n > r.quiet/runsPerUnswept
+	r.sinceFound++
+	return r.n == maxUnswept || r.n > r.sinceFound/runsPerUnswept
 }
 
 // swept returns the inputs, and forgets them.
@@ -38,7 +38,7 @@ func (r *recent) swept(found bool) [][]byte {
 	inputs := r.inputs[:r.n]
 	r.n = 0
 	if found {
-		r.quiet = 0
+		r.sinceFound = 0
 	}
 	return inputs
 }

@@ -19,11 +19,11 @@ import (
 type stage interface {
 	// next appends an input to dst, or returns false when the stage is over.
 	next(dst []byte) ([]byte, bool)
-	// saw is called after that input has run, while the counters still hold its coverage.
-	saw(passed bool)
+	// observe is called after that input has run, while the counters still hold its coverage.
+	observe(passed bool)
 }
 
-// A Search produces inputs. For each, call Next, then Arm, then the target, then Saw.
+// A Search produces inputs. For each, call Next, then BeginRun, then the target, then EndRun.
 type Search struct {
 	// Canonical, if set, returns an input that means the same as the last one, and is better to mutate.
 	Canonical func() []byte
@@ -37,7 +37,7 @@ type Search struct {
 	edges     *edges.Map
 	mutator   *inputgen.Mutator
 	pool      pool
-	ground    ground
+	userCode  userCode
 	publish   func(wire.Entry)
 
 	// The stages, the most urgent first.
@@ -48,7 +48,7 @@ type Search struct {
 
 	stage   stage // where the input in flight came from
 	input   []byte
-	whole   bool // it was given, and is not to be trimmed: a person chose it, or an earlier run trimmed it
+	isGiven bool // it was given, and is not to be trimmed: a person chose it, or an earlier run trimmed it
 	tracing bool
 	log     trace.Log // of the last input that was traced
 	recent  recent
@@ -67,7 +67,7 @@ func New(signature arg.Signature, start wire.Start, m *edges.Map, attempts []uin
 	})
 	s.longest, s.secrets = start.MaxLen+signature.Overhead(), start.Secrets
 	s.pool.byKey = map[uint64]*entry{}
-	s.ground = ground{goroot: start.GOROOT + "/src/", reached: map[uintptr]bool{}}
+	s.userCode = userCode{goroot: start.GOROOT + "/src/", reached: map[uintptr]bool{}}
 	s.havoc.Search = s
 	return s
 }
@@ -95,11 +95,11 @@ func (s *Search) Next() []byte {
 		case len(s.recheck.inputs) > 0:
 			s.stage = &s.recheck
 		case len(s.given.inputs) > 0:
-			s.stage, s.whole = &s.given, true
+			s.stage, s.isGiven = &s.given, true
 		case len(s.trims) > 0:
-			s.stage, s.whole = s.trims[0], false
+			s.stage, s.isGiven = s.trims[0], false
 		default:
-			s.stage, s.whole = &s.havoc, false
+			s.stage, s.isGiven = &s.havoc, false
 		}
 		var ok bool
 		if s.input, ok = s.stage.next(s.recent.buffer()); ok {
@@ -109,17 +109,17 @@ func (s *Search) Next() []byte {
 	}
 }
 
-// Arm starts measuring. Nothing but the target may run between it and Saw.
-func (s *Search) Arm() {
+// BeginRun starts measuring. Nothing but the target may run between it and EndRun.
+func (s *Search) BeginRun() {
 	s.edges.Clear()
 	if s.tracing {
 		trace.Start()
 	}
 }
 
-// Saw takes the verdict on the last input. One that failed is never kept, so that its coverage is left for an input
+// EndRun takes the verdict on the last input. One that failed is never kept, so that its coverage is left for an input
 // that passes. Nor is a given one that is longer than the limit.
-func (s *Search) Saw(passed bool) {
+func (s *Search) EndRun(passed bool) {
 	if s.tracing {
 		s.log, s.tracing = trace.Stop(), false
 	}
@@ -127,12 +127,12 @@ func (s *Search) Saw(passed bool) {
 	var features []edges.Feature
 	if passed && len(s.input) <= s.longest {
 		isNew := s.edges.IsNew()
-		sweepDue := s.recent.add(s.input) || isNew || s.whole
+		sweepDue := s.recent.add(s.input) || isNew || s.isGiven
 		if deferred := sweepDue && s.sweep(); isNew && !deferred {
 			features = s.edges.Unseen()
 		}
 	}
-	s.stage.saw(passed)
+	s.stage.observe(passed)
 	if s.isWorthKeeping(features) {
 		s.keep(features)
 	}
@@ -142,7 +142,7 @@ func (s *Search) Saw(passed bool) {
 func (s *Search) isWorthKeeping(features []edges.Feature) bool {
 	// The loops over a longer input wrap their counters, so a new count is chance, and would cost many slow runs.
 	const long = 2 << 10
-	if len(s.input) > long && !s.whole {
+	if len(s.input) > long && !s.isGiven {
 		return slices.ContainsFunc(features, s.edges.IsUntaken)
 	}
 	return len(features) > 0
@@ -166,7 +166,7 @@ func (s *Search) keep(features []edges.Feature) {
 	// It is published before it is trimmed, since trimming may end the worker.
 	s.publish(e.Entry)
 	s.mutator.Progress()
-	if !s.whole {
+	if !s.isGiven {
 		s.trims = append(s.trims, &trim{Search: s, entry: e})
 	}
 }
@@ -185,4 +185,4 @@ func (r *replay) next(dst []byte) ([]byte, bool) {
 	return dst, true
 }
 
-func (*replay) saw(bool) {}
+func (*replay) observe(bool) {}

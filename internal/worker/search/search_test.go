@@ -31,8 +31,8 @@ func (r *rig) run(n int, target func(counters, input []byte) (passed bool)) {
 	for range n {
 		input := r.Next()
 		r.ran = append(r.ran, string(input))
-		r.Arm()
-		r.Saw(target(r.counters, input))
+		r.BeginRun()
+		r.EndRun(target(r.counters, input))
 	}
 }
 

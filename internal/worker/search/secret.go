@@ -14,12 +14,12 @@ const secretPiece = 8
 func (s *Search) forgetSecrets() {
 	secrets := s.secrets
 	if s.Secrets != nil {
-		s.edges.Aside(func() { secrets = slices.Concat(secrets, s.Secrets()) })
+		s.edges.Uncounted(func() { secrets = slices.Concat(secrets, s.Secrets()) })
 	}
 	if len(secrets) == 0 {
 		return
 	}
-	s.edges.Aside(func() {
+	s.edges.Uncounted(func() {
 		s.log.Texts = slices.DeleteFunc(s.log.Texts, func(c trace.TextCompare) bool {
 			a, b := c.Operands()
 			return slices.ContainsFunc(secrets, func(secret string) bool { return reveals(string(a), secret) || reveals(string(b), secret) })

@@ -42,7 +42,7 @@ func (t *trim) next(dst []byte) ([]byte, bool) {
 	return dst, true
 }
 
-func (t *trim) saw(passed bool) {
+func (t *trim) observe(passed bool) {
 	switch {
 	case t.stable == nil:
 		t.stable = slices.DeleteFunc(slices.Clone(t.entry.Features), func(f edges.Feature) bool { return !t.edges.Has(f) })

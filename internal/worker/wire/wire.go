@@ -1,4 +1,4 @@
-// Package wire is what gnaw and a worker say to each other: messages in gob over two pipes, and a [Board] in memory
+// Package wire is what gnaw and a worker say to each other: messages in gob over two pipes, and a [Shared] in memory
 // that both share. Both ends are built from the same source, so none of it is versioned.
 //
 // The worker says Hello and reads a [Start]. Then, for each [Turn] that it reads, it sends any number of Found and
@@ -15,7 +15,7 @@ import (
 const (
 	OrdersFD = 3 + iota
 	EventsFD
-	BoardFD
+	SharedFD
 )
 
 // Start sets up a worker's search.
@@ -37,11 +37,11 @@ type Dictionary struct {
 	Floats   []float64
 }
 
-// A Turn tells a worker to fuzz until the board says stop.
+// A Turn tells a worker to fuzz until [Shared] has Stop set.
 type Turn struct {
 	Adopt []Entry  // what other workers found since this one's last turn
 	Try   [][]byte // inputs to run first, as they are
-	// Seeds is how many of Try must run even when the board says stop.
+	// Seeds is how many of Try must run even when Stop is set.
 	Seeds int
 	// Inputs ends the turn after so many; 0 means no limit.
 	Inputs uint64

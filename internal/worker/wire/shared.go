@@ -5,9 +5,9 @@ import (
 	"unsafe"
 )
 
-// A Board is the memory that gnaw shares with one worker. It outlives a worker that dies or hangs, and so still holds
+// Shared is the memory that gnaw shares with one worker. It outlives a worker that dies or hangs, and so still holds
 // the input that did it.
-type Board struct {
+type Shared struct {
 	*header
 	input []byte
 }
@@ -35,20 +35,20 @@ type Attempts [1 << 16]uint8
 
 const headerSize = int(unsafe.Sizeof(header{}))
 
-// BoardSize returns the size of a board for inputs of up to n bytes.
-func BoardSize(n int) int { return headerSize + n }
+// SharedSize returns the size of the shared memory for inputs of up to n bytes.
+func SharedSize(n int) int { return headerSize + n }
 
-// NewBoard returns the board in mem, which must be aligned to eight bytes.
-func NewBoard(mem []byte) Board {
-	return Board{header: (*header)(unsafe.Pointer(&mem[0])), input: mem[headerSize:]}
+// NewShared returns the Shared that lies in mem, which must be aligned to eight bytes.
+func NewShared(mem []byte) Shared {
+	return Shared{header: (*header)(unsafe.Pointer(&mem[0])), input: mem[headerSize:]}
 }
 
 // Begin posts the input that is about to run.
-func (b Board) Begin(input []byte) {
-	b.length = uint32(copy(b.input, input))
-	b.Executions++
-	b.Running = true
+func (s Shared) Begin(input []byte) {
+	s.length = uint32(copy(s.input, input))
+	s.Executions++
+	s.Running = true
 }
 
 // Input returns the last input that was posted.
-func (b Board) Input() []byte { return b.input[:b.length] }
+func (s Shared) Input() []byte { return s.input[:s.length] }

@@ -12,12 +12,12 @@ import (
 	"github.com/gnaw-fuzz/gnaw/internal/property/literal"
 )
 
-// story is the named draws and steps of a case. Each value is written down as
+// drawLog is the named draws and steps of a case. Each value is written down as
 // it is drawn, before the property can modify it.
-type story struct {
-	home    string
-	draws   []told
-	secrets secrets // hidden when the story is written, since a draw may come before them
+type drawLog struct {
+	testPkg string
+	draws   []loggedDraw
+	secrets secrets // hidden when the log is written, since a draw may come before them
 	inStep  bool
 	onDraw  func() // if set, called after each draw or step
 
@@ -26,7 +26,7 @@ type story struct {
 	onExchange func() // if set, called as each exchange begins
 }
 
-type told struct {
+type loggedDraw struct {
 	name     string
 	value    literal.Literal
 	encoding []byte
@@ -35,12 +35,12 @@ type told struct {
 	sent     bool // it is the request of an exchange
 }
 
-// tell draws from g and records the result, even if g ends the case.
-func tell[V any](t *T, name string, g Gen[V]) V {
+// drawAndLog draws from g and records the result, even if g ends the case.
+func drawAndLog[V any](t *T, name string, g Gen[V]) V {
 	start, finished := t.source.Len(), false
 	note := func(value literal.Literal) {
 		encoding := choice.Encode(t.source.Case().Choices[start:])
-		t.story.draws = append(t.story.draws, told{name: name, value: value, encoding: encoding, argument: t.story.inStep})
+		t.drawLog.draws = append(t.drawLog.draws, loggedDraw{name: name, value: value, encoding: encoding, argument: t.drawLog.inStep})
 	}
 	defer func() {
 		if !finished {
@@ -49,56 +49,56 @@ func tell[V any](t *T, name string, g Gen[V]) V {
 	}()
 	v := g.generate(t)
 	finished = true
-	note(literal.Of(v, t.story.home))
-	t.story.notify()
+	note(literal.Of(v, t.drawLog.testPkg))
+	t.drawLog.notify()
 	return v
 }
 
 // show writes a value for a message.
 func (t *T) show(value any) string {
-	home := ""
-	if t.story != nil {
-		home = t.story.home
+	testPkg := ""
+	if t.drawLog != nil {
+		testPkg = t.drawLog.testPkg
 	}
-	return literal.Of(value, home).Text
+	return literal.Of(value, testPkg).Text
 }
 
-func (s *story) beginStep(command string) {
-	s.draws, s.inStep = append(s.draws, told{name: command, step: true}), true
-	s.notify()
+func (l *drawLog) beginStep(command string) {
+	l.draws, l.inStep = append(l.draws, loggedDraw{name: command, step: true}), true
+	l.notify()
 }
 
-func (s *story) notify() {
-	if s.onDraw != nil {
-		s.onDraw()
+func (l *drawLog) notify() {
+	if l.onDraw != nil {
+		l.onDraw()
 	}
 }
 
-// groups splits the story into single draws, and steps followed by their arguments.
-func (s *story) groups() [][]told {
-	var groups [][]told
-	for _, d := range s.draws {
+// groups splits the log into single draws, and steps followed by their arguments.
+func (l *drawLog) groups() [][]loggedDraw {
+	var groups [][]loggedDraw
+	for _, d := range l.draws {
 		if d.argument {
 			groups[len(groups)-1] = append(groups[len(groups)-1], d)
 		} else {
-			groups = append(groups, []told{d})
+			groups = append(groups, []loggedDraw{d})
 		}
 	}
 	return groups
 }
 
 // named returns each draw as a name and a value, and each step as a call.
-func (s *story) named() []property.Draw {
+func (l *drawLog) named() []property.Draw {
 	var draws []property.Draw
 	steps := 0
-	for _, group := range s.groups() {
+	for _, group := range l.groups() {
 		if !group[0].step {
-			draws = append(draws, property.Draw{Name: plain(group[0].name), Value: s.secrets.hide(group[0].value.Text)})
+			draws = append(draws, property.Draw{Name: plain(group[0].name), Value: l.secrets.hide(group[0].value.Text)})
 			continue
 		}
 		var arguments []string
 		for _, d := range group[1:] {
-			arguments = append(arguments, plain(d.name)+": "+s.secrets.hide(d.value.Text))
+			arguments = append(arguments, plain(d.name)+": "+l.secrets.hide(d.value.Text))
 		}
 		steps++
 		call := plain(group[0].name) + "(" + strings.Join(arguments, ", ") + ")"
@@ -115,9 +115,9 @@ func plain(text string) string {
 	return text
 }
 
-func (s *story) lines() []string {
+func (l *drawLog) lines() []string {
 	var lines []string
-	for _, d := range s.named() {
+	for _, d := range l.named() {
 		lines = append(lines, d.Name+" = "+d.Value)
 	}
 	if lines == nil {
@@ -126,36 +126,36 @@ func (s *story) lines() []string {
 	return lines
 }
 
-func (s *story) String() string { return "    " + strings.Join(s.lines(), "\n    ") }
+func (l *drawLog) String() string { return "    " + strings.Join(l.lines(), "\n    ") }
 
-func (s *story) reply(input []byte) property.Reply {
+func (l *drawLog) reply(input []byte) property.Reply {
 	imports := []string{reflect.TypeFor[T]().PkgPath()}
-	for _, d := range s.draws {
-		if s.secrets.hide(d.value.Text) == d.value.Text { // otherwise its literal is not used
+	for _, d := range l.draws {
+		if l.secrets.hide(d.value.Text) == d.value.Text { // otherwise its literal is not used
 			imports = append(imports, d.value.Imports...)
 		}
 	}
 	slices.Sort(imports)
 	return property.Reply{
 		Input:    input,
-		Draws:    s.withExchanges(),
-		Options:  []string{s.source(true), "fuzz.Cases(0)"},
+		Draws:    l.withExchanges(),
+		Options:  []string{l.source(true), "fuzz.Cases(0)"},
 		Imports:  slices.Compact(imports),
-		Fallback: []string{s.source(false), "fuzz.Cases(0)"},
+		Fallback: []string{l.source(false), "fuzz.Cases(0)"},
 	}
 }
 
-// source writes the story as a call of Example, with literals where there are some and they are wanted.
-func (s *story) source(literals bool) string {
+// source writes the log as a call of Example, with literals where there are some and they are wanted.
+func (l *drawLog) source(literals bool) string {
 	var arguments []argument
-	for _, group := range s.groups() {
+	for _, group := range l.groups() {
 		if !group[0].step {
-			arguments = append(arguments, group[0].source(literals, s.secrets))
+			arguments = append(arguments, group[0].source(literals, l.secrets))
 			continue
 		}
 		step := []argument{{code: strconv.Quote(group[0].name)}}
 		for _, d := range group[1:] {
-			step = append(step, d.source(literals, s.secrets))
+			step = append(step, d.source(literals, l.secrets))
 		}
 		arguments = append(arguments, argument{code: call("fuzz.Step", step, false)})
 	}
@@ -164,7 +164,7 @@ func (s *story) source(literals bool) string {
 
 type argument struct{ code, comment string }
 
-func (d told) source(literals bool, hidden secrets) argument {
+func (d loggedDraw) source(literals bool, hidden secrets) argument {
 	text := hidden.hide(d.value.Text)
 	if literals && d.value.Exact && text == d.value.Text {
 		return argument{code: fmt.Sprintf("fuzz.Value(%q, %s)", d.name, text)}

@@ -7,7 +7,7 @@ import (
 	"github.com/gnaw-fuzz/gnaw/internal/worker/libfuzzer"
 )
 
-func TestLens(t *testing.T) {
+func TestArgPicker(t *testing.T) {
 	const input = "\x02\x00\x00\x00\x07abcde" // "ab", int8(7), "cde"
 	for _, tt := range []struct {
 		name, input string
@@ -25,13 +25,13 @@ func TestLens(t *testing.T) {
 		{"short header", "", 8, 0, "", 3, "\x03\x00\x00\x00\x00xyz"},
 	} {
 		t.Run(tt.name, func(t *testing.T) {
-			lens := libfuzzer.Lens{Signature: arg.Signature{arg.String, arg.Int8, arg.Bytes}}
+			picker := libfuzzer.ArgPicker{Signature: arg.Signature{arg.String, arg.Int8, arg.Bytes}}
 			buffer := make([]byte, max(tt.limit, len(tt.input)))
-			size, limit := lens.Open(buffer, copy(buffer, tt.input), tt.limit, tt.seed)
+			size, limit := picker.Extract(buffer, copy(buffer, tt.input), tt.limit, tt.seed)
 			if string(buffer[:size]) != tt.part || limit != tt.partLimit {
 				t.Errorf("opened %q up to %d, want %q up to %d", buffer[:size], limit, tt.part, tt.partLimit)
 			}
-			if size = lens.Close(buffer, copy(buffer, "xyz")); string(buffer[:size]) != tt.want {
+			if size = picker.Restore(buffer, copy(buffer, "xyz")); string(buffer[:size]) != tt.want {
 				t.Errorf("closed %q, want %q", buffer[:size], tt.want)
 			}
 		})

@@ -7,21 +7,21 @@ import (
 	"github.com/gnaw-fuzz/gnaw/internal/worker/trace"
 )
 
-// ground tells when an input gets further in the user's code, rather than only in the standard library. A target that
+// userCode tells when an input gets further in the user's code, rather than only in the standard library. A target that
 // decodes JSON has a thousand ways through the decoder for each one through the code that it is meant to test.
 // The counters do not say whose code they are in, but a comparison's return address does.
-type ground struct {
+type userCode struct {
 	goroot  string
 	reached map[uintptr]bool
 }
 
 // isNew reports whether the log holds a comparison in the user's code that no earlier log did.
-func (g *ground) isNew(log trace.Log) bool {
+func (u *userCode) isNew(log trace.Log) bool {
 	isNew := false
 	reach := func(pc uintptr) {
-		if !g.reached[pc] {
-			g.reached[pc] = true
-			isNew = isNew || g.isUsers(pc)
+		if !u.reached[pc] {
+			u.reached[pc] = true
+			isNew = isNew || u.contains(pc)
 		}
 	}
 	for i := range log.Ints {
@@ -33,12 +33,12 @@ func (g *ground) isNew(log trace.Log) bool {
 	return isNew
 }
 
-func (g *ground) isUsers(pc uintptr) bool {
+func (u *userCode) contains(pc uintptr) bool {
 	fn := runtime.FuncForPC(pc)
 	if fn == nil {
 		return false
 	}
 	// At its entry is the function itself, and not one that was inlined into it.
 	file, _ := fn.FileLine(fn.Entry())
-	return !strings.HasPrefix(file, g.goroot)
+	return !strings.HasPrefix(file, u.goroot)
 }

@@ -24,10 +24,10 @@ const (
 	teardownTime = time.Minute
 )
 
-// A Bridge carries inputs from libFuzzer's thread to the test's goroutine. The target cannot run on that thread,
+// A Harness carries inputs from libFuzzer's thread to the test's goroutine. The target cannot run on that thread,
 // because t.SkipNow and t.FailNow end the goroutine that calls them.
-type Bridge struct {
-	Lens Lens // for use once Await has returned true
+type Harness struct {
+	ArgPicker ArgPicker // for use once AwaitSetup has returned true
 
 	ready, exited chan struct{}
 	inputs        chan []byte
@@ -37,29 +37,29 @@ type Bridge struct {
 	skips                   uint64
 }
 
-// NewBridge returns a bridge that waits for a target.
-func NewBridge() *Bridge {
-	return &Bridge{
+// NewHarness returns a harness that waits for a target.
+func NewHarness() *Harness {
+	return &Harness{
 		ready: make(chan struct{}), exited: make(chan struct{}),
 		inputs: make(chan []byte), verdicts: make(chan worker.Verdict, 1),
 	}
 }
 
 // Serve is the test's end. It returns after Close.
-func (b *Bridge) Serve(target worker.Target) {
+func (h *Harness) Serve(target worker.Target) {
 	hello := worker.Describe(target)
 	if err := describe(hello); err != nil {
 		fmt.Fprintln(os.Stderr, "gnaw:", err)
 		return
 	}
-	b.Lens.Signature = hello.Signature
-	b.serving.Store(true)
-	close(b.ready)
+	h.ArgPicker.Signature = hello.Signature
+	h.serving.Store(true)
+	close(h.ready)
 	next := func() ([]byte, bool) {
-		input, ok := <-b.inputs
+		input, ok := <-h.inputs
 		return input, ok
 	}
-	worker.Feed(target, next, func(v worker.Verdict) { b.verdicts <- v })
+	worker.Feed(target, next, func(v worker.Verdict) { h.verdicts <- v })
 }
 
 func describe(hello wire.Hello) error {
@@ -74,22 +74,22 @@ func describe(hello wire.Hello) error {
 	return errors.Join(gob.NewEncoder(file).Encode(hello), file.Close())
 }
 
-// Await waits for the target's set-up, and reports whether it got as far as f.Fuzz.
-func (b *Bridge) Await() bool {
+// AwaitSetup waits for the target's set-up, and reports whether it got as far as f.Fuzz.
+func (h *Harness) AwaitSetup() bool {
 	select {
-	case <-b.ready:
+	case <-h.ready:
 		return true
-	case <-b.exited:
+	case <-h.exited:
 		return false
 	}
 }
 
 // Run runs one input, and reports whether it passed. If not, it has printed why.
-func (b *Bridge) Run(input []byte) bool {
-	b.inputs <- input
-	v := <-b.verdicts
+func (h *Harness) Run(input []byte) bool {
+	h.inputs <- input
+	v := <-h.verdicts
 	if v.Skipped {
-		b.skips++
+		h.skips++
 	}
 	if v.Failure != "" {
 		fmt.Fprint(os.Stderr, "\n", v.Failure, "\n")
@@ -99,13 +99,13 @@ func (b *Bridge) Run(input []byte) bool {
 
 // Close lets the test finish, as it would at the end of `go test`. It returns false if the target's cleanups or its
 // TestMain then fail, or do not end.
-func (b *Bridge) Close() bool {
-	fmt.Fprint(os.Stderr, SkipsStat, b.skips, "\n")
-	b.closed.Store(true)
-	close(b.inputs)
+func (h *Harness) Close() bool {
+	fmt.Fprint(os.Stderr, SkipsStat, h.skips, "\n")
+	h.closed.Store(true)
+	close(h.inputs)
 	select {
-	case <-b.exited:
-		if b.passed.Load() {
+	case <-h.exited:
+		if h.passed.Load() {
 			return true
 		}
 	case <-time.After(teardownTime):
@@ -116,15 +116,15 @@ func (b *Bridge) Close() bool {
 }
 
 // Pass is called before Exit if the test's exit status is 0.
-func (b *Bridge) Pass() { b.passed.Store(true) }
+func (h *Harness) Pass() { h.passed.Store(true) }
 
 // Exit takes the place of the test's os.Exit, because the process and its exit status are libFuzzer's.
 // It returns only if an input has called os.Exit, which is a crash.
-func (b *Bridge) Exit() {
-	if b.serving.Load() && !b.closed.Load() {
+func (h *Harness) Exit() {
+	if h.serving.Load() && !h.closed.Load() {
 		worker.ReportExit()
 		return
 	}
-	close(b.exited)
+	close(h.exited)
 	select {}
 }
