@@ -6,6 +6,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/gnaw-fuzz/gnaw/internal/ci"
+	"github.com/gnaw-fuzz/gnaw/internal/git"
 	"github.com/gnaw-fuzz/gnaw/internal/report"
 	"github.com/gnaw-fuzz/gnaw/internal/toolchain"
 	"github.com/gnaw-fuzz/gnaw/internal/workspace"
@@ -29,7 +30,7 @@ requests and nights on ClusterFuzzLite, and nights on gnaw's own engine without 
 		if err != nil {
 			return err
 		}
-		from, err := ci.ParseSource(*source, ws.Tool.Repository())
+		from, err := ci.ParseSource(*source, git.Root(ws.Tool.Root))
 		if err != nil {
 			return err
 		}

@@ -20,6 +20,7 @@ import (
 	"golang.org/x/mod/modfile"
 	"golang.org/x/mod/module"
 
+	"github.com/gnaw-fuzz/gnaw/internal/git"
 	"github.com/gnaw-fuzz/gnaw/internal/store"
 	"github.com/gnaw-fuzz/gnaw/internal/target"
 	"github.com/gnaw-fuzz/gnaw/internal/toolchain"
@@ -100,7 +101,7 @@ func Files(c Config) ([]File, error) {
 
 // Init writes the files for the tool's module into its repository, except those whose names are taken.
 func Init(ctx context.Context, tool *toolchain.Tool, from Source, warn func(string)) ([]File, error) {
-	root := tool.Repository()
+	root := git.Root(tool.Root)
 	dir, err := filepath.Rel(root, tool.Root)
 	if err != nil {
 		return nil, err

@@ -126,7 +126,7 @@ func (s *suite) fuzzMutant(ctx context.Context, w *worker, t *trial, v *variant,
 			Original: s.workspaceIn(w, s.original, settings{}), Mutated: job.Workspace, Target: job.Target,
 			Conditions: job.Conditions,
 			Warn:       s.warn,
-			File:       s.relative(t.File.Path),
+			File:       s.ws.Tool.Relative(t.File.Path),
 		}
 		executions, _, err := s.fuzz(ctx, job, s.Fuzz/time.Duration(len(targets)), func(input corpus.Entry) (bool, error) {
 			kept, err := separator.Keep(ctx, input)

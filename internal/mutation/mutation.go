@@ -18,6 +18,7 @@ import (
 	"time"
 
 	"github.com/gnaw-fuzz/gnaw/internal/engine"
+	"github.com/gnaw-fuzz/gnaw/internal/git"
 	"github.com/gnaw-fuzz/gnaw/internal/mutation/mutant"
 	"github.com/gnaw-fuzz/gnaw/internal/mutation/treecopy"
 	"github.com/gnaw-fuzz/gnaw/internal/target"
@@ -60,11 +61,13 @@ func Run(ctx context.Context, ws *workspace.Workspace, opts Options, observer Ob
 		Mutants: []Mutant{}, Tests: []Test{}, Problems: []Problem{}, Sources: map[string]string{},
 	}}
 	packages, err := ws.Tool.List(ctx, append([]string{"--"}, opts.Patterns...)...)
-	if err == nil && opts.Diff != "" {
-		r.changes, err = changedSince(ctx, ws.Tool.Root, opts.Diff)
-	}
 	if err != nil {
 		return Result{}, err
+	}
+	if opts.Diff != "" {
+		if r.changes, err = git.ChangedSince(ctx, ws.Tool.Root, opts.Diff); err != nil {
+			return Result{}, fmt.Errorf("--diff %s: %w", opts.Diff, err)
+		}
 	}
 	defer r.closeWorkers()
 	for _, p := range packages {
@@ -85,7 +88,7 @@ type run struct {
 	Options
 	ws       *workspace.Workspace
 	observer Observer
-	changes  changes // nil without Diff
+	changes  git.Changes // nil without Diff
 	result   Result
 	pool     []*worker          // all that have been made; they serve one package after another
 	requests []treecopy.Request // for files outside the repository, which the first worker's tests made
@@ -126,14 +129,14 @@ func (r *run) mutate(ctx context.Context, listed toolchain.Package) error {
 		return errors.New(listed.Error.Err)
 	case listed.Module == nil || !listed.Module.Main:
 		return errors.New("it is outside this module: run gnaw in a copy of its own module")
-	case !r.changes.touch(listed):
+	case !slices.ContainsFunc(listed.Files(), r.changes.HasFile):
 		return nil
 	}
 	pkg, err := mutant.Load(ctx, r.ws.Tool, listed)
 	if err != nil {
 		return fmt.Errorf("it does not build: %w", err)
 	}
-	mutants, badComments := pkg.Mutants(r.changes.has)
+	mutants, badComments := pkg.Mutants(r.changes.HasLine)
 	for _, err := range badComments {
 		r.problem(pkg.ImportPath, err)
 	}
@@ -174,7 +177,7 @@ func (r *run) collect(s *suite) {
 			continue // The run was interrupted.
 		}
 		m := Mutant{
-			Package: s.pkg.ImportPath, File: r.relative(t.File.Path), Line: t.Line,
+			Package: s.pkg.ImportPath, File: r.ws.Tool.Relative(t.File.Path), Line: t.Line,
 			Start: t.Start, End: t.End, Replacement: t.Replacement, Operator: string(t.Operator), Name: t.Name,
 			Status: t.status, Reason: r.shown(t.outcome.reason), Static: t.static, OwnBuild: t.ownBuild,
 			CoveredBy: names(t.tests), KilledBy: t.outcome.test, Fuzzed: t.fuzzed,
@@ -184,14 +187,7 @@ func (r *run) collect(s *suite) {
 		r.result.Sources[m.File] = t.File.Source
 	}
 	for _, t := range slices.Concat(s.tests, s.sensitive) {
-		t.Package, t.File = s.pkg.ImportPath, r.relative(t.File)
+		t.Package, t.File = s.pkg.ImportPath, r.ws.Tool.Relative(t.File)
 		r.result.Tests = append(r.result.Tests, t.Test)
 	}
-}
-
-func (r *run) relative(path string) string {
-	if rel, err := filepath.Rel(r.ws.Tool.Root, path); err == nil {
-		path = rel
-	}
-	return filepath.ToSlash(path)
 }

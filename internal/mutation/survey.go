@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"github.com/gnaw-fuzz/gnaw/internal/mutation/treecopy"
+	"github.com/gnaw-fuzz/gnaw/internal/toolchain"
 )
 
 // survey traces tests with no mutant on, and brings into the copy the files outside the repository that they ask for.
@@ -47,7 +48,7 @@ func loggedPaths(log, dir string) (requests []treecopy.Request) {
 		case "chdir":
 			dir = path
 		case "open", "stat":
-			requests = append(requests, treecopy.Request{Path: from(dir, path), Read: op == "open"})
+			requests = append(requests, treecopy.Request{Path: toolchain.Abs(dir, path), Read: op == "open"})
 		}
 	}
 	return requests
@@ -59,14 +60,7 @@ var pathWord = regexp.MustCompile("[^\\s\"'`:]*[/\\\\][^\\s\"'`:]*")
 // of a test that panics.
 func mentionedPaths(output, dir string) (requests []treecopy.Request) {
 	for _, path := range pathWord.FindAllString(output, -1) {
-		requests = append(requests, treecopy.Request{Path: from(dir, path), Read: true})
+		requests = append(requests, treecopy.Request{Path: toolchain.Abs(dir, path), Read: true})
 	}
 	return requests
-}
-
-func from(dir, path string) string {
-	if filepath.IsAbs(path) {
-		return filepath.Clean(path)
-	}
-	return filepath.Join(dir, path)
 }

@@ -12,6 +12,7 @@ import (
 	"strings"
 	"time"
 
+	"github.com/gnaw-fuzz/gnaw/internal/git"
 	"github.com/gnaw-fuzz/gnaw/internal/mutation/switches"
 	"github.com/gnaw-fuzz/gnaw/internal/mutation/treecopy"
 	"github.com/gnaw-fuzz/gnaw/internal/toolchain"
@@ -39,7 +40,7 @@ func (r *run) takeWorkers(n int) ([]*worker, error) {
 			return nil, fmt.Errorf("mutants run in a copy of your files, which cannot be made: %w", err)
 		}
 		w := &worker{copy: files, user: tool}
-		files.Add(tool.Repository())
+		files.Add(git.Root(tool.Root))
 		if err := w.addModules(); err != nil {
 			return nil, errors.Join(err, files.Close())
 		}

@@ -5,6 +5,7 @@ import (
 	"context"
 	"encoding/json"
 	"fmt"
+	"path/filepath"
 	"slices"
 )
 
@@ -33,6 +34,16 @@ type Package struct {
 	Export string // the file of its compiled types, under -export
 
 	Error *struct{ Err string }
+}
+
+// Files returns the paths of the Go files that the package is built from, without its tests.
+func (p Package) Files() []string { return p.paths(p.GoFiles, p.CgoFiles) }
+
+func (p Package) paths(names ...[]string) (paths []string) {
+	for _, name := range slices.Concat(names...) {
+		paths = append(paths, filepath.Join(p.Dir, name))
+	}
+	return paths
 }
 
 // A Module is what `go list` says about a package's module.

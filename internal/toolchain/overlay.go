@@ -26,18 +26,12 @@ func (t *Tool) flag(name string) (value string) {
 
 // readOverlay reads the file that -overlay names in GOFLAGS, if any. Its paths start at the working directory.
 func (t *Tool) readOverlay() error {
-	abs := func(path string) string {
-		if path == "" || filepath.IsAbs(path) {
-			return path
-		}
-		return filepath.Join(t.Dir, path)
-	}
-	path := abs(t.flag("overlay"))
+	path := t.flag("overlay")
 	if path == "" {
 		return nil
 	}
 	var overlay struct{ Replace map[string]string }
-	data, err := os.ReadFile(path)
+	data, err := os.ReadFile(Abs(t.Dir, path))
 	if err == nil {
 		err = json.Unmarshal(data, &overlay)
 	}
@@ -46,7 +40,10 @@ func (t *Tool) readOverlay() error {
 	}
 	t.Overlay = map[string]string{}
 	for from, to := range overlay.Replace {
-		t.Overlay[filepath.Clean(abs(from))] = abs(to)
+		if to != "" {
+			to = Abs(t.Dir, to)
+		}
+		t.Overlay[Abs(t.Dir, from)] = to
 	}
 	return nil
 }

@@ -136,3 +136,19 @@ func (t *Tool) Output(ctx context.Context, args ...string) ([]byte, error) {
 	}
 	return nil, fmt.Errorf("go %s: %w", args[0], err)
 }
+
+// Relative returns a path from the module's root, with slashes.
+func (t *Tool) Relative(path string) string {
+	if rel, err := filepath.Rel(t.Root, path); err == nil {
+		path = rel
+	}
+	return filepath.ToSlash(path)
+}
+
+// Abs returns the absolute form of a path that starts at dir, unless it is absolute already.
+func Abs(dir, path string) string {
+	if filepath.IsAbs(path) {
+		return filepath.Clean(path)
+	}
+	return filepath.Join(dir, path)
+}

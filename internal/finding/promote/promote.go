@@ -109,7 +109,7 @@ func (p *promotion) promote(ctx context.Context, r *Result) error {
 	}
 	entry := p.earlierEntry()
 	if path, name, ok := p.folder.testOf(p.finding.ID); ok {
-		r.Test, r.File, r.Entry, r.Earlier = name, p.relative(path), p.relative(entry), true
+		r.Test, r.File, r.Entry, r.Earlier = name, p.ws.Tool.Relative(path), p.ws.Tool.Relative(entry), true
 		return p.rerun(ctx, r)
 	}
 	if err := p.replay(ctx); err != nil {
@@ -134,7 +134,7 @@ func (p *promotion) promote(ctx context.Context, r *Result) error {
 			return err
 		}
 	}
-	r.Entry = p.relative(entry)
+	r.Entry = p.ws.Tool.Relative(entry)
 	if why != nil {
 		r.NoTest = why.Error()
 		return nil
@@ -142,7 +142,7 @@ func (p *promotion) promote(ctx context.Context, r *Result) error {
 	if err := create(test.path, test.source); err != nil {
 		return err
 	}
-	r.Test, r.File, r.Outcome = test.name, p.relative(test.path), test.outcome
+	r.Test, r.File, r.Outcome = test.name, p.ws.Tool.Relative(test.path), test.outcome
 	return nil
 }
 
@@ -166,11 +166,4 @@ func (p *promotion) replay(ctx context.Context) error {
 // endsProcess reports whether the input has been seen to do what no test survives.
 func (p *promotion) endsProcess() bool {
 	return p.finding.Kind.Detector().EndsProcess || p.now != nil && p.now.Kind.Detector().EndsProcess
-}
-
-func (p *promotion) relative(path string) string {
-	if rel, err := filepath.Rel(p.ws.Tool.Root, path); err == nil {
-		path = rel
-	}
-	return filepath.ToSlash(path)
 }

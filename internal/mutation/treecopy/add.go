@@ -5,6 +5,8 @@ import (
 	"os"
 	"path/filepath"
 	"slices"
+
+	"github.com/gnaw-fuzz/gnaw/internal/toolchain"
 )
 
 const (
@@ -114,23 +116,15 @@ func special(info fs.FileInfo) bool { return info.Mode().Type()&^(fs.ModeDir|fs.
 // redirect makes a link lead to the copy of its target, even of one that does not exist: a write would create it.
 func (c *Copy) redirect(n *node) {
 	text, _ := os.Readlink(n.original) // If it has just gone, the link leads to its own directory.
-	target := resolve(filepath.Dir(n.original), text)
+	target := toolchain.Abs(filepath.Dir(n.original), text)
 	if info, err := os.Stat(target); err == nil && special(info) {
 		n.link = target // such as /dev/null
 		return
 	}
 	n.target, n.link = target, c.Path(target)
-	if text != "" && resolve(filepath.Dir(n.path), text) == n.link {
+	if text != "" && toolchain.Abs(filepath.Dir(n.path), text) == n.link {
 		n.link = text
 	}
-}
-
-// resolve returns the absolute form of a path that is read from dir.
-func resolve(dir, path string) string {
-	if filepath.IsAbs(path) {
-		return filepath.Clean(path)
-	}
-	return filepath.Join(dir, path)
 }
 
 // fill adds all that a directory holds, and what its links lead to.

@@ -3,7 +3,8 @@ package treecopy
 import (
 	"os"
 	"path/filepath"
-	"strings"
+
+	"github.com/gnaw-fuzz/gnaw/internal/git"
 )
 
 // addGit adds a .git, so that git works in the copy and changes only the copy.
@@ -12,18 +13,12 @@ func (c *Copy) addGit(n *node) {
 		c.addGitDir(n)
 		return
 	}
-	// In a submodule or a second work tree, it is a file that names the directory.
-	text, _ := os.ReadFile(n.original) // One that cannot be read names none.
-	name, ok := strings.CutPrefix(strings.TrimSpace(string(text)), "gitdir: ")
-	if !ok {
+	own, common := git.Dirs(n.original)
+	if own == "" {
 		return
 	}
-	dir := resolve(filepath.Dir(n.original), name)
-	n.original, n.content = "", []byte("gitdir: "+c.Path(dir)+"\n")
-	if common, err := os.ReadFile(filepath.Join(dir, "commondir")); err == nil {
-		dir = resolve(dir, strings.TrimSpace(string(common)))
-	}
-	if n := c.find(dir); n != nil && n.mode.IsDir() {
+	n.original, n.content = "", []byte("gitdir: "+c.Path(own)+"\n")
+	if n := c.find(common); n != nil && n.mode.IsDir() {
 		c.addGitDir(n)
 	}
 }

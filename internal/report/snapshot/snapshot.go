@@ -15,6 +15,7 @@ import (
 	"github.com/gnaw-fuzz/gnaw/internal/campaign/history"
 	"github.com/gnaw-fuzz/gnaw/internal/cover"
 	"github.com/gnaw-fuzz/gnaw/internal/finding"
+	"github.com/gnaw-fuzz/gnaw/internal/git"
 	"github.com/gnaw-fuzz/gnaw/internal/mutation"
 	"github.com/gnaw-fuzz/gnaw/internal/target"
 	"github.com/gnaw-fuzz/gnaw/internal/workspace"
@@ -69,7 +70,7 @@ func (o *Snapshot) Open() []Finding {
 // Read reads the store. It is an error if nothing has run yet.
 func Read(ws *workspace.Workspace, warn func(string)) (*Snapshot, error) {
 	root := ws.Tool.Root
-	o := &Snapshot{Name: filepath.Base(root), root: root, repository: ws.Tool.Repository()}
+	o := &Snapshot{Name: filepath.Base(root), root: root, repository: git.Root(ws.Tool.Root)}
 	var err error
 	if o.records, err = history.Load(ws.Store, warn); err != nil {
 		return nil, err
