@@ -155,7 +155,7 @@ func newIgnore() *cobra.Command {
 			case err != nil:
 				return err
 			case added:
-				fmt.Printf("%s is now in %s. Commit that file.\n", f.ID, finding.IgnoreFile)
+				fmt.Printf("%s is now in %s. Commit that file.\n", f.OwnID(), finding.IgnoreFile)
 			default:
 				fmt.Printf("%s is in %s already: %s\n", f.ID, finding.IgnoreFile, report.Line(k.ignored.Reason(f)))
 			}

@@ -22,15 +22,15 @@ type Ignored map[string]string
 
 // Reason returns why the finding is ignored, or "".
 func (ig Ignored) Reason(f Finding) string {
-	return cmp.Or(ig[f.ID], ig[f.ownID()], ig[f.LineID()], ig[idOf(f.Key(), cmp.Or(f.Reporter, f.Bug))])
+	return cmp.Or(ig[f.ID], ig[f.OwnID()], ig[f.LineID()], ig[idOf(f.Key(), cmp.Or(f.Reporter, f.Bug))])
 }
 
 // Has reports whether the finding is ignored.
 func (ig Ignored) Has(f Finding) bool { return ig.Reason(f) != "" }
 
-// ownID returns the ID that ignores this finding and no other. It differs from ID where a stored finding keeps the ID
+// OwnID returns the ID that ignores this finding and no other. It differs from ID where a stored finding keeps the ID
 // of its whole line.
-func (f Finding) ownID() string {
+func (f Finding) OwnID() string {
 	if f.ID == f.LineID() {
 		return idOf(f.Key(), f.Identity())
 	}
@@ -84,7 +84,7 @@ func Ignore(root string, f Finding, reason string) (added bool, err error) {
 		if added = !ignored.Has(f); !added {
 			return data, nil
 		}
-		return withEntry(data, fmt.Sprintf("\n# %s %q\n%s %s\n", f.Key(), f.Title, f.ownID(), reason)), nil
+		return withEntry(data, fmt.Sprintf("\n# %s %q\n%s %s\n", f.Key(), f.Title, f.OwnID(), reason)), nil
 	})
 	return added && err == nil, err
 }

@@ -5,6 +5,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"maps"
 	"slices"
 	"sync"
 	"time"
@@ -286,5 +287,21 @@ func (t *Triage) Close() ([]Finding, error) {
 	for _, f := range t.findings {
 		findings, err = append(findings, *f), cmp.Or(err, Save(t.Workspace.Store, *f))
 	}
+	t.nameIgnoredLines()
 	return findings, err
+}
+
+// nameIgnoredLines says where one ID ignores several causes, of which whoever wrote it may have known only one.
+func (t *Triage) nameIgnoredLines() {
+	causes := map[string]int{}
+	for _, f := range t.findings {
+		if t.Ignored[f.LineID()] != "" {
+			causes[f.LineID()]++
+		}
+	}
+	for _, id := range slices.Sorted(maps.Keys(causes)) {
+		if causes[id] > 1 {
+			t.Warn(fmt.Sprintf("%s in %s ignores %d causes on one line of %s: `gnaw findings` lists them", id, IgnoreFile, causes[id], t.Target.Key))
+		}
+	}
 }
