@@ -82,6 +82,9 @@ func (c *check) survey(tb testing.TB, inputs [][]byte) property.Reply {
 	}
 	for _, e := range t.stats.expected.unmet() {
 		reply.Labels["warning: "+e.String()] = t.stats.cases
+		if e.Share == 0 { // A corpus is no fair sample of the cases, so a share of it says little.
+			reply.Warnings = append(reply.Warnings, e.String())
+		}
 	}
 	return reply
 }

@@ -95,9 +95,18 @@ func (c *Client) count(e *exchange) {
 		expect(0.5, "few requests were valid by the spec", func() bool { return c.options.Spec.checkRequest(e, c.options.Header) == nil })
 		expect(0.1, "few requests were valid to the handler", func() bool { return !malformed })
 	}
-	if e.route != "" && !malformed {
-		expect(0, "no request got past 401, 403 or 404", func() bool {
-			return past || !slices.Contains([]int{http.StatusUnauthorized, http.StatusForbidden, http.StatusNotFound}, status)
-		})
+	if malformed {
+		return
+	}
+	const shutOut = "no request got past 401, 403 or 404"
+	gotIn := func() bool {
+		return past || !slices.Contains([]int{http.StatusUnauthorized, http.StatusForbidden, http.StatusNotFound}, status)
+	}
+	if e.route != "" {
+		expect(0, shutOut, gotIn)
+	}
+	if c.options.Spec == nil {
+		// A request that middleware turns away reaches no mux, and so has no route.
+		c.extension.Expect(extension.Expectation{Warning: shutOut}, gotIn)
 	}
 }

@@ -135,6 +135,7 @@ func Run(ctx context.Context, ws *workspace.Workspace, o Options, observer Obser
 	}
 
 	c.fuzz(ctx)
+	c.warnUntested(ctx)
 
 	result := Result{Seed: o.Seed, Interrupted: ctx.Err() != nil, LeftOut: append([]target.Hidden{}, listing.Hidden...)}
 	c.collect(&result)

@@ -80,6 +80,8 @@ type Reply struct {
 	// Cases is the number of surveyed inputs that were not discarded, and Labels how many had each label.
 	Cases  int            `json:"cases,omitempty"`
 	Labels map[string]int `json:"labels,omitempty"`
+	// Warnings say what none of those inputs did that the property expects of some.
+	Warnings []string `json:"warnings,omitempty"`
 }
 
 // Draw is a named value, or a state machine's step with the name "step N".
