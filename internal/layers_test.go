@@ -21,7 +21,7 @@ var layers = strings.Fields(`
 	internal/worker/cause internal/worker/trace internal/worker/edges internal/worker/wire internal/worker/inputgen internal/worker/search
 	internal/worker internal/worker/libfuzzer
 
-	internal/toolchain/proc internal/toolchain internal/git internal/store/archive
+	internal/toolchain/proc internal/toolchain internal/git internal/gosrc internal/store/archive
 	internal/target internal/target/dict internal/mutation/treecopy internal/store
 	internal/toolchain/build internal/testrun internal/detect internal/workspace internal/finding/replay internal/ci/ossfuzz
 	internal/finding internal/engine/gofuzz internal/engine internal/campaign internal/campaign/history

@@ -10,6 +10,7 @@ import (
 	"strings"
 
 	"github.com/gnaw-fuzz/gnaw/internal/finding"
+	"github.com/gnaw-fuzz/gnaw/internal/gosrc"
 )
 
 // describe fills in all of a result but its targets.
@@ -37,15 +38,14 @@ func (p *program) describe(r *Result, findings []finding.Finding) {
 	}
 }
 
+// isExported reports whether a function is, or both a method and its type.
 func (f *function) isExported() bool {
-	receiver := receiverName(f.decl)
-	return f.decl.Name.IsExported() && (receiver == "" || ast.IsExported(receiver))
+	return f.decl.Name.IsExported() && ast.IsExported(gosrc.FuncName(f.decl))
 }
 
 // isOwnAPI leaves out the internal packages of dependencies, which no target here could call.
 func (p *program) isOwnAPI(path string) bool {
-	module := p.packages[path].Module
-	return module != nil && module.Main || !strings.Contains(path+"/", "/internal/")
+	return p.packages[path].InMainModule() || !strings.Contains(path+"/", "/internal/")
 }
 
 // textType matches the types that carry a caller's text or bytes.

@@ -2,9 +2,7 @@ package cover
 
 import (
 	"cmp"
-	"errors"
 	"go/ast"
-	"go/parser"
 	"go/token"
 	"go/types"
 	"maps"
@@ -14,17 +12,16 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/gnaw-fuzz/gnaw/internal/gosrc"
 	"github.com/gnaw-fuzz/gnaw/internal/toolchain"
 )
 
 // A program is the measured source, with its coverage and enough of its types to tell what calls what.
 type program struct {
 	root      string
-	packages  map[string]toolchain.Package
+	packages  toolchain.Graph
 	profile   *union
-	fset      *token.FileSet
 	info      *types.Info
-	checked   map[string]*types.Package
 	files     map[string]*source // by [File.Name]
 	functions []*function
 	byObject  map[types.Object]*function
@@ -34,8 +31,7 @@ type program struct {
 // A source is a parsed file.
 type source struct {
 	File
-	syntax *ast.File
-	tokens *token.File
+	parsed *gosrc.File
 	lines  []string
 	// remapped is set if //line directives may have moved its blocks away from their text.
 	remapped bool
@@ -53,18 +49,20 @@ type function struct {
 var lineDirective = regexp.MustCompile(`(?m)^//line \S`)
 
 // load reads the packages. One that no profile mentions is added to the profile as never reached.
-func load(root string, packages map[string]toolchain.Package, profile *union) *program {
+//
+// No other package is read: the calls between measured functions resolve without them. That needs no build, and works
+// whatever the toolchain's release.
+func load(root string, packages toolchain.Graph, profile *union) *program {
+	// The compiler has said what is wrong with a file that does not parse, if any target needs it.
+	loaded, _ := gosrc.Load(packages, os.ReadFile, slices.Sorted(maps.Keys(packages))...)
 	p := &program{
-		root: root, packages: packages, profile: profile,
-		fset:     token.NewFileSet(),
-		info:     &types.Info{Defs: map[*ast.Ident]types.Object{}, Uses: map[*ast.Ident]types.Object{}},
-		checked:  map[string]*types.Package{},
+		root: root, packages: packages, profile: profile, info: loaded.Info,
 		files:    map[string]*source{},
 		byObject: map[types.Object]*function{},
 		methods:  map[string][]*function{},
 	}
-	for _, path := range slices.Sorted(maps.Keys(packages)) {
-		_, _ = p.Import(path) // Only a package that is not measured is an error.
+	for _, f := range loaded.Files {
+		p.addFile(f)
 	}
 	for _, f := range p.functions {
 		if f.Covered == 0 {
@@ -74,48 +72,14 @@ func load(root string, packages map[string]toolchain.Package, profile *union) *p
 	return p
 }
 
-// Import checks a measured package, and refuses any other. The checker goes on without those, and still resolves the
-// calls between measured functions. That needs no build, and works whatever the toolchain's release.
-func (p *program) Import(path string) (*types.Package, error) {
-	pkg, measured := p.packages[path]
-	if checked, begun := p.checked[path]; checked != nil {
-		return checked, nil
-	} else if begun || !measured {
-		return nil, errors.New("not measured, or in an import cycle")
+func (p *program) addFile(parsed *gosrc.File) {
+	name := parsed.Package.Path() + "/" + filepath.Base(parsed.Path)
+	f := &source{
+		File:   File{Name: name, Path: cmp.Or(relative(p.root, parsed.Path), name), Disk: parsed.Path, Source: parsed.Source},
+		parsed: parsed, lines: strings.Split(parsed.Source, "\n"), remapped: lineDirective.MatchString(parsed.Source),
 	}
-	p.checked[path] = nil
-	var files []*source
-	var syntax []*ast.File
-	for _, name := range slices.Concat(pkg.GoFiles, pkg.CgoFiles) {
-		// The compiler has said what is wrong with a file that does not parse, if any target needs it.
-		if f, err := p.parse(path+"/"+name, filepath.Join(pkg.Dir, name)); err == nil {
-			files, syntax = append(files, f), append(syntax, f.syntax)
-		}
-	}
-	config := types.Config{Importer: p, FakeImportC: true, Error: func(error) {}}
-	p.checked[path], _ = config.Check(path, p.fset, syntax, p.info)
-	for _, f := range files {
-		for _, decl := range f.syntax.Decls {
-			if fn, ok := decl.(*ast.FuncDecl); ok && fn.Body != nil && fn.Name.Name != "_" {
-				p.declare(path, f, fn)
-			}
-		}
-	}
-	return p.checked[path], nil
-}
-
-func (p *program) parse(name, disk string) (*source, error) {
-	text, err := os.ReadFile(disk)
-	if err != nil {
-		return nil, err
-	}
-	f := &source{File: File{Name: name, Path: cmp.Or(relative(p.root, disk), name), Disk: disk, Source: string(text)}}
-	if f.syntax, err = parser.ParseFile(p.fset, disk, text, parser.SkipObjectResolution); err != nil {
-		return nil, err
-	}
-	f.tokens, f.lines, f.remapped = p.fset.File(f.syntax.Package), strings.Split(f.Source, "\n"), lineDirective.Match(text)
 	if p.profile.files[name] == nil && !f.remapped {
-		ast.Inspect(f.syntax, func(n ast.Node) bool {
+		ast.Inspect(parsed.Syntax, func(n ast.Node) bool {
 			body, ok := n.(*ast.BlockStmt)
 			if ok {
 				p.profile.add(name, Block{Span: f.span(body), Statements: countStatements(body)})
@@ -124,16 +88,17 @@ func (p *program) parse(name, disk string) (*source, error) {
 		})
 	}
 	f.Blocks, p.files[name] = p.profile.blocks(name), f
-	return f, nil
+	for _, fn := range parsed.Funcs() {
+		if fn.Body != nil && fn.Name.Name != "_" {
+			p.declare(f, fn)
+		}
+	}
 }
 
-func (p *program) declare(pkg string, file *source, decl *ast.FuncDecl) {
+func (p *program) declare(file *source, decl *ast.FuncDecl) {
 	span := file.span(decl)
-	f := &function{pkg: pkg, file: file, decl: decl}
-	f.Name, f.Place = file.syntax.Name.Name+"."+decl.Name.Name, Place{file.Path, span.Start.Line}
-	if receiver := receiverName(decl); receiver != "" {
-		f.Name = file.syntax.Name.Name + "." + receiver + "." + decl.Name.Name
-	}
+	f := &function{pkg: file.parsed.Package.Path(), file: file, decl: decl}
+	f.Name, f.Place = file.parsed.Syntax.Name.Name+"."+gosrc.FuncName(decl), Place{file.Path, span.Start.Line}
 	for _, b := range file.Blocks[file.before(span.Start):file.before(span.End)] {
 		f.Add(b)
 	}
@@ -177,7 +142,7 @@ func (p *program) implementations(object *types.Func) (found []*function) {
 }
 
 func (f *source) position(pos token.Pos) Position {
-	p := f.tokens.PositionFor(pos, false)
+	p := f.parsed.Position(pos)
 	return Position{p.Line, p.Column}
 }
 
@@ -200,14 +165,6 @@ func countStatements(node ast.Node) (count int) {
 		}
 	}
 	return count
-}
-
-func receiverName(decl *ast.FuncDecl) string {
-	if decl.Recv.NumFields() == 0 {
-		return ""
-	}
-	name, _, _ := strings.Cut(strings.Trim(types.ExprString(decl.Recv.List[0].Type), "(*)"), "[")
-	return name
 }
 
 // relative returns a path from root, with slashes, or "" if it lies outside.

@@ -3,10 +3,7 @@ package cover
 import (
 	"context"
 	"fmt"
-	"maps"
-	"path/filepath"
 	"slices"
-	"strings"
 
 	"github.com/gnaw-fuzz/gnaw/internal/target"
 	"github.com/gnaw-fuzz/gnaw/internal/toolchain"
@@ -14,8 +11,8 @@ import (
 
 // A scope is the code that is measured: the module's packages and the included ones.
 type scope struct {
-	packages map[string]toolchain.Package // by import path
-	binaries map[string]linkage           // by the import path of a package with targets
+	packages toolchain.Graph
+	binaries map[string]linkage // by the import path of a package with targets
 }
 
 // A linkage is what a test binary holds.
@@ -25,12 +22,12 @@ type linkage struct {
 }
 
 func newScope(ctx context.Context, tool *toolchain.Tool, o Options, targets []target.Target) (scope, error) {
-	s := scope{packages: map[string]toolchain.Package{}, binaries: map[string]linkage{}}
-	g, err := newGraph(ctx, tool, o.Patterns)
+	s := scope{packages: toolchain.Graph{}, binaries: map[string]linkage{}}
+	g, err := tool.Graph(ctx, tool.Patterns(o.Patterns)...)
 	if err != nil {
 		return s, err
 	}
-	included, err := g.match(ctx, tool, o.Include)
+	included, err := match(ctx, tool, g, o.Include)
 	if err != nil {
 		return s, err
 	}
@@ -39,18 +36,20 @@ func newScope(ctx context.Context, tool *toolchain.Tool, o Options, targets []ta
 			continue
 		}
 		var l linkage
-		for _, path := range g.linked(t.Package) {
-			isLibrary := target.IsLibrary(path) && path != t.Package
+		g.Walk(t.Package, func(p toolchain.Package) bool {
+			// What only gnaw's library imports is not the target's code.
+			isLibrary := target.IsLibrary(p.ImportPath) && p.ImportPath != t.Package
 			l.hasLibrary = l.hasLibrary || isLibrary
-			if p := g[path]; included[path] || !isLibrary && p.Module != nil && p.Module.Main {
-				l.measured, s.packages[path] = append(l.measured, path), p
+			if included[p.ImportPath] || !isLibrary && p.InMainModule() {
+				l.measured, s.packages[p.ImportPath] = append(l.measured, p.ImportPath), p
 			}
-		}
+			return !isLibrary
+		})
 		s.binaries[t.Package] = l
 	}
 	// A package that no target links is reached by none. That is news only if every target was asked.
 	for path, p := range g {
-		if o.Filter == nil && len(p.Match) > 0 && p.Module != nil && p.Module.Main {
+		if o.Filter == nil && len(p.Match) > 0 && p.InMainModule() {
 			s.packages[path] = p
 		}
 	}
@@ -61,8 +60,8 @@ func newScope(ctx context.Context, tool *toolchain.Tool, o Options, targets []ta
 // other code would run than the user's.
 func (s scope) checkOverlay(tool *toolchain.Tool) error {
 	for _, p := range s.packages {
-		for _, name := range slices.Concat(p.GoFiles, p.CgoFiles) {
-			if path := filepath.Join(p.Dir, name); tool.Overlay[path] != "" {
+		for _, path := range p.SourcePaths() {
+			if tool.Overlay[path] != "" {
 				return fmt.Errorf("the -overlay in GOFLAGS replaces %s, and Go cannot measure the coverage of such a file", path)
 			}
 		}
@@ -70,38 +69,8 @@ func (s scope) checkOverlay(tool *toolchain.Tool) error {
 	return nil
 }
 
-// A graph holds some packages with all that they and their tests import, by import path.
-type graph map[string]toolchain.Package
-
-func newGraph(ctx context.Context, tool *toolchain.Tool, patterns []string) (graph, error) {
-	packages, err := tool.List(ctx, append([]string{"-deps", "-test", "--"}, tool.Patterns(patterns)...)...)
-	g := graph{}
-	for _, p := range packages {
-		// A name such as "p [p.test]" is a package compiled again for a test. The plain one is listed first, if at all.
-		path, _, _ := strings.Cut(p.ImportPath, " ")
-		if _, known := g[path]; !known && p.ForTest != strings.TrimSuffix(path, "_test") && !strings.HasSuffix(path, ".test") {
-			g[path] = p
-		}
-	}
-	return g, err
-}
-
-// linked returns the packages in a package's test binary, except those that only gnaw's library needs.
-func (g graph) linked(pkg string) []string {
-	seen := map[string]bool{pkg: true}
-	queue := slices.Concat(g[pkg].Imports, g[pkg].TestImports, g[pkg].XTestImports)
-	for ; len(queue) > 0; queue = queue[1:] {
-		path, _, _ := strings.Cut(queue[0], " ")
-		if !seen[path] && !target.IsLibrary(path) {
-			queue = append(queue, g[path].Imports...)
-		}
-		seen[path] = true
-	}
-	return slices.Sorted(maps.Keys(seen))
-}
-
 // match returns the packages of the graph that the patterns name. Each pattern must name one.
-func (g graph) match(ctx context.Context, tool *toolchain.Tool, patterns []string) (map[string]bool, error) {
+func match(ctx context.Context, tool *toolchain.Tool, g toolchain.Graph, patterns []string) (map[string]bool, error) {
 	matched := map[string]bool{}
 	for _, pattern := range patterns {
 		packages, err := tool.List(ctx, "-find", "--", pattern)

@@ -3,16 +3,14 @@ package detect
 import (
 	"context"
 	"go/ast"
-	"go/parser"
 	"go/token"
 	"go/types"
-	"path/filepath"
 	"regexp"
 	"slices"
 	"strconv"
-	"strings"
 	"sync"
 
+	"github.com/gnaw-fuzz/gnaw/internal/gosrc"
 	"github.com/gnaw-fuzz/gnaw/internal/target"
 	"github.com/gnaw-fuzz/gnaw/internal/toolchain"
 	"github.com/gnaw-fuzz/gnaw/internal/worker/cause"
@@ -32,48 +30,38 @@ var (
 // package. It fails only where the package does not build, and the index is then empty.
 func (d *Diagnoser) Messages(t target.Target) *cause.Index {
 	index, _ := d.indexes.LoadOrStore([2]string{t.Package, d.tool.Tags}, sync.OnceValue(func() *cause.Index {
-		packages, _ := d.tool.List(context.Background(), "-deps", "-test", t.Package)
+		graph, _ := d.tool.Graph(context.Background(), t.Package)
 		var messages []cause.Message
-		for _, p := range imported(packages, t.Package) {
-			names := slices.Concat(p.GoFiles, p.CgoFiles)
+		graph.Walk(t.Package, func(p toolchain.Package) bool {
+			if onlyReports(p) {
+				return false
+			}
+			paths, own := p.SourcePaths(), p.InMainModule() && (p.ImportPath == t.Package || !target.IsLibrary(p.ImportPath))
 			if p.ImportPath == t.Package {
-				names = slices.Concat(names, p.TestGoFiles, p.XTestGoFiles)
+				paths = append(paths, p.TestPaths()...)
 			}
-			own := p.Module != nil && p.Module.Main && (p.ImportPath == t.Package || !target.IsLibrary(p.ImportPath))
-			for _, name := range names {
-				messages = append(messages, d.fileMessages(filepath.Join(p.Dir, name), own)...)
+			for _, path := range paths {
+				if file, _ := gosrc.Read(d.tool, path); file != nil { // The build reports what is wrong with it.
+					messages = append(messages, fileMessages(file.Syntax, own)...)
+				}
 			}
-		}
+			return true
+		})
 		return cause.NewIndex(messages)
 	}))
 	return index.(func() *cause.Index)()
 }
 
-// imported returns a package and all that it and its tests import, except what reports failures rather than causes
-// them: the runtime, package testing, and other modules' assertions.
-func imported(packages []toolchain.Package, root string) (reached []toolchain.Package) {
-	unread := map[string]toolchain.Package{}
-	for _, p := range packages {
-		asserts := slices.Contains(p.Imports, "testing") && (p.Module == nil || !p.Module.Main) && !target.IsLibrary(p.ImportPath)
-		if path, _, _ := strings.Cut(p.ImportPath, " ["); unread[path].Dir == "" && !asserts && path != "runtime" && path != "testing" {
-			unread[path] = p
-		}
-	}
-	for queue := slices.Concat([]string{root}, unread[root].TestImports, unread[root].XTestImports); len(queue) > 0; queue = queue[1:] {
-		path, _, _ := strings.Cut(queue[0], " [")
-		if p, ok := unread[path]; ok {
-			delete(unread, path)
-			reached, queue = append(reached, p), append(queue, p.Imports...)
-		}
-	}
-	return reached
+// onlyReports reports whether a package tells of failures rather than causes them, as the runtime, package testing and
+// other modules' assertions do.
+func onlyReports(p toolchain.Package) bool {
+	asserts := slices.Contains(p.Imports, "testing") && !p.InMainModule() && !target.IsLibrary(p.ImportPath)
+	return asserts || p.ImportPath == "runtime" || p.ImportPath == "testing"
 }
 
 // fileMessages returns the phrases with which a file describes errors. In the user's own code any phrase may be one,
 // and so may one word that an error is made of.
-func (d *Diagnoser) fileMessages(path string, own bool) (messages []cause.Message) {
-	text, _ := d.tool.ReadFile(path)
-	file, _ := parser.ParseFile(token.NewFileSet(), path, string(text), parser.SkipObjectResolution) // The build has read it.
+func fileMessages(file *ast.File, own bool) (messages []cause.Message) {
 	ast.PreorderStack(file, nil, func(node ast.Node, stack []ast.Node) bool {
 		if m, whole := literalMessage(node); m != nil {
 			isPhrase := twoWords.MatchString(m.String())

@@ -4,8 +4,6 @@ import (
 	"cmp"
 	"fmt"
 	"go/ast"
-	"go/parser"
-	"go/token"
 	"go/types"
 	"os"
 	"path/filepath"
@@ -14,9 +12,9 @@ import (
 	"strings"
 	"sync"
 
-	"github.com/gnaw-fuzz/gnaw/internal/worker/cause"
-
+	"github.com/gnaw-fuzz/gnaw/internal/gosrc"
 	"github.com/gnaw-fuzz/gnaw/internal/toolchain"
+	"github.com/gnaw-fuzz/gnaw/internal/worker/cause"
 )
 
 // A site is a frame with what the source says about its line.
@@ -53,8 +51,7 @@ type sources struct {
 }
 
 type sourceFile struct {
-	fset  *token.FileSet
-	ast   *ast.File
+	*gosrc.File
 	lines []string
 }
 
@@ -88,21 +85,15 @@ func (s *sources) read(path string) *sourceFile {
 	if !s.exists(path) {
 		return nil
 	}
-	text, err := s.tool.ReadFile(path)
+	f, err := gosrc.Read(s.tool, path)
 	if err != nil {
 		return nil
 	}
-	f := &sourceFile{fset: token.NewFileSet(), lines: strings.Split(string(text), "\n")}
-	if f.ast, err = parser.ParseFile(f.fset, path, text, parser.SkipObjectResolution); err != nil {
-		return nil
-	}
-	return f
+	return &sourceFile{f, strings.Split(f.Source, "\n")}
 }
 
-func (f *sourceFile) line(pos token.Pos) int { return f.fset.PositionFor(pos, false).Line }
-
 func (f *sourceFile) covers(n ast.Node, line int) bool {
-	return n != nil && f.line(n.Pos()) <= line && line <= f.line(n.End())
+	return n != nil && f.Line(n.Pos()) <= line && line <= f.Line(n.End())
 }
 
 var (
@@ -115,14 +106,14 @@ var (
 func (f *sourceFile) describe(position Frame) site {
 	s := site{Frame: position}
 	s.Source = strings.TrimSpace(f.lines[s.Line-1])
-	s.Func = strings.TrimSuffix(f.ast.Name.Name, "_test")
-	i := slices.IndexFunc(f.ast.Decls, func(d ast.Decl) bool { return f.covers(d, s.Line) })
+	s.Func = strings.TrimSuffix(f.Syntax.Name.Name, "_test")
+	i := slices.IndexFunc(f.Syntax.Decls, func(d ast.Decl) bool { return f.covers(d, s.Line) })
 	if i < 0 {
 		return s
 	}
-	decl := f.ast.Decls[i]
+	decl := f.Syntax.Decls[i]
 	s.Func += "." + declName(decl)
-	for _, earlier := range f.lines[f.line(decl.Pos())-1 : s.Line-1] {
+	for _, earlier := range f.lines[f.Line(decl.Pos())-1 : s.Line-1] {
 		if code(earlier) == code(s.Source) {
 			s.twins++
 		}
@@ -182,11 +173,7 @@ func failsForCaller(fn *ast.FuncDecl, call *ast.CallExpr) bool {
 func declName(decl ast.Decl) string {
 	switch decl := decl.(type) {
 	case *ast.FuncDecl:
-		if decl.Recv == nil || len(decl.Recv.List) == 0 {
-			return decl.Name.Name
-		}
-		receiver, _, _ := strings.Cut(strings.TrimPrefix(types.ExprString(decl.Recv.List[0].Type), "*"), "[")
-		return receiver + "." + decl.Name.Name
+		return gosrc.FuncName(decl)
 	case *ast.GenDecl:
 		if len(decl.Specs) == 1 {
 			if spec, ok := decl.Specs[0].(*ast.ValueSpec); ok {

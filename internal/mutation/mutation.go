@@ -127,9 +127,9 @@ func (r *run) mutate(ctx context.Context, listed toolchain.Package) error {
 	switch {
 	case listed.Error != nil:
 		return errors.New(listed.Error.Err)
-	case listed.Module == nil || !listed.Module.Main:
+	case !listed.InMainModule():
 		return errors.New("it is outside this module: run gnaw in a copy of its own module")
-	case !slices.ContainsFunc(listed.Files(), r.changes.HasFile):
+	case !slices.ContainsFunc(listed.SourcePaths(), r.changes.HasFile):
 		return nil
 	}
 	pkg, err := mutant.Load(ctx, r.ws.Tool, listed)

@@ -3,9 +3,7 @@ package mutation
 import (
 	"context"
 	"fmt"
-	"go/ast"
 	"go/doc"
-	"regexp"
 	"slices"
 	"sync"
 	"sync/atomic"
@@ -13,6 +11,7 @@ import (
 
 	"golang.org/x/sync/errgroup"
 
+	"github.com/gnaw-fuzz/gnaw/internal/gosrc"
 	"github.com/gnaw-fuzz/gnaw/internal/mutation/mutant"
 )
 
@@ -86,39 +85,25 @@ func (s *suite) prepare(ctx context.Context) (err error) {
 	return s.mapReach(ctx, startup, whole)
 }
 
-var testName = regexp.MustCompile(`^(Test|Fuzz)($|\P{Ll})`)
-
 func (s *suite) findTests() (tests []*test) {
 	for _, f := range s.pkg.Files {
-		if !f.Test {
+		if !f.IsTest() {
 			continue
 		}
 		runnable := map[string]bool{}
 		for _, e := range doc.Examples(f.Syntax) {
 			runnable["Example"+e.Name] = e.Output != "" || e.EmptyOutput
 		}
-		for _, decl := range f.Syntax.Decls {
-			fn, ok := decl.(*ast.FuncDecl)
-			if !ok || fn.Recv != nil || takesM(fn) {
-				continue
-			}
-			name := fn.Name.Name
-			if (testName.MatchString(name) || runnable[name]) && (s.Run == nil || s.Run.MatchString(name)) {
+		for _, fn := range f.Funcs() {
+			name := gosrc.FuncName(fn)
+			// The usual TestMain takes a *testing.M, and so is none of these.
+			isTest := gosrc.IsTestFunc(fn, "Test", "T") || gosrc.IsFuzzTarget(fn) || runnable[name]
+			if isTest && (s.Run == nil || s.Run.MatchString(name)) {
 				tests = append(tests, &test{Test: Test{Name: name, File: f.Path, Line: f.Line(fn.Pos())}})
 			}
 		}
 	}
 	return tests
-}
-
-// takesM tells the usual TestMain from a test of func main that has the same name.
-func takesM(fn *ast.FuncDecl) bool {
-	for n := range ast.Preorder(fn.Type) {
-		if id, ok := n.(*ast.Ident); ok && id.Name == "M" {
-			return true
-		}
-	}
-	return false
 }
 
 // baseline returns a passing run of the tests, after setting aside those that fail only because of the switches.

@@ -1,7 +1,6 @@
 package mutation
 
 import (
-	"encoding/json"
 	"errors"
 	"fmt"
 	"maps"
@@ -131,19 +130,15 @@ func (w *worker) install(v *variant) error {
 		return err
 	}
 	w.current = v
-	overlay, err := json.Marshal(struct{ Replace map[string]string }{w.overlay(v)})
-	if err != nil {
-		return err
-	}
-	return os.WriteFile(w.overlayFile(), overlay, 0o600)
+	_, err := build.Overlay{}.Write(w.copy.Dir, w.overlay(v))
+	return err
 }
 
 // tool returns the go command as it works on v in the copy.
 func (w *worker) tool(v *variant) *toolchain.Tool {
-	tool := *w.user
+	tool := w.user.WithEnv(w.env...).WithEnv(w.goflags(v))
 	tool.Dir, tool.Root, tool.Overlay = w.copy.Path(tool.Dir), w.copy.Path(tool.Root), w.overlay(v)
-	tool.Env = slices.Concat(tool.Env, w.env, []string{w.goflags(v)})
-	return &tool
+	return tool
 }
 
 // overlay returns the user's overlay for the copy. It leaves out the files that were replaced, which were made from it.
@@ -157,13 +152,11 @@ func (w *worker) overlay(v *variant) map[string]string {
 	return overlay
 }
 
-func (w *worker) overlayFile() string { return filepath.Join(w.copy.Dir, "overlay.json") }
-
 // goflags returns the GOFLAGS under which any go command builds v in the copy.
 func (w *worker) goflags(v *variant) string {
 	flags := append([]string{w.user.Flags}, v.Flags()...)
 	if w.user.Overlay != nil {
-		flag := "-overlay=" + w.overlayFile()
+		flag := "-overlay=" + filepath.Join(w.copy.Dir, build.OverlayFile)
 		if strings.Contains(flag, " ") {
 			flag = `"` + flag + `"`
 		}

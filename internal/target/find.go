@@ -4,11 +4,11 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"path/filepath"
 	"regexp"
 	"slices"
 	"strings"
 
+	"github.com/gnaw-fuzz/gnaw/internal/gosrc"
 	"github.com/gnaw-fuzz/gnaw/internal/toolchain"
 )
 
@@ -96,25 +96,22 @@ func (l Listing) Lookup(key Key) (Target, bool) {
 }
 
 func (l *Listing) add(tool *toolchain.Tool, p toolchain.Package) error {
-	testFiles := slices.Concat(p.TestGoFiles, p.XTestGoFiles)
+	testFiles := p.TestPaths()
 	if p.Error != nil && len(testFiles)+len(p.IgnoredGoFiles) == 0 && len(p.GoFiles) == 0 {
 		return errors.New(p.Error.Err)
 	}
 	var found []Target
-	for _, name := range testFiles {
-		targets, _, err := scan(tool, filepath.Join(p.Dir, name))
+	for _, path := range testFiles {
+		targets, _, err := scan(tool, p, path, gosrc.IsFuzzTarget)
 		if err != nil {
 			return err
 		}
 		found = append(found, targets...)
 	}
-	if len(found) > 0 && (p.Module == nil || !p.Module.Main) {
+	if len(found) > 0 && !p.InMainModule() {
 		return errors.New("it is outside this module: run gnaw in a copy of its own module")
 	}
-	for _, t := range found {
-		t.Package, t.Dir, t.ModuleDir = p.ImportPath, p.Dir, p.Module.Dir
-		l.Targets = append(l.Targets, t)
-	}
+	l.Targets = append(l.Targets, found...)
 	l.addHidden(tool, p)
 	return nil
 }

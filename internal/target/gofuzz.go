@@ -2,12 +2,11 @@ package target
 
 import (
 	"context"
-	"go/ast"
-	"go/types"
 	"path/filepath"
 	"slices"
 	"strings"
 
+	"github.com/gnaw-fuzz/gnaw/internal/gosrc"
 	"github.com/gnaw-fuzz/gnaw/internal/toolchain"
 )
 
@@ -24,27 +23,17 @@ func SearchGoFuzz(ctx context.Context, tool *toolchain.Tool, patterns []string) 
 	}
 	var l Listing
 	for _, p := range packages {
-		if p.Module == nil || !p.Module.Main {
+		if !p.InMainModule() {
 			continue
 		}
 		for _, name := range p.GoFiles {
-			found, _, err := scanFor(tool, filepath.Join(p.Dir, name), isGoFuzz)
+			found, _, err := scan(tool, p, filepath.Join(p.Dir, name), gosrc.IsGoFuzz)
 			if err != nil {
 				l.Broken = append(l.Broken, Broken{Package: p.ImportPath, Err: err})
 			}
-			for _, t := range found {
-				t.Package, t.Dir, t.ModuleDir, t.GoFuzz = p.ImportPath, p.Dir, p.Module.Dir, true
-				l.Targets = append(l.Targets, t)
-			}
+			l.Targets = append(l.Targets, found...)
 		}
 	}
 	slices.SortFunc(l.Targets, func(a, b Target) int { return a.Compare(b.Key) })
 	return l, nil
-}
-
-func isGoFuzz(fn *ast.FuncDecl) bool {
-	isOnly := func(fields *ast.FieldList, typ string) bool {
-		return fields.NumFields() == 1 && types.ExprString(fields.List[0].Type) == typ
-	}
-	return hasFuzzName(fn) && isOnly(fn.Type.Params, "[]byte") && isOnly(fn.Type.Results, "int")
 }

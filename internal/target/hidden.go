@@ -10,6 +10,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/gnaw-fuzz/gnaw/internal/gosrc"
 	"github.com/gnaw-fuzz/gnaw/internal/toolchain"
 )
 
@@ -49,16 +50,15 @@ func (l *Listing) addHidden(tool *toolchain.Tool, p toolchain.Package) {
 			continue
 		}
 		// A file that is no part of the build need not be well formed.
-		targets, needs, _ := scan(tool, filepath.Join(p.Dir, name))
+		targets, needs, _ := scan(tool, p, filepath.Join(p.Dir, name), gosrc.IsFuzzTarget)
 		if needs == "" {
 			// Its name ends in a system or an architecture.
 			stem := strings.TrimSuffix(name, "_test.go")
 			needs = stem[strings.LastIndexByte(stem, '_')+1:]
 		}
 		for _, t := range targets {
-			key := Key{p.ImportPath, t.Name}
-			if _, shown := l.Lookup(key); !shown {
-				l.Hidden = append(l.Hidden, Hidden{Key: key, Needs: needs})
+			if _, shown := l.Lookup(t.Key); !shown {
+				l.Hidden = append(l.Hidden, Hidden{Key: t.Key, Needs: needs})
 			}
 		}
 	}

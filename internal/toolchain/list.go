@@ -36,8 +36,14 @@ type Package struct {
 	Error *struct{ Err string }
 }
 
-// Files returns the paths of the Go files that the package is built from, without its tests.
-func (p Package) Files() []string { return p.paths(p.GoFiles, p.CgoFiles) }
+// SourcePaths returns the paths of the Go files that the package is built from, without its tests.
+func (p Package) SourcePaths() []string { return p.paths(p.GoFiles, p.CgoFiles) }
+
+// TestPaths returns the paths of its tests, the external ones last.
+func (p Package) TestPaths() []string { return p.paths(p.TestGoFiles, p.XTestGoFiles) }
+
+// InMainModule reports whether the package is the user's own, and not a dependency.
+func (p Package) InMainModule() bool { return p.Module != nil && p.Module.Main }
 
 func (p Package) paths(names ...[]string) (paths []string) {
 	for _, name := range slices.Concat(names...) {

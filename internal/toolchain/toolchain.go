@@ -12,6 +12,7 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"slices"
 	"strings"
 
 	"github.com/gnaw-fuzz/gnaw/internal/toolchain/proc"
@@ -66,24 +67,22 @@ func Find(ctx context.Context, dir string) (*Tool, error) {
 	if err := json.Unmarshal(out, &env); err != nil {
 		return nil, fmt.Errorf("reading go env: %w", err)
 	}
-	t.BuildCache = env.GOCACHE
 	if env.GOWORK != "off" {
 		t.Work = env.GOWORK
 	}
 	t.Version, _, _ = strings.Cut(strings.TrimPrefix(env.GOVERSION, "devel "), " ")
-	t.GOROOT, t.ModCache, t.Flags = env.GOROOT, env.GOMODCACHE, env.GOFLAGS
-	inWorkspace := env.GOWORK != "" && env.GOWORK != "off"
+	t.GOROOT, t.ModCache, t.BuildCache, t.Flags = env.GOROOT, env.GOMODCACHE, env.GOCACHE, env.GOFLAGS
 	switch {
 	case !t.AtLeast(oldest):
 		return nil, fmt.Errorf("%s has no fuzz targets: install Go 1.18 or later", t.Version)
 	case env.GOMOD != "" && env.GOMOD != os.DevNull:
 		t.Root, t.inModule = filepath.Dir(env.GOMOD), true
-	case inWorkspace:
+	case t.Work != "":
 		t.Root = filepath.Dir(env.GOWORK)
 	default:
 		return nil, fmt.Errorf("no go.mod in %s or above: run gnaw inside a module, or start one with `go mod init`", dir)
 	}
-	if inWorkspace {
+	if t.Work != "" {
 		if out, err = t.Output(ctx, "list", "-m", "-f={{.Dir}}"); err != nil {
 			return nil, err
 		}
@@ -109,6 +108,13 @@ func (t *Tool) TagFlags(extra ...string) []string {
 		return nil
 	}
 	return []string{"-tags=" + strings.Join(t.TagList(extra...), ",")}
+}
+
+// WithEnv returns a copy of the tool with more variables in its environment.
+func (t *Tool) WithEnv(env ...string) *Tool {
+	other := *t
+	other.Env = slices.Concat(t.Env, env)
+	return &other
 }
 
 // Command prepares a go command. Cancelling ctx ends it with all its compilers.

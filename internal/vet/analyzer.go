@@ -8,11 +8,12 @@ import (
 	"go/ast"
 	"go/token"
 	"go/types"
-	"regexp"
 	"strings"
 
 	"golang.org/x/tools/go/analysis"
 	"golang.org/x/tools/go/types/typeutil"
+
+	"github.com/gnaw-fuzz/gnaw/internal/gosrc"
 )
 
 // Analyzer reports tests that cannot fail.
@@ -109,12 +110,9 @@ func (p *pass) inTestFile(n interface{ Pos() token.Pos }) bool {
 	return strings.HasSuffix(p.Fset.PositionFor(n.Pos(), false).Filename, "_test.go")
 }
 
-var startsWord = regexp.MustCompile(`^($|\P{Ll})`)
-
 // isEntry reports whether go test calls fn, as func PrefixXxx(*testing.Handle).
 func (p *pass) isEntry(fn *ast.FuncDecl, prefix, handle string) bool {
-	rest, ok := strings.CutPrefix(fn.Name.Name, prefix)
-	return ok && startsWord.MatchString(rest) && fn.Recv == nil && fn.Body != nil && fn.Type.Params.NumFields() == 1 &&
+	return gosrc.HasTestName(fn, prefix) && fn.Body != nil && fn.Type.Params.NumFields() == 1 &&
 		typeName(p.TypesInfo.TypeOf(fn.Type.Params.List[0].Type)) == "testing."+handle
 }
 

@@ -8,6 +8,8 @@ import (
 	"regexp"
 	"slices"
 	"strings"
+
+	"github.com/gnaw-fuzz/gnaw/internal/gosrc"
 )
 
 // checks is a set of the ways in which some code can fail a test.
@@ -205,7 +207,7 @@ func (s *search) handle(id *ast.Ident, stack []ast.Node) {
 			return
 		}
 	case *ast.AssignStmt:
-		if isBlank(parent.Lhs[0]) {
+		if gosrc.IsBlank(parent.Lhs[0]) {
 			return
 		}
 	case *ast.CallExpr:
@@ -234,11 +236,6 @@ func enclosingLiteral(stack []ast.Node) *ast.CompositeLit {
 	}
 	literal, _ := parent.(*ast.CompositeLit)
 	return literal
-}
-
-func isBlank(e ast.Expr) bool {
-	id, ok := e.(*ast.Ident)
-	return ok && id.Name == "_"
 }
 
 // fails records a failure, by the innermost condition that leads to it.

@@ -5,6 +5,8 @@ import (
 	"go/token"
 	"go/types"
 	"slices"
+
+	"github.com/gnaw-fuzz/gnaw/internal/gosrc"
 )
 
 // comparers holds the functions that compare two arguments, with the position of the first.
@@ -46,11 +48,7 @@ func (p *pass) compared(n ast.Node) (a, b ast.Expr) {
 }
 
 func isPlain(t types.Type) bool {
-	if t == nil {
-		return false
-	}
-	basic, ok := t.Underlying().(*types.Basic)
-	return ok && basic.Info()&(types.IsInteger|types.IsString|types.IsBoolean) != 0
+	return gosrc.IsBasic(t, types.IsInteger|types.IsString|types.IsBoolean)
 }
 
 // isSame reports whether a and b are one variable, or one is an unchanged copy of the other.

@@ -4,6 +4,8 @@ import (
 	"go/ast"
 	"go/types"
 	"slices"
+
+	"github.com/gnaw-fuzz/gnaw/internal/gosrc"
 )
 
 // A fuzz target needs no assertion: that its code does not panic is an oracle. It does need an input.
@@ -39,7 +41,7 @@ func (p *pass) uses(body ast.Node, v types.Object, visit func(id *ast.Ident, par
 		if id, ok := n.(*ast.Ident); ok && v != nil && p.TypesInfo.Uses[id] == v {
 			parent := stack[len(stack)-1]
 			s, assigned := parent.(*ast.AssignStmt)
-			if !assigned || slices.ContainsFunc(s.Lhs, func(e ast.Expr) bool { return !isBlank(e) }) {
+			if !assigned || slices.ContainsFunc(s.Lhs, func(e ast.Expr) bool { return !gosrc.IsBlank(e) }) {
 				found = found || visit(id, parent)
 			}
 		}

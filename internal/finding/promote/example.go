@@ -11,6 +11,7 @@ import (
 	"strings"
 
 	"github.com/gnaw-fuzz/gnaw/internal/finding"
+	"github.com/gnaw-fuzz/gnaw/internal/gosrc"
 	"github.com/gnaw-fuzz/gnaw/internal/property"
 	"github.com/gnaw-fuzz/gnaw/internal/target"
 )
@@ -36,7 +37,7 @@ type writer struct {
 // draft writes the target's function as a test, followed by a copy of each helper that needs a *testing.F.
 func (e *example) draft(s style) (draft, error) {
 	a := &analysis{source: e.source, wholeSetup: s.wholeSetup, functions: map[*ast.FuncDecl]*function{}}
-	test := a.function(e.declaredTarget(e.target.Name))
+	test := a.function(e.declaredTarget(e.target))
 	if !test.runsInput {
 		return draft{}, errors.New("the target does not call f.Fuzz itself, nor through a function of its own package")
 	}
@@ -51,7 +52,7 @@ func (e *example) draft(s style) (draft, error) {
 	}
 	// The names in copied code are settled first, and new code works around them.
 	var copies []*rewrite
-	var files []*ast.File
+	var files []*gosrc.File
 	for _, fn := range functions {
 		copies, files = append(copies, w.newRewrite(fn)), append(files, e.fileOf(fn.decl))
 	}
@@ -115,10 +116,10 @@ func printable(text string) string {
 }
 
 // buildLine returns the //go:build line that holds where all the files are built, or "".
-func buildLine(files []*ast.File) string {
+func buildLine(files []*gosrc.File) string {
 	var all []string
 	for _, file := range files {
-		if needs := target.Constraint(file); needs != "" && !slices.Contains(all, needs) {
+		if needs := file.Constraint(); needs != "" && !slices.Contains(all, needs) {
 			all = append(all, needs)
 		}
 	}

@@ -8,6 +8,7 @@ import (
 
 	"golang.org/x/tools/go/types/typeutil"
 
+	"github.com/gnaw-fuzz/gnaw/internal/gosrc"
 	"github.com/gnaw-fuzz/gnaw/internal/target"
 )
 
@@ -57,7 +58,7 @@ func (a *analysis) sort(fn *function, call *ast.CallExpr, stmt *ast.ExprStmt) bo
 	if !slices.ContainsFunc(call.Args, a.mayBeF) {
 		return true
 	}
-	if decl := a.declaration(typeutil.Callee(a.info, call)); decl != nil {
+	if decl := a.declaration(typeutil.Callee(a.Info, call)); decl != nil {
 		// One that takes a testing.TB serves a test as it is, unless the input has to go into it.
 		if helper := a.function(decl); helper.runsInput || a.needsF(call) {
 			fn.helpers[call], fn.runsInput = helper, fn.runsInput || helper.runsInput
@@ -70,7 +71,7 @@ func (a *analysis) sort(fn *function, call *ast.CallExpr, stmt *ast.ExprStmt) bo
 }
 
 func (a *analysis) mayBeF(x ast.Expr) bool {
-	t := a.info.TypeOf(x)
+	t := a.Info.TypeOf(x)
 	return isF(t) || isTB(t)
 }
 
@@ -100,13 +101,13 @@ func (a *analysis) seeds(fn *function, n ast.Node) bool {
 		return helper.onlySeeds
 	}
 	// Another package's helper cannot be copied. Most load seeds, and the trial shows if this one did more.
-	callee := typeutil.StaticCallee(a.info, call)
+	callee := typeutil.StaticCallee(a.Info, call)
 	return callee != nil && callee.Pkg() != a.home && a.needsF(call)
 }
 
 // isDead reports whether n lies in a statement that the test leaves out.
 func (fn *function) isDead(n ast.Node) bool {
-	return slices.ContainsFunc(fn.dead, func(s ast.Stmt) bool { return spanOf(s).holds(n.Pos()) })
+	return slices.ContainsFunc(fn.dead, func(s ast.Stmt) bool { return gosrc.Contains(s, n.Pos()) })
 }
 
 // withHelpers appends fn, and the helpers that it still calls, unless they are in the list.

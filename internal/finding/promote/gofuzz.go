@@ -3,15 +3,17 @@ package promote
 import (
 	"fmt"
 	"go/ast"
-	"go/parser"
+	"path/filepath"
 	"slices"
 	"strings"
 
+	"github.com/gnaw-fuzz/gnaw/internal/gosrc"
 	"github.com/gnaw-fuzz/gnaw/internal/target"
 )
 
 // A go-fuzz function that no native target stands for gets its test from a made-up one, which is never written.
 const (
+	adapterFile   = "gnaw_adapter_test.go"
 	adapterName   = "FuzzGnawAdapter"
 	adapterSource = `//go:build %s
 
@@ -27,27 +29,31 @@ func ` + adapterName + `(f *testing.F) {
 `
 )
 
-// adapter returns the made-up target's file. It is behind the gofuzz tag, even where the function is not.
-func (s *source) adapter(beside []*ast.File) (*ast.File, error) {
-	needs := target.GoFuzzTag
-	home := beside[slices.IndexFunc(beside, func(f *ast.File) bool { return s.fset.File(f.FileStart).Name() == s.of.File })]
-	if own := target.Constraint(home); strings.Contains(own, needs) {
-		needs = own
-	} else if own != "" {
-		needs += " && (" + own + ")"
+// withAdapter returns a reader of files that also has the made-up target's. That is behind the gofuzz tag, even where
+// the function is not.
+func withAdapter(read func(path string) ([]byte, error), t target.Target) func(path string) ([]byte, error) {
+	return func(path string) ([]byte, error) {
+		if path != filepath.Join(t.Dir, adapterFile) {
+			return read(path)
+		}
+		text, err := read(t.File)
+		home, _ := gosrc.Parse(t.File, text) // The loader has reported any error in it by now.
+		needs := target.GoFuzzTag
+		if own := home.Constraint(); strings.Contains(own, needs) {
+			needs = own
+		} else if own != "" {
+			needs += " && (" + own + ")"
+		}
+		return fmt.Appendf(nil, adapterSource, needs, home.Syntax.Name.Name, t.Name), err
 	}
-	text := fmt.Appendf(nil, adapterSource, needs, home.Name.Name, s.of.Name)
-	file, err := parser.ParseFile(s.fset, "adapter_test.go", text, parser.ParseComments|parser.SkipObjectResolution)
-	s.text[file] = text
-	return file, err
 }
 
 // declaredTarget returns the declaration of the function that takes the *testing.F.
-func (s *source) declaredTarget(name string) *ast.FuncDecl {
-	if s.of.GoFuzz {
-		name = adapterName
+func (s *source) declaredTarget(t target.Target) *ast.FuncDecl {
+	if t.GoFuzz {
+		t.Name = adapterName
 	}
-	return s.declaration(s.home.Scope().Lookup(name))
+	return s.declaration(s.home.Scope().Lookup(t.Name))
 }
 
 func withGoFuzzTag(tags string) string {

@@ -56,7 +56,7 @@ func (r *rewrite) guard(property bool) string {
 
 // tb returns the name of the function's testing.TB if it has one, and else that of its *testing.T.
 func (r *rewrite) tb() string {
-	for param := range r.info.Defs[r.decl.Name].(*types.Func).Signature().Params().Variables() {
+	for param := range r.Info.Defs[r.decl.Name].(*types.Func).Signature().Params().Variables() {
 		if isTB(param.Type()) {
 			return param.Name()
 		}
@@ -78,5 +78,5 @@ func (r *rewrite) isolate() {
 		setup += flagsCode // Their values must not be written down.
 	}
 	code := r.imports.qualify(fmt.Sprintf(childCode, r.t, &args, setup), "flag", "strings", "os", "os/exec")
-	r.edits = append(r.edits, insert(r.decl.Body.Lbrace+1, code))
+	r.edits = append(r.edits, r.file.Insert(r.decl.Body.Lbrace+1, code))
 }

@@ -9,6 +9,8 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+
+	"github.com/gnaw-fuzz/gnaw/internal/gosrc"
 )
 
 // An importSpec is one line of an import declaration, with its name spelled out.
@@ -73,15 +75,15 @@ func (im *imports) qualify(code string, paths ...string) string {
 	var s scanner.Scanner
 	file := token.NewFileSet().AddFile("", -1, len(code))
 	s.Init(file, []byte(code), nil, 0)
-	var edits []edit
+	var edits []gosrc.Edit
 	for selected := false; ; {
 		pos, tok, name := s.Scan()
 		if tok == token.EOF {
-			return apply([]byte(code), file.Pos(0), edits)
+			return gosrc.Apply(code, edits...)
 		}
 		i := slices.IndexFunc(paths, func(path string) bool { return im.ownName(path) == name })
-		if tok == token.IDENT && !selected && i >= 0 && strings.HasPrefix(code[file.Offset(pos):], name+".") {
-			edits = append(edits, edit{span{pos, pos + token.Pos(len(name+"."))}, strings.TrimPrefix(im.name(paths[i])+".", "..")})
+		if at := file.Offset(pos); tok == token.IDENT && !selected && i >= 0 && strings.HasPrefix(code[at:], name+".") {
+			edits = append(edits, gosrc.Edit{Start: at, End: at + len(name+"."), Replacement: strings.TrimPrefix(im.name(paths[i])+".", "..")})
 		}
 		selected = tok == token.PERIOD
 	}

@@ -1,7 +1,6 @@
 package promote
 
 import (
-	"bytes"
 	"fmt"
 	"go/ast"
 	"go/token"
@@ -10,6 +9,7 @@ import (
 	"strings"
 
 	"github.com/gnaw-fuzz/gnaw/corpus"
+	"github.com/gnaw-fuzz/gnaw/internal/gosrc"
 )
 
 // fuzzFunction returns the argument of a call of f.Fuzz.
@@ -18,7 +18,7 @@ func fuzzFunction(stmt *ast.ExprStmt) ast.Expr { return ast.Unparen(stmt.X.(*ast
 // pinInput replaces a call of f.Fuzz by the input's variables, and the fuzz function's body or a call of it.
 func (r *rewrite) pinInput(stmt *ast.ExprStmt) {
 	fun := fuzzFunction(stmt)
-	kept := spanOf(fun)
+	var kept ast.Node = fun
 	var before, after string
 	if lit, ok := fun.(*ast.FuncLit); ok {
 		kept = r.inside(lit.Body)
@@ -31,15 +31,15 @@ func (r *rewrite) pinInput(stmt *ast.ExprStmt) {
 		before = r.imports.qualify(fmt.Sprintf("%s.Run(\"input\", func(%[1]s *testing.T) {\n", r.t), "testing") + before
 		after += "\n})"
 	}
-	r.replace(span{stmt.Pos(), kept.pos}, r.paragraph(stmt)+before)
-	r.replace(span{kept.end, stmt.End()}, after)
+	r.replace(gosrc.Span(stmt.Pos(), kept.Pos()), r.paragraph(stmt)+before)
+	r.replace(gosrc.Span(kept.End(), stmt.End()), after)
 }
 
 // inside returns a block without its braces and the space within them.
-func (r *rewrite) inside(block *ast.BlockStmt) span {
-	text := r.text[r.file][block.Lbrace+1-r.file.FileStart : block.Rbrace-r.file.FileStart]
-	pos := block.Rbrace - token.Pos(len(bytes.TrimLeft(text, " \t\n")))
-	return span{pos, pos + token.Pos(len(bytes.TrimSpace(text)))}
+func (r *rewrite) inside(block *ast.BlockStmt) ast.Node {
+	text := r.file.Text(gosrc.Span(block.Lbrace+1, block.Rbrace))
+	pos := block.Rbrace - token.Pos(len(strings.TrimLeft(text, " \t\n")))
+	return gosrc.Span(pos, pos+token.Pos(len(strings.TrimSpace(text))))
 }
 
 // paragraph returns what sets new code apart from the set-up before stmt.
@@ -96,7 +96,7 @@ func (r *rewrite) arguments(sig *types.Signature) (declarations, call string) {
 func (r *rewrite) variable(name string) string {
 	name = fresh(name, func(name string) bool {
 		return name == r.t || r.imports.pathOf(name) != "" || types.Universe.Lookup(name) != nil ||
-			slices.ContainsFunc(r.kept, func(id *ast.Ident) bool { return id.Name == name && !r.isInnerParameter(r.info.ObjectOf(id)) })
+			slices.ContainsFunc(r.kept, func(id *ast.Ident) bool { return id.Name == name && !r.isInnerParameter(r.Info.ObjectOf(id)) })
 	})
 	r.kept, r.imports.declared[name] = append(r.kept, ast.NewIdent(name)), true
 	return name
@@ -124,7 +124,7 @@ func (r *rewrite) needsSubtest(stmt *ast.ExprStmt) bool {
 	}
 	inner := r.home.Scope().Innermost(lit.Body.Lbrace)
 	return slices.ContainsFunc(r.kept, func(id *ast.Ident) bool {
-		obj := r.info.ObjectOf(id)
+		obj := r.Info.ObjectOf(id)
 		return obj != nil && obj.Parent() == inner.Parent() && inner.Lookup(id.Name) != nil && !r.becomesT(obj) && !r.onlyFedSeeds(obj)
 	})
 }
@@ -139,11 +139,11 @@ func (r *rewrite) pinCase(stmt *ast.ExprStmt) {
 	call := stmt.X.(*ast.CallExpr)
 	last := call.Args[len(call.Args)-1]
 	if guard := r.guard(true); guard != "" {
-		r.edits = append(r.edits, insert(stmt.Pos(), r.paragraph(stmt)+guard))
+		r.edits = append(r.edits, r.file.Insert(stmt.Pos(), r.paragraph(stmt)+guard))
 	}
 	if call.Ellipsis.IsValid() {
-		r.edits = append(r.edits, insert(last.Pos(), "append("), insert(last.End(), list+")"))
+		r.edits = append(r.edits, r.file.Insert(last.Pos(), "append("), r.file.Insert(last.End(), list+")"))
 	} else {
-		r.replace(span{last.End(), call.Rparen}, list)
+		r.replace(gosrc.Span(last.End(), call.Rparen), list)
 	}
 }

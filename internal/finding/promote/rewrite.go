@@ -1,30 +1,31 @@
 package promote
 
 import (
-	"bytes"
 	"go/ast"
 	"go/token"
 	"go/types"
 	"regexp"
 	"slices"
 	"strings"
+
+	"github.com/gnaw-fuzz/gnaw/internal/gosrc"
 )
 
 // A rewrite turns one function that takes a *testing.F into one that takes a *testing.T.
 type rewrite struct {
 	*writer
 	*function
-	file  *ast.File
+	file  *gosrc.File
 	kept  []*ast.Ident // the names in the code that stays, apart from those after a dot
 	t     string       // the name of the *testing.T
-	edits []edit
+	edits []gosrc.Edit
 }
 
 // newRewrite drops what the test does not need, and adapts the names in the rest.
 func (w *writer) newRewrite(fn *function) *rewrite {
 	r := &rewrite{writer: w, function: fn, file: w.fileOf(fn.decl)}
-	r.replace(spanOf(fn.decl.Name), w.names[fn])
-	comments := ast.NewCommentMap(w.fset, r.file, r.file.Comments)
+	r.replace(fn.decl.Name, w.names[fn])
+	comments := ast.NewCommentMap(w.Fset, r.file.Syntax, r.file.Syntax.Comments)
 	for _, stmt := range fn.dead {
 		r.drop(stmt, comments[stmt])
 	}
@@ -40,7 +41,7 @@ func (w *writer) newRewrite(fn *function) *rewrite {
 			r.callCopy(n)
 		case *ast.SelectorExpr:
 			if w.methodOfF(n) == "Add" {
-				r.replace(spanOf(n), "func(...interface{}) {}")
+				r.replace(n, "func(...interface{}) {}")
 			}
 			r.retype(n.Sel)
 			ast.Inspect(n.X, visit)
@@ -57,17 +58,19 @@ func (w *writer) newRewrite(fn *function) *rewrite {
 	return r
 }
 
-func (r *rewrite) replace(s span, text string) { r.edits = append(r.edits, edit{s, text}) }
+func (r *rewrite) replace(n ast.Node, text string) {
+	r.edits = append(r.edits, r.file.Replace(n, text))
+}
 
 // drop removes a statement with its comments, and the rest of its line.
 func (r *rewrite) drop(stmt ast.Stmt, comments []*ast.CommentGroup) {
-	s := spanOf(stmt)
+	pos, end := stmt.Pos(), stmt.End()
 	for _, c := range comments {
-		s = span{min(s.pos, c.Pos()), max(s.end, c.End())}
+		pos, end = min(pos, c.Pos()), max(end, c.End())
 	}
-	rest := r.text[r.file][s.end-r.file.FileStart:]
-	s.end += token.Pos(len(rest) - len(bytes.TrimPrefix(bytes.TrimLeft(rest, " \t;"), []byte("\n"))))
-	r.replace(s, "")
+	rest := r.file.Source[r.file.Offset(end):]
+	end += token.Pos(len(rest) - len(strings.TrimPrefix(strings.TrimLeft(rest, " \t;"), "\n")))
+	r.replace(gosrc.Span(pos, end), "")
 }
 
 // callCopy makes a call of a helper go to its copy.
@@ -77,36 +80,36 @@ func (r *rewrite) callCopy(call *ast.CallExpr) {
 		return
 	}
 	for n := range ast.Preorder(call.Fun) {
-		if id, ok := n.(*ast.Ident); ok && r.info.Uses[id] != nil && r.info.Uses[id].Pos() == helper.decl.Name.Pos() {
-			r.replace(spanOf(id), r.names[helper])
+		if id, ok := n.(*ast.Ident); ok && r.Info.Uses[id] != nil && r.Info.Uses[id].Pos() == helper.decl.Name.Pos() {
+			r.replace(id, r.names[helper])
 		}
 	}
 }
 
 // retype makes a mention of the type testing.F one of testing.T.
 func (r *rewrite) retype(id *ast.Ident) {
-	if name, ok := r.info.Uses[id].(*types.TypeName); ok && !name.IsAlias() && isF(types.NewPointer(name.Type())) {
-		r.replace(spanOf(id), "T")
+	if name, ok := r.Info.Uses[id].(*types.TypeName); ok && !name.IsAlias() && isF(types.NewPointer(name.Type())) {
+		r.replace(id, "T")
 	}
 }
 
 // adapt gives a name in the copied code its meaning in the new file.
 func (r *rewrite) adapt(id *ast.Ident) {
-	obj := r.info.ObjectOf(id)
+	obj := r.Info.ObjectOf(id)
 	pkg, isPackage := obj.(*types.PkgName)
 	switch {
 	case obj == nil:
 		r.imports.declared[id.Name] = true // The variable of a type switch is no object.
 	case isPackage:
-		r.replace(spanOf(id), r.imports.carry(id.Name, pkg.Imported().Path()))
+		r.replace(id, r.imports.carry(id.Name, pkg.Imported().Path()))
 	case r.becomesT(obj):
-		r.replace(spanOf(id), r.t)
+		r.replace(id, r.t)
 	case obj.Pkg() != nil && obj.Pkg() != r.home && obj.Parent() == obj.Pkg().Scope():
 		r.imports.carry(".", obj.Pkg().Path())
 		r.retype(id)
-	case r.info.Defs[id] != nil && r.onlyFedSeeds(obj):
-		r.replace(spanOf(id), "_")
-	case r.info.Defs[id] != nil:
+	case r.Info.Defs[id] != nil && r.onlyFedSeeds(obj):
+		r.replace(id, "_")
+	case r.Info.Defs[id] != nil:
 		r.imports.declared[id.Name] = true
 	}
 }
@@ -125,13 +128,13 @@ func (r *rewrite) becomesT(obj types.Object) bool {
 // hidesT reports whether the *testing.T cannot have a name, because the code uses that for something else.
 func (r *rewrite) hidesT(name string) bool {
 	return slices.ContainsFunc(r.kept, func(id *ast.Ident) bool {
-		obj := r.info.ObjectOf(id)
+		obj := r.Info.ObjectOf(id)
 		if v, ok := obj.(*types.Var); id.Name != name || ok && v.IsField() || r.becomesT(obj) {
 			return false
 		}
 		// An inner function may have a t of its own, as long as it does not need ours.
 		return !r.isInnerParameter(obj) || slices.ContainsFunc(r.kept, func(use *ast.Ident) bool {
-			return obj.Parent().Contains(use.Pos()) && r.becomesT(r.info.ObjectOf(use))
+			return obj.Parent().Contains(use.Pos()) && r.becomesT(r.Info.ObjectOf(use))
 		})
 	})
 }
@@ -139,7 +142,7 @@ func (r *rewrite) hidesT(name string) bool {
 // isInnerParameter reports whether obj is a parameter of a function literal that stays one.
 func (r *rewrite) isInnerParameter(obj types.Object) bool {
 	v, ok := obj.(*types.Var)
-	return ok && v.Kind() == types.ParamVar && v.Parent() != nil && spanOf(r.decl.Body).holds(v.Pos()) &&
+	return ok && v.Kind() == types.ParamVar && v.Parent() != nil && gosrc.Contains(r.decl.Body, v.Pos()) &&
 		!slices.ContainsFunc(r.fuzzCalls, func(stmt *ast.ExprStmt) bool { return fuzzFunction(stmt).End() == v.Parent().End() })
 }
 
@@ -150,7 +153,7 @@ func (r *rewrite) onlyFedSeeds(obj types.Object) bool {
 }
 
 func (r *rewrite) uses(obj types.Object) bool {
-	return slices.ContainsFunc(r.kept, func(id *ast.Ident) bool { return r.info.Uses[id] == obj })
+	return slices.ContainsFunc(r.kept, func(id *ast.Ident) bool { return r.Info.Uses[id] == obj })
 }
 
 // gapAtStart matches the blank lines after a function's first line.
@@ -167,6 +170,5 @@ func (r *rewrite) finish() string {
 	for _, stmt := range r.checkCalls {
 		r.pinCase(stmt)
 	}
-	text := r.text[r.file][r.decl.Pos()-r.file.FileStart : r.decl.End()-r.file.FileStart]
-	return strings.TrimSpace(gapAtStart.ReplaceAllString(apply(text, r.decl.Pos(), append(r.edits, adapted...)), "$1"))
+	return strings.TrimSpace(gapAtStart.ReplaceAllString(r.file.Edited(r.decl, append(r.edits, adapted...)...), "$1"))
 }

@@ -7,6 +7,8 @@ import (
 	"slices"
 
 	"golang.org/x/tools/go/types/typeutil"
+
+	"github.com/gnaw-fuzz/gnaw/internal/gosrc"
 )
 
 // A step is one statement of a set-up, without the statements in its blocks.
@@ -74,7 +76,7 @@ func (a *analysis) note(fn *function, s *step, n, parent ast.Node) {
 		assign, _ := parent.(*ast.AssignStmt)
 		// A := declares the name afresh once its first declaration has gone.
 		redeclared := assign != nil && assign.Tok == token.DEFINE && n.Pos() < assign.TokPos
-		if obj := a.info.Defs[n]; obj != nil {
+		if obj := a.Info.Defs[n]; obj != nil {
 			s.declares = append(s.declares, obj)
 		} else if obj := a.local(fn, n); obj != nil && !redeclared {
 			s.reads = append(s.reads, obj)
@@ -101,9 +103,9 @@ func (a *analysis) note(fn *function, s *step, n, parent ast.Node) {
 
 // changedBy guesses what a call works on: a method's receiver, or the slice in a call such as sort.Strings(names).
 func (a *analysis) changedBy(call *ast.CallExpr) ast.Expr {
-	callee := typeutil.Callee(a.info, call)
+	callee := typeutil.Callee(a.Info, call)
 	if sig := a.signature(call.Fun); callee != nil && callee.Pkg() != a.home && len(call.Args) > 0 && sig != nil {
-		_, isSlice := a.info.TypeOf(call.Args[0]).(*types.Slice)
+		_, isSlice := a.Info.TypeOf(call.Args[0]).(*types.Slice)
 		if method, ok := callee.(*types.Func); isSlice && (!ok || method.Signature().Recv() == nil) {
 			return call.Args[0]
 		}
@@ -135,7 +137,7 @@ func (a *analysis) write(fn *function, s *step, x ast.Expr) bool {
 
 // local returns what a name stands for, if the function's body declares that.
 func (a *analysis) local(fn *function, id *ast.Ident) types.Object {
-	if obj := a.info.ObjectOf(id); obj != nil && spanOf(fn.decl.Body).holds(obj.Pos()) {
+	if obj := a.Info.ObjectOf(id); obj != nil && gosrc.Contains(fn.decl.Body, obj.Pos()) {
 		return obj
 	}
 	return nil

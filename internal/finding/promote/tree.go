@@ -3,9 +3,6 @@ package promote
 import (
 	"bytes"
 	"fmt"
-	"go/ast"
-	"go/parser"
-	"go/token"
 	"maps"
 	"os"
 	"path/filepath"
@@ -16,6 +13,7 @@ import (
 	"github.com/google/renameio/v2/maybe"
 
 	"github.com/gnaw-fuzz/gnaw/corpus"
+	"github.com/gnaw-fuzz/gnaw/internal/gosrc"
 	"github.com/gnaw-fuzz/gnaw/internal/toolchain"
 )
 
@@ -64,15 +62,13 @@ func (f folder) testOf(id string) (path, name string, ok bool) {
 // findTests returns the name of a file's first test, and of the first that holds the given text.
 func findTests(src []byte, text string) (first, marked string) {
 	// A file that is being edited is read as far as it parses.
-	file, _ := parser.ParseFile(token.NewFileSet(), "", src, parser.ParseComments|parser.SkipObjectResolution)
-	for _, decl := range slices.Backward(file.Decls) {
-		fn, ok := decl.(*ast.FuncDecl)
-		if !ok || fn.Recv != nil || !strings.HasPrefix(fn.Name.Name, "Test") {
+	file, _ := gosrc.Parse("", src)
+	for _, fn := range slices.Backward(file.Funcs()) {
+		if fn.Recv != nil || !strings.HasPrefix(fn.Name.Name, "Test") {
 			continue
 		}
 		first = fn.Name.Name
-		code := src[fn.Pos()-file.FileStart : min(fn.End(), file.FileEnd)-file.FileStart]
-		if strings.Contains(fn.Doc.Text()+string(code), text) {
+		if strings.Contains(fn.Doc.Text()+file.Text(fn), text) {
 			marked = fn.Name.Name
 		}
 	}

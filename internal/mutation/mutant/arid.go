@@ -9,6 +9,8 @@ import (
 	"strings"
 
 	"golang.org/x/tools/go/types/typeutil"
+
+	"github.com/gnaw-fuzz/gnaw/internal/gosrc"
 )
 
 var (
@@ -32,7 +34,7 @@ func (f *finder) isArid(pos token.Pos) bool {
 				return true
 			}
 		case *ast.CallExpr:
-			if arg := f.aridArgument(n); arg != nil && contains(arg, pos) {
+			if arg := f.aridArgument(n); arg != nil && gosrc.Contains(arg, pos) {
 				return true
 			}
 		}
@@ -64,27 +66,27 @@ func (f *finder) onlyObserves(s ast.Stmt) bool {
 }
 
 func (f *finder) observes(call *ast.CallExpr) bool {
-	fn, ok := typeutil.Callee(f.info, call).(*types.Func)
+	fn, ok := typeutil.Callee(f.Info, call).(*types.Func)
 	switch {
 	case !ok || fn.Pkg() == nil:
 		return false
 	case strings.HasPrefix(fn.Name(), "Fatal") || strings.HasPrefix(fn.Name(), "Panic"):
 		return false // These also end the program.
 	case strings.HasPrefix(fn.FullName(), "fmt.Fprint"):
-		return f.file.text(call.Args[0]) == "os.Stderr"
+		return f.file.Text(call.Args[0]) == "os.Stderr"
 	}
 	// A module's own path may hold such a word, as a logging library's does: there the calls are the product.
 	path := fn.Pkg().Path()
 	if f.Module != nil {
 		path = strings.TrimPrefix(path, f.Module.Path)
 	}
-	return fn.Pkg() != f.file.types && observer.MatchString(path) ||
+	return fn.Pkg() != f.file.Package && observer.MatchString(path) ||
 		logMethod.MatchString(fn.Name()) || slices.Contains(tuning, fn.FullName())
 }
 
 // aridArgument returns the argument of call that is only wording or a capacity, if there is one.
 func (f *finder) aridArgument(call *ast.CallExpr) ast.Expr {
-	switch fn := typeutil.Callee(f.info, call).(type) {
+	switch fn := typeutil.Callee(f.Info, call).(type) {
 	case *types.Builtin:
 		if fn.Name() == "panic" {
 			return call.Args[0]

@@ -8,6 +8,8 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+
+	"github.com/gnaw-fuzz/gnaw/internal/gosrc"
 )
 
 // A constantChange is one change inside a constant expression.
@@ -17,7 +19,7 @@ import (
 type constantChange struct {
 	operator Operator
 	at       token.Pos
-	edit     Edit
+	edit     gosrc.Edit
 	apply    func() (undo func())
 }
 
@@ -29,7 +31,7 @@ func (f *finder) changesIn(root ast.Expr) (groups [][]constantChange) {
 		if !ok || !f.isConstant(e) {
 			return false // Such as the array in len(array).
 		}
-		add := func(op Operator, at token.Pos, edit Edit, apply func() func()) {
+		add := func(op Operator, at token.Pos, edit gosrc.Edit, apply func() func()) {
 			groups = append(groups, []constantChange{{op, at, edit, apply}})
 		}
 		switch e := e.(type) {
@@ -37,15 +39,15 @@ func (f *finder) changesIn(root ast.Expr) (groups [][]constantChange) {
 			groups = append(groups, f.literalChanges(e)...)
 		case *ast.BinaryExpr:
 			if t, ok := trades[e.Op]; ok {
-				add(t.operator, e.OpPos, f.file.tradeEdit(e, t.to, stack[len(stack)-1]), func() func() { return swap(&e.Op, t.to) })
+				add(t.operator, e.OpPos, tradeEdit(f.file, e, t.to, stack[len(stack)-1]), func() func() { return swap(&e.Op, t.to) })
 			}
 		case *ast.UnaryExpr:
 			if e.Op == token.SUB {
-				add(Arithmetic, e.OpPos, f.file.dropOperator(e), func() func() { return swap(&e.Op, token.ADD) })
+				add(Arithmetic, e.OpPos, dropOperator(f.file, e), func() func() { return swap(&e.Op, token.ADD) })
 			}
 		case *ast.Ident:
-			if to, ok := map[string]Operator{"true": False, "false": True}[e.Name]; ok && f.info.Uses[e].Pkg() == nil {
-				add(to, e.Pos(), f.file.replace(e, string(to)), func() func() { return swap(&e.Name, string(to)) })
+			if to, ok := map[string]Operator{"true": False, "false": True}[e.Name]; ok && f.Info.Uses[e].Pkg() == nil {
+				add(to, e.Pos(), f.file.Replace(e, string(to)), func() func() { return swap(&e.Name, string(to)) })
 			}
 		}
 		return true
@@ -58,7 +60,7 @@ func (f *finder) literalChanges(lit *ast.BasicLit) (groups [][]constantChange) {
 		var group []constantChange
 		for _, text := range alternatives {
 			apply := func() func() { return swap(&lit.Value, text) }
-			group = append(group, constantChange{op, lit.Pos(), f.file.replace(lit, text), apply})
+			group = append(group, constantChange{op, lit.Pos(), f.file.Replace(lit, text), apply})
 		}
 		groups = append(groups, group)
 	}
@@ -134,7 +136,7 @@ func (f *finder) constant(e ast.Expr) {
 			undo := change.apply()
 			value := f.fold(e)
 			undo()
-			if value != nil && !equal(value, f.info.Types[e].Value) {
+			if value != nil && !equal(value, f.Info.Types[e].Value) {
 				f.add(change.operator, change.at, change.edit, f.pick(e, value))
 				break
 			}
@@ -173,10 +175,10 @@ func (f *finder) convert(v constant.Value, t types.Type, pos token.Pos) constant
 		}
 		return v
 	}
-	if !is(t, types.IsNumeric) {
+	if !gosrc.IsBasic(t, types.IsNumeric) {
 		return v
 	}
-	tv, _ := types.Eval(f.fset, nil, token.NoPos, t.Underlying().String()+"("+literal(v)+")")
+	tv, _ := types.Eval(f.Fset, nil, token.NoPos, t.Underlying().String()+"("+literal(v)+")")
 	return tv.Value
 }
 
@@ -189,7 +191,7 @@ func (f *finder) fitsParent(e ast.Expr, value constant.Value) bool {
 		_, ok := f.recheck(parent.(ast.Expr))
 		return ok
 	case *ast.CallExpr:
-		if fun := f.info.Types[parent.Fun]; fun.IsBuiltin() || fun.IsType() {
+		if fun := f.Info.Types[parent.Fun]; fun.IsBuiltin() || fun.IsType() {
 			_, ok := f.recheck(parent)
 			return ok
 		}
@@ -210,7 +212,7 @@ func (f *finder) fitsParent(e ast.Expr, value constant.Value) bool {
 		}
 	}
 	return !slices.ContainsFunc(siblings, func(s ast.Expr) bool {
-		return s != e && f.isConstant(s) && equal(f.info.Types[s].Value, value)
+		return s != e && f.isConstant(s) && equal(f.Info.Types[s].Value, value)
 	})
 }
 

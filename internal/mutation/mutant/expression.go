@@ -5,6 +5,8 @@ import (
 	"go/token"
 	"go/types"
 	"strconv"
+
+	"github.com/gnaw-fuzz/gnaw/internal/gosrc"
 )
 
 // A trade puts one binary operator in place of another.
@@ -51,7 +53,7 @@ func (f *finder) binary(e *ast.BinaryExpr) {
 	if !ok {
 		return
 	}
-	edit := f.file.tradeEdit(e, t.to, f.parent())
+	edit := tradeEdit(f.file, e, t.to, f.parent())
 	switch t.operator {
 	case Logic:
 		// By De Morgan's law, negating both operands and the result trades && and ||, and keeps the short circuit.
@@ -76,39 +78,39 @@ func (f *finder) binary(e *ast.BinaryExpr) {
 
 // negate flips a comparison's result, which works for every pair of types that Go can compare.
 func (f *finder) negate(e *ast.BinaryExpr) {
-	edit := f.file.replace(tokenAt(e.OpPos, e.Op), opposites[e.Op].String())
-	if e.Op != token.EQL && e.Op != token.NEQ && !is(f.typeOf(e.X), types.IsInteger|types.IsString) {
-		edit = f.file.replace(e, "!("+f.file.text(e)+")") // With NaN, a >= b is not the opposite of a < b.
+	edit := f.file.Replace(tokenAt(e.OpPos, e.Op), opposites[e.Op].String())
+	if e.Op != token.EQL && e.Op != token.NEQ && !gosrc.IsBasic(f.typeOf(e.X), types.IsInteger|types.IsString) {
+		edit = f.file.Replace(e, "!("+f.file.Text(e)+")") // With NaN, a >= b is not the opposite of a < b.
 	}
 	f.add(Negation, e.OpPos, edit, f.wrap(e, "(", " != ("+isOn+untyped+"))"))
 }
 
 // tradeEdit changes e's operator, and adds the parentheses that keep its operands where the precedence differs.
-func (f *File) tradeEdit(e *ast.BinaryExpr, to token.Token, parent ast.Node) Edit {
+func tradeEdit(f *gosrc.File, e *ast.BinaryExpr, to token.Token, parent ast.Node) gosrc.Edit {
 	op := tokenAt(e.OpPos, e.Op)
 	operand := func(x ast.Expr, atLeast int) string {
 		if b, ok := x.(*ast.BinaryExpr); ok && b.Op.Precedence() < atLeast {
-			return "(" + f.text(x) + ")"
+			return "(" + f.Text(x) + ")"
 		}
-		return f.text(x)
+		return f.Text(x)
 	}
 	word := to.String()
-	if y, ok := e.Y.(*ast.UnaryExpr); ok && y.Pos() == op.end {
+	if y, ok := e.Y.(*ast.UnaryExpr); ok && y.Pos() == op.End() {
 		word += " " // a+-b must not become a--b.
-	} else if _, ok := e.Y.(*ast.StarExpr); ok && e.Y.Pos() == op.end {
+	} else if _, ok := e.Y.(*ast.StarExpr); ok && e.Y.Pos() == op.End() {
 		word += " " // Nor may a**p open a comment.
 	}
-	middle := f.between(e.X.End(), op.start) + word + f.between(op.end, e.Y.Pos())
+	middle := f.Text(gosrc.Span(e.X.End(), op.Pos())) + word + f.Text(gosrc.Span(op.End(), e.Y.Pos()))
 	whole := operand(e.X, to.Precedence()) + middle + operand(e.Y, to.Precedence()+1)
 	if outer, ok := parent.(*ast.BinaryExpr); ok {
 		if p := outer.Op.Precedence(); p > to.Precedence() || p == to.Precedence() && outer.Y == e {
 			whole = "(" + whole + ")"
 		}
 	}
-	if small := f.replace(op, word); f.edited(e, small) == whole {
+	if small := f.Replace(op, word); f.Edited(e, small) == whole {
 		return small
 	}
-	return f.replace(e, whole)
+	return f.Replace(e, whole)
 }
 
 func (f *finder) unary(e *ast.UnaryExpr) {
@@ -117,17 +119,17 @@ func (f *finder) unary(e *ast.UnaryExpr) {
 	}
 	switch e.Op {
 	case token.SUB:
-		f.add(Arithmetic, e.OpPos, f.file.dropOperator(e), f.call(e, "Neg", e))
+		f.add(Arithmetic, e.OpPos, dropOperator(f.file, e), f.call(e, "Neg", e))
 	case token.NOT:
-		f.add(Negation, e.OpPos, f.file.dropOperator(e), f.call(e, "Not", e))
+		f.add(Negation, e.OpPos, dropOperator(f.file, e), f.call(e, "Not", e))
 	}
 }
 
-func (f *File) dropOperator(e *ast.UnaryExpr) Edit {
-	if before := f.Source[f.offset(e.Pos())-1]; 'a' <= before && before <= 'z' {
-		return f.replace(e, " "+f.text(e.X)) // It follows a keyword.
+func dropOperator(f *gosrc.File, e *ast.UnaryExpr) gosrc.Edit {
+	if before := f.Source[f.Offset(e.Pos())-1]; 'a' <= before && before <= 'z' {
+		return f.Replace(e, " "+f.Text(e.X)) // It follows a keyword.
 	}
-	return f.replace(e, f.text(e.X))
+	return f.Replace(e, f.Text(e.X))
 }
 
 // operand takes one side of && or || out of play, which shows whether any test depends on that side alone.
@@ -150,7 +152,7 @@ func (f *finder) force(e ast.Expr, value bool) {
 	}
 	text := f.boolean(value, e.Pos())
 	if f.strands(e) {
-		kept := f.file.text(e)
+		kept := f.file.Text(e)
 		if b, ok := e.(*ast.BinaryExpr); ok && b.Op == token.LOR {
 			kept = "(" + kept + ")"
 		}
@@ -159,7 +161,7 @@ func (f *finder) force(e ast.Expr, value bool) {
 			text = "(" + text + ")"
 		}
 	}
-	f.add(operator, e.Pos(), f.file.replace(e, text), f.wrap(e, before, "))"))
+	f.add(operator, e.Pos(), f.file.Replace(e, text), f.wrap(e, before, "))"))
 }
 
 // boolean returns a way to write value at pos, where true and false may be shadowed.

@@ -5,6 +5,8 @@ import (
 	"go/token"
 	"go/types"
 	"slices"
+
+	"github.com/gnaw-fuzz/gnaw/internal/gosrc"
 )
 
 // Mutants returns the viable mutants on the lines that want accepts, in the order of the source, and an error for each
@@ -13,7 +15,7 @@ func (p *Package) Mutants(want func(path string, line int) bool) (mutants []*Mut
 	constants := p.indexConstants()
 	patterns := p.patterns(constants)
 	for _, file := range p.Files {
-		if file.Test || ast.IsGenerated(file.Syntax) {
+		if file.IsTest() || ast.IsGenerated(file.Syntax) {
 			continue
 		}
 		f := &finder{
@@ -77,7 +79,7 @@ func (f *finder) parent() ast.Node { return f.path[len(f.path)-2] }
 
 // add records a mutant on the line of at. One that is given no patch, or a patch that could not be written, needs a
 // build of its own.
-func (f *finder) add(op Operator, at token.Pos, edit Edit, patches ...patch) {
+func (f *finder) add(op Operator, at token.Pos, edit gosrc.Edit, patches ...patch) {
 	m := &Mutant{Edit: edit, File: f.file, Line: f.file.Line(at), Operator: op, Arid: f.isArid(at)}
 	m.Unordered = slices.ContainsFunc(f.path, f.rangesOverMap)
 	if !slices.ContainsFunc(patches, func(p patch) bool { return p.file == nil }) {
@@ -96,14 +98,14 @@ func (f *finder) rangesOverMap(n ast.Node) bool {
 // A scope answers questions about types and names within one file.
 type scope struct {
 	*Package
-	file *File
+	file *gosrc.File
 }
 
-func (p *Package) isConstant(e ast.Expr) bool { return p.info.Types[e].Value != nil }
+func (p *Package) isConstant(e ast.Expr) bool { return p.Info.Types[e].Value != nil }
 
 // typeOf returns the type that e ends up with, or nil where cgo hides it.
 func (p *Package) typeOf(e ast.Expr) types.Type {
-	t := p.info.TypeOf(e)
+	t := p.Info.TypeOf(e)
 	if t == nil || t == types.Typ[types.Invalid] {
 		return nil
 	}
@@ -113,19 +115,19 @@ func (p *Package) typeOf(e ast.Expr) types.Type {
 // recheck type-checks e alone, where it stands, as its syntax is now.
 func (s scope) recheck(e ast.Expr) (types.TypeAndValue, bool) {
 	info := &types.Info{Types: map[ast.Expr]types.TypeAndValue{}}
-	err := types.CheckExpr(s.fset, s.file.types, e.Pos(), e, info)
+	err := types.CheckExpr(s.Fset, s.file.Package, e.Pos(), e, info)
 	return info.Types[e], err == nil && info.Types[e].Type != nil
 }
 
 // eval type-checks an expression as if it were written at pos.
 func (s scope) eval(pos token.Pos, expr string) (types.TypeAndValue, bool) {
-	tv, err := types.Eval(s.fset, s.file.types, pos, expr)
+	tv, err := types.Eval(s.Fset, s.file.Package, pos, expr)
 	return tv, err == nil
 }
 
 // lookup returns what name means at pos.
 func (s scope) lookup(name string, pos token.Pos) types.Object {
-	_, obj := s.file.types.Scope().Innermost(pos).LookupParent(name, pos)
+	_, obj := s.file.Package.Scope().Innermost(pos).LookupParent(name, pos)
 	return obj
 }
 
@@ -134,14 +136,6 @@ func swap[T any](field *T, value T) (undo func()) {
 	old := *field
 	*field = value
 	return func() { *field = old }
-}
-
-func is(t types.Type, info types.BasicInfo) bool {
-	if t == nil {
-		return false
-	}
-	basic, ok := t.Underlying().(*types.Basic)
-	return ok && basic.Info()&info != 0
 }
 
 func isMap(t types.Type) bool {

@@ -7,16 +7,18 @@ import (
 	"path/filepath"
 	"regexp"
 	"strings"
+
+	"github.com/gnaw-fuzz/gnaw/internal/gosrc"
 )
 
 var ignoreComment = regexp.MustCompile(`^//\s*gnaw:ignore(?:\s+(\S+)(.*)|\s*)$`)
 
 // applyIgnores marks the mutants that the file's comments name, and returns an error for each comment that names none.
-func applyIgnores(file *File, mutants []*Mutant, want func(line int) bool) (errs []error) {
+func applyIgnores(file *gosrc.File, mutants []*Mutant, want func(line int) bool) (errs []error) {
 	for _, group := range file.Syntax.Comments {
 		for _, c := range group.List {
 			match := ignoreComment.FindStringSubmatch(c.Text)
-			line := file.subject(c, group)
+			line := subjectLine(file, c, group)
 			if match == nil || !want(line) {
 				continue
 			}
@@ -28,11 +30,11 @@ func applyIgnores(file *File, mutants []*Mutant, want func(line int) bool) (errs
 	return errs
 }
 
-// subject returns the line that a comment is about: its own if it follows code, or else the one below its group.
-func (f *File) subject(c *ast.Comment, group *ast.CommentGroup) int {
-	line := f.Line(c.Pos())
-	if strings.TrimSpace(f.between(f.tokens.LineStart(line), c.Pos())) != "" {
-		return line
+// subjectLine returns the line that a comment is about: its own if it follows code, or else the one below its group.
+func subjectLine(f *gosrc.File, c *ast.Comment, group *ast.CommentGroup) int {
+	at := f.Position(c.Pos())
+	if strings.TrimSpace(f.Source[at.Offset-(at.Column-1):at.Offset]) != "" {
+		return at.Line
 	}
 	return f.Line(group.End()) + 1
 }

@@ -8,6 +8,8 @@ import (
 	"cmp"
 	"fmt"
 	"slices"
+
+	"github.com/gnaw-fuzz/gnaw/internal/gosrc"
 )
 
 // An Operator is a kind of change.
@@ -40,8 +42,8 @@ var preference = []Operator{
 
 // A Mutant is one small change to a file.
 type Mutant struct {
-	Edit
-	File      *File
+	gosrc.Edit
+	File      *gosrc.File
 	Line      int // in the file as it is on disk, whatever its //line directives say
 	Operator  Operator
 	Name      string // unique on its line: the operator, with a suffix such as :2 where the line has several
@@ -52,12 +54,6 @@ type Mutant struct {
 	patches []patch
 }
 
-// An Edit replaces the bytes from Start up to End.
-type Edit struct {
-	Start, End  int
-	Replacement string
-}
-
 // Switched reports whether the mutant can share a binary with the others. If not, it needs a build of its own.
 func (m *Mutant) Switched() bool { return m.patches != nil }
 
@@ -65,13 +61,11 @@ func (m *Mutant) Switched() bool { return m.patches != nil }
 func (m *Mutant) Unswitch() { m.patches = nil }
 
 // Source returns the mutant's file with the edit made.
-func (m *Mutant) Source() string {
-	return m.File.Source[:m.Start] + m.Replacement + m.File.Source[m.End:]
-}
+func (m *Mutant) Source() string { return gosrc.Apply(m.File.Source, m.Edit) }
 
 // A line identifies one line of a package.
 type line struct {
-	file   *File
+	file   *gosrc.File
 	number int
 }
 
@@ -96,7 +90,7 @@ func tidy(mutants []*Mutant) []*Mutant {
 	slices.SortStableFunc(mutants, func(a, b *Mutant) int {
 		return cmp.Or(cmp.Compare(a.Line, b.Line), cmp.Compare(a.Start, b.Start))
 	})
-	seen := map[Edit]bool{}
+	seen := map[gosrc.Edit]bool{}
 	mutants = slices.DeleteFunc(mutants, func(m *Mutant) bool {
 		repeated := seen[m.Edit]
 		seen[m.Edit] = true

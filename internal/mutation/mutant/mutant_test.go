@@ -5,7 +5,6 @@ import (
 	"go/ast"
 	"go/parser"
 	"go/token"
-	"go/types"
 	"maps"
 	"os"
 	"path/filepath"
@@ -15,6 +14,7 @@ import (
 
 	"github.com/google/go-cmp/cmp"
 
+	"github.com/gnaw-fuzz/gnaw/internal/gosrc"
 	"github.com/gnaw-fuzz/gnaw/internal/toolchain"
 )
 
@@ -38,17 +38,17 @@ func load(t *testing.T, source string, imports ...string) *Package {
 // checkCompiles type-checks the package with some files replaced.
 func checkCompiles(t *testing.T, p *Package, files map[string]string, what string) {
 	t.Helper()
-	c := p.check(nil, func(f *File) *ast.File {
+	errs := p.Recheck(nil, func(f *gosrc.File) *ast.File {
 		if files[f.Path] == "" {
 			return f.Syntax
 		}
-		syntax, err := parser.ParseFile(p.fset, f.Path, files[f.Path], parser.SkipObjectResolution)
+		syntax, err := parser.ParseFile(p.Fset, f.Path, files[f.Path], parser.SkipObjectResolution)
 		if err != nil {
 			t.Errorf("%s: %v", what, err)
 		}
 		return syntax
 	})
-	for _, err := range c.errors {
+	for _, err := range errs {
 		t.Errorf("%s: %v", what, err)
 	}
 }
@@ -60,21 +60,24 @@ func checkViable(t *testing.T, p *Package, mutants []*Mutant, nth int) {
 		m := mutants[i]
 		checkCompiles(t, p, map[string]string{m.File.Path: m.Source()}, fmt.Sprintf("line %d, %s", m.Line, m.Name))
 	}
-	// The switches' signatures are all that matter here, so the imports of package switches may fail.
-	syntax, err := parser.ParseFile(p.fset, "../switches/switches.go", nil, 0)
-	if err != nil {
-		t.Fatal(err)
-	}
-	config := types.Config{IgnoreFuncBodies: true, Error: func(error) {}}
-	p.imports.read["switches"], _ = config.Check("switches", p.fset, []*ast.File{syntax}, nil)
+	// The schema imports package switches, and may name types from packages that are only imported indirectly.
+	const switches = "github.com/gnaw-fuzz/gnaw/internal/mutation/switches"
+	imports := []string{"-export", switches}
 	for _, m := range mutants {
 		for _, patch := range m.patches {
-			if indirect := p.imports.read[patch.imports]; indirect != nil {
-				indirect.MarkComplete()
+			if patch.imports != "" {
+				imports = append(imports, patch.imports)
 			}
 		}
 	}
-	schema := p.Schema(maps.Collect(slices.All(mutants)), "switches")
+	listed, err := (&toolchain.Tool{Path: "go"}).List(t.Context(), imports...)
+	if err != nil {
+		t.Fatal(err)
+	}
+	for _, dep := range listed {
+		p.graph[dep.ImportPath] = dep
+	}
+	schema := p.Schema(maps.Collect(slices.All(mutants)), switches)
 	checkCompiles(t, p, schema, "the schema")
 	for _, f := range p.Files {
 		if patched := schema[f.Path]; patched != "" && strings.Count(patched, "\n") != strings.Count(f.Source, "\n") {

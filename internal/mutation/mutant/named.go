@@ -5,6 +5,8 @@ import (
 	"go/token"
 	"go/types"
 	"slices"
+
+	"github.com/gnaw-fuzz/gnaw/internal/gosrc"
 )
 
 // A constantIndex says where each named constant is used, in the package and in its tests.
@@ -19,7 +21,7 @@ type constantIndex struct {
 
 // A use is a whole constant expression outside any const declaration.
 type use struct {
-	file  *File
+	file  *gosrc.File
 	expr  ast.Expr
 	decl  ast.Decl
 	rigid bool
@@ -59,7 +61,7 @@ func (p *Package) indexDeclaration(index *constantIndex, decl *ast.GenDecl) {
 			values = spec.Values
 		}
 		for i, value := range values[:min(len(values), len(spec.Names))] {
-			declared := p.info.Defs[spec.Names[i]]
+			declared := p.Info.Defs[spec.Names[i]]
 			index.declares[value] = append(index.declares[value], declared)
 			for _, c := range p.constantsIn(value) {
 				index.derived[c] = append(index.derived[c], declared)
@@ -71,7 +73,7 @@ func (p *Package) indexDeclaration(index *constantIndex, decl *ast.GenDecl) {
 func (p *Package) constantsIn(e ast.Expr) (found []types.Object) {
 	for n := range ast.Preorder(e) {
 		if id, ok := n.(*ast.Ident); ok {
-			if c, ok := p.info.Uses[id].(*types.Const); ok && c.Pkg() != nil {
+			if c, ok := p.Info.Uses[id].(*types.Const); ok && c.Pkg() != nil {
 				found = append(found, c)
 			}
 		}
@@ -127,19 +129,19 @@ func (f *finder) namedConstant(value ast.Expr, change constantChange, out fallou
 	ownBuild := out.exported && f.reimported || slices.ContainsFunc(out.uses, func(u *use) bool { return u.rigid })
 	info := &types.Info{Types: map[ast.Expr]types.TypeAndValue{}}
 	undo := change.apply()
-	c := f.check(info, func(file *File) *ast.File {
+	errs := f.Recheck(info, func(file *gosrc.File) *ast.File {
 		if ownBuild {
 			return file.Syntax // A changed array type can break any function.
 		}
 		return withoutBodies(file.Syntax, out.decls)
 	})
 	undo()
-	if v := info.Types[value].Value; c.hardErrors() > f.errors || v == nil || equal(v, f.info.Types[value].Value) {
+	if v := info.Types[value].Value; hardErrors(errs) > hardErrors(f.Errors) || v == nil || equal(v, f.Info.Types[value].Value) {
 		return false
 	}
 	patches := []patch{} // A constant that nothing uses has a switch that no test reaches.
 	for _, u := range out.uses {
-		if v := info.Types[u.expr].Value; v != nil && !equal(v, f.info.Types[u.expr].Value) {
+		if v := info.Types[u.expr].Value; v != nil && !equal(v, f.Info.Types[u.expr].Value) {
 			patches = append(patches, scope{f.Package, u.file}.pick(u.expr, v))
 		}
 	}
@@ -148,6 +150,16 @@ func (f *finder) namedConstant(value ast.Expr, change constantChange, out fallou
 	}
 	f.add(change.operator, change.at, change.edit, patches...)
 	return true
+}
+
+// hardErrors counts the errors other than unused names and missing bodies.
+func hardErrors(errs []types.Error) (n int) {
+	for _, err := range errs {
+		if !err.Soft {
+			n++
+		}
+	}
+	return n
 }
 
 // withoutBodies returns file without the bodies of its functions, but for those in keep, so that it checks quickly.

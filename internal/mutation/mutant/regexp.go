@@ -26,12 +26,12 @@ func (p *Package) patterns(constants *constantIndex) map[*ast.BasicLit]bool {
 			collect(e.X)
 			collect(e.Y)
 		case *ast.Ident:
-			collect(values[p.info.Uses[e]])
+			collect(values[p.Info.Uses[e]])
 		}
 	}
 	for _, file := range p.Files {
 		for n := range ast.Preorder(file.Syntax) {
-			if call, ok := n.(*ast.CallExpr); ok && len(call.Args) > 0 && takesPattern(typeutil.StaticCallee(p.info, call)) {
+			if call, ok := n.(*ast.CallExpr); ok && len(call.Args) > 0 && takesPattern(typeutil.StaticCallee(p.Info, call)) {
 				collect(call.Args[0])
 			}
 		}

@@ -7,6 +7,8 @@ import (
 	"go/types"
 	"slices"
 	"strings"
+
+	"github.com/gnaw-fuzz/gnaw/internal/gosrc"
 )
 
 // function empties a function's body.
@@ -29,10 +31,10 @@ func (f *finder) function(signature *ast.FuncType, body *ast.BlockStmt) {
 		}
 		early += " " + zeros
 	}
-	edit := f.file.replace(body, "{ "+early+" }")
+	edit := f.file.Replace(body, "{ "+early+" }")
 	switch {
 	case f.strands(body):
-		edit = f.file.replace(tokenAt(body.Lbrace, token.LBRACE), "{ "+early+";")
+		edit = f.file.Replace(tokenAt(body.Lbrace, token.LBRACE), "{ "+early+";")
 	case len(results) == 0:
 		edit.Replacement = "{}"
 	}
@@ -74,7 +76,7 @@ func (f *finder) results(s *ast.ReturnStmt) {
 		t := f.typeOf(results[i])
 		switch {
 		case t == nil || f.isZero(e, t):
-		case is(t, types.IsBoolean):
+		case gosrc.IsBasic(t, types.IsBoolean):
 			if !f.isConstant(e) {
 				f.result(True, s, e, f.boolean(true, s.Pos()))
 			}
@@ -93,20 +95,20 @@ func (f *finder) result(op Operator, s *ast.ReturnStmt, e ast.Expr, value string
 	if value == "" {
 		return
 	}
-	if e.Pos() == tokenAt(s.Return, token.RETURN).end {
+	if e.Pos() == tokenAt(s.Return, token.RETURN).End() {
 		value = " " + value
 	}
-	edit := f.file.replace(e, value)
-	mutated := f.file.edited(s, edit)
+	edit := f.file.Replace(e, value)
+	mutated := f.file.Edited(s, edit)
 	if f.strands(e) {
-		edit = f.file.replace(s, "if "+f.boolean(true, s.Pos())+" { "+mutated+" } else { "+f.file.text(s)+" }")
+		edit = f.file.Replace(s, "if "+f.boolean(true, s.Pos())+" { "+mutated+" } else { "+f.file.Text(s)+" }")
 	}
 	f.add(op, e.Pos(), edit, f.instead(s, mutated))
 }
 
 // isZero reports whether e is plainly the zero value of t.
 func (f *finder) isZero(e ast.Expr, t types.Type) bool {
-	tv := f.info.Types[e]
+	tv := f.Info.Types[e]
 	if tv.IsNil() {
 		return true
 	}
@@ -116,7 +118,7 @@ func (f *finder) isZero(e ast.Expr, t types.Type) bool {
 	switch v := tv.Value; {
 	case v == nil:
 		literal, ok := ast.Unparen(e).(*ast.CompositeLit)
-		return ok && len(literal.Elts) == 0 && !isNilable(t) || f.file.text(e) == "*new("+t.String()+")"
+		return ok && len(literal.Elts) == 0 && !isNilable(t) || f.file.Text(e) == "*new("+t.String()+")"
 	case v.Kind() == constant.Bool:
 		return !constant.BoolVal(v)
 	case v.Kind() == constant.String:
@@ -131,18 +133,18 @@ func isNilable(t types.Type) bool { return types.AssignableTo(types.Typ[types.Un
 // zero returns a way to write the zero value of a type at pos, or "" if a name that it needs is shadowed there.
 func (f *finder) zero(typ ast.Expr, pos token.Pos) string {
 	t := f.typeOf(typ)
-	text := f.file.text(ast.Unparen(typ)) + "{}"
+	text := f.file.Text(ast.Unparen(typ)) + "{}"
 	switch _, generic := types.Unalias(t).(*types.TypeParam); {
 	case t == nil:
 		return ""
-	case is(t, types.IsNumeric):
+	case gosrc.IsBasic(t, types.IsNumeric):
 		return "0"
-	case is(t, types.IsString):
+	case gosrc.IsBasic(t, types.IsString):
 		return `""`
-	case is(t, types.IsBoolean):
+	case gosrc.IsBasic(t, types.IsBoolean):
 		return f.boolean(false, pos)
 	case generic:
-		text = "*new(" + f.file.text(typ) + ")"
+		text = "*new(" + f.file.Text(typ) + ")"
 	case isNilable(t):
 		text = "nil"
 	}

@@ -12,6 +12,8 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+
+	"github.com/gnaw-fuzz/gnaw/internal/gosrc"
 )
 
 const (
@@ -30,7 +32,7 @@ const (
 //
 // At most one mutant is on, and the others' patches change nothing, so patches of one range nest in any order.
 type patch struct {
-	file          *File
+	file          *gosrc.File
 	around        ast.Node
 	before, after string
 	comma         ast.Node // an operator that becomes a comma, when the patch makes arguments of its operands
@@ -48,7 +50,7 @@ func (s scope) call(n ast.Node, function string, like ast.Expr) patch {
 		return patch{}
 	}
 	p := s.wrap(n, switchesName+"."+function, ")")
-	if alone, ok := s.recheck(like); !ok || is(alone.Type, types.IsUntyped) {
+	if alone, ok := s.recheck(like); !ok || gosrc.IsBasic(alone.Type, types.IsUntyped) {
 		// Inference would give an untyped operand its default type, where the context gave it another.
 		name, path := s.typeName(t, n.Pos())
 		switch {
@@ -80,14 +82,14 @@ func (s scope) typeName(t types.Type, pos token.Pos) (name, path string) {
 		return "", ""
 	case s.lookup(obj.Name(), pos) == obj:
 		return obj.Name(), ""
-	case obj.Pkg() == nil || obj.Pkg() == s.file.types || !obj.Exported() || !s.mayImport(obj.Pkg().Path()):
+	case obj.Pkg() == nil || obj.Pkg() == s.file.Package || !obj.Exported() || !s.mayImport(obj.Pkg().Path()):
 		return "", ""
 	}
 	return alias(obj.Pkg().Path()) + "." + obj.Name(), obj.Pkg().Path()
 }
 
 func (p *Package) mayImport(path string) bool {
-	_, imported := p.imports.files[path]
+	_, imported := p.graph[path]
 	return imported || !slices.Contains(strings.Split(path, "/"), "internal")
 }
 
@@ -113,7 +115,7 @@ func oneLine(src string) string {
 // Schema returns the files that change, by path, when each mutant is put behind the switch of its number. They import
 // package switches as switchesPath. Every line keeps its number.
 func (p *Package) Schema(mutants map[int]*Mutant, switchesPath string) map[string]string {
-	patches := map[*File][]patch{}
+	patches := map[*gosrc.File][]patch{}
 	for _, n := range slices.Sorted(maps.Keys(mutants)) {
 		for _, patch := range mutants[n].patches {
 			patch.before = strings.ReplaceAll(patch.before, number, strconv.Itoa(n))
@@ -123,10 +125,10 @@ func (p *Package) Schema(mutants map[int]*Mutant, switchesPath string) map[strin
 	}
 	files := map[string]string{}
 	for f, patches := range patches {
-		if !f.Test {
+		if !f.IsTest() {
 			patches = append(patches, scope{p, f}.countSteps()...)
 		}
-		files[f.Path] = f.patched(patches, switchesPath)
+		files[f.Path] = patched(f, patches, switchesPath)
 	}
 	return files
 }
@@ -141,16 +143,20 @@ func (s scope) countSteps() (patches []patch) {
 	return patches
 }
 
-func inside(b *ast.BlockStmt) span { return span{b.Lbrace + 1, b.Rbrace} }
+func inside(b *ast.BlockStmt) ast.Node { return gosrc.Span(b.Lbrace+1, b.Rbrace) }
 
-func (f *File) patched(patches []patch, switchesPath string) string {
+func tokenAt(pos token.Pos, tok token.Token) ast.Node {
+	return gosrc.Span(pos, pos+token.Pos(len(tok.String())))
+}
+
+func patched(f *gosrc.File, patches []patch, switchesPath string) string {
 	// Outermost first. A patch that splits operands at a comma must touch them.
 	slices.SortStableFunc(patches, func(a, b patch) int {
 		return cmp.Or(cmp.Compare(a.around.Pos(), b.around.Pos()), cmp.Compare(b.around.End(), a.around.End()),
 			cmp.Compare(a.depth(), b.depth()))
 	})
-	var edits []Edit
-	insert := func(pos token.Pos, text string) { edits = append(edits, f.replace(span{pos, pos}, text)) }
+	var edits []gosrc.Edit
+	insert := func(pos token.Pos, text string) { edits = append(edits, f.Insert(pos, text)) }
 	imports := map[string]string{switchesPath: switchesName}
 	for _, p := range slices.Backward(patches) {
 		insert(p.around.End(), p.after)
@@ -158,7 +164,7 @@ func (f *File) patched(patches []patch, switchesPath string) string {
 	for _, p := range patches {
 		insert(p.around.Pos(), " "+p.before) // The space keeps it off a keyword, as in `return-x`.
 		if p.comma != nil {
-			edits = append(edits, f.replace(p.comma, ","))
+			edits = append(edits, f.Replace(p.comma, ","))
 		}
 		if p.imports != "" {
 			imports[p.imports] = alias(p.imports)
@@ -168,16 +174,7 @@ func (f *File) patched(patches []patch, switchesPath string) string {
 	for _, path := range slices.Sorted(maps.Keys(imports)) {
 		insert(f.Syntax.Name.End(), fmt.Sprintf("; import %s %q", imports[path], path))
 	}
-	slices.SortStableFunc(edits, func(a, b Edit) int { return cmp.Compare(a.Start, b.Start) })
-
-	var out strings.Builder
-	done := 0
-	for _, e := range edits {
-		out.WriteString(f.Source[done:e.Start])
-		out.WriteString(e.Replacement)
-		done = e.End
-	}
-	return out.String() + f.Source[done:]
+	return gosrc.Apply(f.Source, edits...)
 }
 
 func (p patch) depth() int {

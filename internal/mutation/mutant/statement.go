@@ -5,6 +5,8 @@ import (
 	"go/token"
 	"go/types"
 	"slices"
+
+	"github.com/gnaw-fuzz/gnaw/internal/gosrc"
 )
 
 var assignmentTrades = map[token.Token]token.Token{
@@ -35,12 +37,12 @@ func (f *finder) statement(s ast.Stmt) {
 		f.results(s)
 	case *ast.IncDecStmt:
 		to := token.INC + token.DEC - s.Tok
-		f.rewrite(Increment, s, f.file.replace(tokenAt(s.TokPos, s.Tok), to.String()))
+		f.rewrite(Increment, s, f.file.Replace(tokenAt(s.TokPos, s.Tok), to.String()))
 	case *ast.AssignStmt:
 		f.compoundAssignment(s)
 	}
 	if op := removal(s); op != "" && f.inList(s) && !f.final[s] {
-		f.add(op, s.Pos(), f.file.replace(s, f.without(s)), f.instead(s, ""))
+		f.add(op, s.Pos(), f.file.Replace(s, f.without(s)), f.instead(s, ""))
 	}
 }
 
@@ -52,16 +54,11 @@ func removal(s ast.Stmt) Operator {
 	case *ast.IncDecStmt:
 		return Assignment
 	case *ast.AssignStmt:
-		if s.Tok != token.DEFINE && slices.ContainsFunc(s.Lhs, func(e ast.Expr) bool { return !isBlank(e) }) {
+		if s.Tok != token.DEFINE && slices.ContainsFunc(s.Lhs, func(e ast.Expr) bool { return !gosrc.IsBlank(e) }) {
 			return Assignment
 		}
 	}
 	return ""
-}
-
-func isBlank(e ast.Expr) bool {
-	id, ok := e.(*ast.Ident)
-	return ok && id.Name == "_"
 }
 
 // inList reports whether any statement could stand where s does, which is not so in the header of a for, if or switch.
@@ -85,14 +82,14 @@ func (f *finder) instead(n ast.Node, statements string) patch {
 func (f *finder) without(n ast.Node) string {
 	_, labeled := f.parent().(*ast.LabeledStmt)
 	if labeled || f.strands(n) {
-		return "if " + f.boolean(false, n.Pos()) + " { " + f.file.text(n) + " }"
+		return "if " + f.boolean(false, n.Pos()) + " { " + f.file.Text(n) + " }"
 	}
 	return ""
 }
 
 // rewrite adds a mutant that makes an edit inside the simple statement s.
-func (f *finder) rewrite(op Operator, s ast.Stmt, edit Edit) {
-	p := f.instead(s, f.file.edited(s, edit))
+func (f *finder) rewrite(op Operator, s ast.Stmt, edit gosrc.Edit) {
+	p := f.instead(s, f.file.Edited(s, edit))
 	if !f.inList(s) {
 		p.before, p.after = "func() { "+p.before, p.after+" }()"
 	}
@@ -106,7 +103,7 @@ func (f *finder) compoundAssignment(s *ast.AssignStmt) {
 	}
 	to := trades[op].to
 	if _, viable := f.recheck(&ast.BinaryExpr{X: s.Lhs[0], Op: to, OpPos: s.TokPos, Y: s.Rhs[0]}); viable {
-		f.rewrite(Arithmetic, s, f.file.replace(tokenAt(s.TokPos, s.Tok), to.String()+"="))
+		f.rewrite(Arithmetic, s, f.file.Replace(tokenAt(s.TokPos, s.Tok), to.String()+"="))
 	}
 }
 
@@ -114,7 +111,7 @@ func (f *finder) caseClause(c *ast.CaseClause) {
 	if s, ok := f.path[len(f.path)-3].(*ast.SwitchStmt); ok && s.Tag == nil {
 		for _, cond := range c.List {
 			// A switch without a tag compares its cases with a plain bool.
-			if is(f.typeOf(cond), types.IsBoolean) {
+			if gosrc.IsBasic(f.typeOf(cond), types.IsBoolean) {
 				f.force(cond, true)
 				f.force(cond, false)
 			}
@@ -130,16 +127,16 @@ func worthEmptying(list []ast.Stmt) bool {
 	return len(list) > 1 || len(list) == 1 && removal(list[0]) == ""
 }
 
-func spanOf(list []ast.Stmt) span { return span{list[0].Pos(), list[len(list)-1].End()} }
+func spanOf(list []ast.Stmt) ast.Node { return gosrc.Span(list[0].Pos(), list[len(list)-1].End()) }
 
 func (f *finder) emptyBlock(b *ast.BlockStmt) {
 	if !worthEmptying(b.List) || f.final[b] {
 		return
 	}
 	all := spanOf(b.List)
-	edit := f.file.replace(b, "{}")
+	edit := f.file.Replace(b, "{}")
 	if f.strands(all) {
-		edit = f.file.replace(all, f.without(all))
+		edit = f.file.Replace(all, f.without(all))
 	}
 	f.add(Block, b.Lbrace, edit, f.instead(all, ""))
 }
@@ -147,7 +144,7 @@ func (f *finder) emptyBlock(b *ast.BlockStmt) {
 func (f *finder) empty(clause ast.Stmt, list []ast.Stmt) {
 	if worthEmptying(list) && !f.final[clause] {
 		all := spanOf(list)
-		f.add(Block, clause.Pos(), f.file.replace(all, f.without(all)), f.instead(all, ""))
+		f.add(Block, clause.Pos(), f.file.Replace(all, f.without(all)), f.instead(all, ""))
 	}
 }
 

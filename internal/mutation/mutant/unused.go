@@ -5,36 +5,38 @@ import (
 	"go/token"
 	"go/types"
 	"slices"
+
+	"github.com/gnaw-fuzz/gnaw/internal/gosrc"
 )
 
 // reads holds where a file uses each name that Go requires it to use: local variables, labels and imports.
 // They are keyed by where they are declared, which the variables of a type switch's clauses share.
-type reads map[token.Pos]span // from the first use to the last
+type reads map[token.Pos]ast.Node // from the first use to the last
 
-func (p *Package) indexReads(file *File) reads {
+func (p *Package) indexReads(file *gosrc.File) reads {
 	index := reads{}
 	dotted := map[*types.Package]token.Pos{}
 	for _, spec := range file.Syntax.Imports {
-		if name, ok := p.info.Defs[spec.Name].(*types.PkgName); ok && name.Name() == "." {
+		if name, ok := p.Info.Defs[spec.Name].(*types.PkgName); ok && name.Name() == "." {
 			dotted[name.Imported()] = spec.Pos()
 		}
 	}
 	ast.PreorderStack(file.Syntax, nil, func(n ast.Node, stack []ast.Node) bool {
 		id, ok := n.(*ast.Ident)
-		if !ok || p.info.Uses[id] == nil || isAssigned(id, stack[len(stack)-1]) {
+		if !ok || p.Info.Uses[id] == nil || isAssigned(id, stack[len(stack)-1]) {
 			return true
 		}
 		declared := token.NoPos
-		switch obj := p.info.Uses[id]; {
+		switch obj := p.Info.Uses[id]; {
 		case mustBeUsed(obj):
 			declared = obj.Pos()
 		case obj.Pkg() != nil && obj.Parent() == obj.Pkg().Scope():
 			declared = dotted[obj.Pkg()]
 		}
 		if first, seen := index[declared]; seen {
-			index[declared] = span{first.start, id.Pos()}
+			index[declared] = gosrc.Span(first.Pos(), id.Pos())
 		} else if declared.IsValid() {
-			index[declared] = span{id.Pos(), id.Pos()}
+			index[declared] = gosrc.Span(id.Pos(), id.Pos())
 		}
 		return true
 	})
@@ -65,7 +67,7 @@ func isAssigned(id ast.Expr, parent ast.Node) bool {
 // strands reports whether deleting n would leave a name unused. The edit then keeps n as dead code.
 func (f *finder) strands(n ast.Node) bool {
 	for declared, uses := range f.reads {
-		if !contains(n, declared) && contains(n, uses.start) && contains(n, uses.end) {
+		if !gosrc.Contains(n, declared) && gosrc.Contains(n, uses.Pos()) && gosrc.Contains(n, uses.End()) {
 			return true
 		}
 	}

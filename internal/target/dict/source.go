@@ -4,13 +4,12 @@ import (
 	"context"
 	"go/ast"
 	"go/constant"
-	"go/parser"
 	"go/token"
-	"path/filepath"
 	"regexp"
 	"slices"
 	"strings"
 
+	"github.com/gnaw-fuzz/gnaw/internal/gosrc"
 	"github.com/gnaw-fuzz/gnaw/internal/target"
 	"github.com/gnaw-fuzz/gnaw/internal/toolchain"
 	"github.com/gnaw-fuzz/gnaw/internal/worker/wire"
@@ -29,44 +28,30 @@ const (
 // FromSource collects the literals of a target's package and of the packages outside the standard library that it
 // depends on, the nearest first. They cover what comparison hooks do not see, such as map keys and strings.Index.
 func FromSource(ctx context.Context, tool *toolchain.Tool, t target.Target) (wire.Dictionary, error) {
-	packages, err := tool.List(ctx, "-deps", "-test", t.Package)
+	graph, err := tool.Graph(ctx, t.Package)
 	if err != nil {
 		return wire.Dictionary{}, err
 	}
+	paths := []string{t.File}
+	graph.Walk(t.Package, func(p toolchain.Package) bool {
+		if p.ImportPath == t.Package {
+			paths = slices.Concat(paths, p.SourcePaths(), p.TestPaths())
+			return true
+		}
+		wanted := !p.Standard && !target.IsLibrary(p.ImportPath) && len(paths) < maxFiles
+		if wanted {
+			paths = append(paths, p.SourcePaths()...)
+		}
+		return wanted
+	})
 	c := collector{seen: map[string]bool{}}
-	for _, path := range sourceFiles(packages, t) {
+	for _, path := range paths {
 		// The build reports a file that does not parse.
-		text, _ := tool.ReadFile(path)
-		if file, err := parser.ParseFile(token.NewFileSet(), path, string(text), parser.SkipObjectResolution); err == nil {
-			c.addFile(file)
+		if file, err := gosrc.Read(tool, path); err == nil {
+			c.addFile(file.Syntax)
 		}
 	}
 	return c.Dictionary, nil
-}
-
-// sourceFiles lists the target's own file, the rest of its package, and then its dependencies, breadth first.
-func sourceFiles(packages []toolchain.Package, t target.Target) []string {
-	unread := map[string]toolchain.Package{}
-	for _, p := range packages {
-		if !p.Standard && (p.ImportPath == t.Package || !target.IsLibrary(p.ImportPath)) {
-			unread[p.ImportPath] = p
-		}
-	}
-	files := []string{t.File}
-	for queue := []string{t.Package}; len(queue) > 0 && len(files) < maxFiles; queue = queue[1:] {
-		p := unread[queue[0]]
-		delete(unread, queue[0])
-		names := slices.Concat(p.GoFiles, p.CgoFiles)
-		queue = append(queue, p.Imports...)
-		if p.ImportPath == t.Package {
-			names = slices.Concat(names, p.TestGoFiles, p.XTestGoFiles)
-			queue = slices.Concat(queue, p.TestImports, p.XTestImports)
-		}
-		for _, name := range names {
-			files = append(files, filepath.Join(p.Dir, name))
-		}
-	}
-	return files
 }
 
 type collector struct {

@@ -13,6 +13,7 @@ import (
 	"strings"
 	"sync"
 
+	"github.com/gnaw-fuzz/gnaw/internal/gosrc"
 	"github.com/gnaw-fuzz/gnaw/internal/target"
 	"github.com/gnaw-fuzz/gnaw/internal/toolchain"
 )
@@ -36,11 +37,8 @@ type Builder struct {
 }
 
 type shared struct {
-	dir string
-
-	mu       sync.Mutex
-	binaries map[binaryKey]func() (string, error)
-	warmups  map[binaryKey]*sync.Once
+	dir      string
+	binaries sync.Map // of func() (string, error), by binaryKey
 }
 
 type binaryKey struct {
@@ -54,11 +52,7 @@ func New(tool *toolchain.Tool, dir string) (*Builder, error) {
 	if err != nil {
 		return nil, err
 	}
-	return &Builder{Tool: tool, shared: &shared{
-		dir:      dir,
-		binaries: map[binaryKey]func() (string, error){},
-		warmups:  map[binaryKey]*sync.Once{},
-	}}, nil
+	return &Builder{Tool: tool, shared: &shared{dir: dir}}, nil
 }
 
 // With returns a builder with other options, which shares b's binaries.
@@ -79,18 +73,16 @@ func (b *Builder) Plain(ctx context.Context, t target.Target) (string, error) {
 // Build returns the path of a package's test binary. When that does not compile, the error is the compiler's.
 func (b *Builder) Build(ctx context.Context, pkg string, r Recipe) (string, error) {
 	key, kind := binaryKey{b.Tool.Options, r.Name, pkg, b.variant.Name}, binaryKey{Options: b.Tool.Options, recipe: r.Name}
-	b.mu.Lock()
-	if b.warmups[kind] == nil {
-		b.warmups[kind] = new(sync.Once)
-	}
-	if b.binaries[key] == nil {
-		b.binaries[key] = sync.OnceValues(func() (string, error) { return b.compile(ctx, pkg, r) })
-	}
-	binary, warmup := b.binaries[key], b.warmups[kind]
-	b.mu.Unlock()
+	build := func() (string, error) { return b.compile(ctx, pkg, r) }
 	// The first build of a kind runs alone: two at once on a cold cache would each compile the standard library.
-	warmup.Do(func() { _, _ = binary() })
-	return binary()
+	_, _ = b.once(kind, func() (string, error) { return b.once(key, build) })
+	return b.once(key, build)
+}
+
+// once returns the result of the first build with this key, which is this one if there has been none.
+func (s *shared) once(key binaryKey, build func() (string, error)) (string, error) {
+	first, _ := s.binaries.LoadOrStore(key, sync.OnceValues(build))
+	return first.(func() (string, error))()
 }
 
 func (b *Builder) compile(ctx context.Context, pkg string, r Recipe) (string, error) {
@@ -149,14 +141,16 @@ func (b *Builder) baseOverlay() (Overlay, error) {
 	if err != nil {
 		return nil, err
 	}
-	s, err := b.parseSource(filepath.Join(b.Tool.GOROOT, "src", "testing", markedFile))
+	f, err := gosrc.Read(b.Tool, b.stdPath("testing/"+markedFile))
 	if err != nil {
 		return nil, err
 	}
-	markFailures(s)
-	s.addTo(overlay)
+	overlay.edit(f, markFailures(f))
 	return overlay, nil
 }
+
+// OverlayFile is the name of the file that [Overlay.Write] returns.
+const OverlayFile = "overlay.json"
 
 // Write puts the overlay's files into dir, and returns the file for -overlay. That also holds the replacements in
 // under, except where o has the same path.
@@ -177,6 +171,6 @@ func (o Overlay) Write(dir string, under map[string]string) (string, error) {
 	if err != nil {
 		return "", err
 	}
-	path := filepath.Join(dir, "overlay.json")
+	path := filepath.Join(dir, OverlayFile)
 	return path, os.WriteFile(path, index, 0o666)
 }

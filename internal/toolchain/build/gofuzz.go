@@ -11,11 +11,12 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
-	"sync"
 
 	"golang.org/x/mod/modfile"
 
+	"github.com/gnaw-fuzz/gnaw/internal/gosrc"
 	"github.com/gnaw-fuzz/gnaw/internal/target"
+	"github.com/gnaw-fuzz/gnaw/internal/toolchain"
 	"github.com/gnaw-fuzz/gnaw/internal/toolchain/proc"
 )
 
@@ -38,13 +39,7 @@ func GoFuzzTool(name string) (string, error) {
 // GoFuzz returns the archive that go-fuzz-build makes of the target's package.
 func (b *Builder) GoFuzz(ctx context.Context, t target.Target) (string, error) {
 	key := binaryKey{Options: b.Tool.Options, recipe: "go-fuzz-build", pkg: t.Package}
-	b.mu.Lock()
-	if b.binaries[key] == nil {
-		b.binaries[key] = sync.OnceValues(func() (string, error) { return b.goFuzzBuild(ctx, t) })
-	}
-	archive := b.binaries[key]
-	b.mu.Unlock()
-	return archive()
+	return b.once(key, func() (string, error) { return b.goFuzzBuild(ctx, t) })
 }
 
 func (b *Builder) goFuzzBuild(ctx context.Context, t target.Target) (string, error) {
@@ -67,8 +62,7 @@ func (b *Builder) goFuzzBuild(ctx context.Context, t target.Target) (string, err
 	cmd := proc.Command(ctx, tool, "-o="+archive, "-tags="+strings.Join(b.Tool.TagList(), " "), t.Package)
 	cmd.Dir = b.Tool.Dir
 	// It builds outside any module, where the go command on PATH would not switch to the module's toolchain.
-	path := "PATH=" + filepath.Join(b.Tool.GOROOT, "bin") + string(os.PathListSeparator) + os.Getenv("PATH")
-	cmd.Env = slices.Concat(cmd.Environ(), env, []string{path, "TMPDIR=" + dir})
+	cmd.Env = slices.Concat(cmd.Environ(), env, []string{b.pathEnv(), "TMPDIR=" + dir})
 	if output, err := cmd.CombinedOutput(); err != nil {
 		return "", fmt.Errorf("go-fuzz-build: %w\n%s", err, output)
 	}
@@ -87,22 +81,20 @@ func (b *Builder) goFuzzWorkspace(ctx context.Context, tool, dir string) ([]stri
 		return nil, err
 	}
 	own := filepath.Join(dir, "go-fuzz")
-	inside := *b.Tool
-	inside.Env = append(slices.Clip(inside.Env), "GOWORK="+filepath.Join(dir, "go.work"), "GOFLAGS=-mod=readonly")
+	inside := b.Tool.WithEnv("GOWORK="+filepath.Join(dir, "go.work"), "GOFLAGS=-mod=readonly")
 	if err := errors.Join(os.Mkdir(own, 0o777), os.WriteFile(filepath.Join(own, "go.mod"), []byte("module "+goFuzzModule+"\n"), 0o666)); err != nil {
 		return nil, err
 	}
 	if _, err := inside.Output(ctx, append([]string{"work", "init", own}, strings.Split(strings.TrimSpace(string(modules)), "\n")...)...); err != nil {
 		return nil, err
 	}
-	if replaces, err := b.workReplaces(ctx); err != nil {
+	if replaces, err := b.workReplaces(); err != nil {
 		return nil, err
 	} else if _, err := inside.Output(ctx, append([]string{"work", "edit", "-fmt"}, replaces...)...); err != nil {
 		return nil, err
 	}
 
-	outside := *b.Tool
-	outside.Env = append(slices.Clip(outside.Env), "GOWORK=off", "GO111MODULE=on", "GOFLAGS=-mod=mod")
+	outside := b.Tool.WithEnv("GOWORK=off", "GO111MODULE=on", "GOFLAGS=-mod=mod")
 	outside.Dir = b.Tool.GOROOT // No module of the user's is here, whose go.sum the download could touch.
 	out, err := outside.Output(ctx, "mod", "download", "-json", goFuzzModule+"@"+version)
 	if err != nil {
@@ -117,11 +109,10 @@ func (b *Builder) goFuzzWorkspace(ctx context.Context, tool, dir string) ([]stri
 }
 
 // workReplaces returns the replace lines of the user's go.work, if there is one, as flags of `go work edit`.
-func (b *Builder) workReplaces(ctx context.Context) ([]string, error) {
-	out, err := b.Tool.Output(ctx, "env", "GOWORK")
-	path := strings.TrimSpace(string(out))
-	if err != nil || path == "" || path == "off" {
-		return nil, err
+func (b *Builder) workReplaces() ([]string, error) {
+	path := b.Tool.Work
+	if path == "" {
+		return nil, nil
 	}
 	data, err := os.ReadFile(path)
 	if err != nil {
@@ -133,8 +124,8 @@ func (b *Builder) workReplaces(ctx context.Context) ([]string, error) {
 	}
 	var flags []string
 	for _, r := range work.Replace {
-		if r.New.Version == "" && !filepath.IsAbs(r.New.Path) {
-			r.New.Path = filepath.Join(filepath.Dir(path), r.New.Path)
+		if r.New.Version == "" {
+			r.New.Path = toolchain.Abs(filepath.Dir(path), r.New.Path)
 		}
 		flags = append(flags, "-replace="+r.Old.String()+"="+r.New.String())
 	}
@@ -159,10 +150,10 @@ func gnawWrapGoFuzz(_ *gnawtesting.T, b []byte) { gnawfuzzed.%[3]s(b[:len(b):len
 // adapted returns a plain test binary in which a go-fuzz function is a native target.
 func (b *Builder) adapted(ctx context.Context, t target.Target) (string, error) {
 	return b.Build(ctx, t.Package, Recipe{Name: "gofuzz-" + t.Name, Tags: []string{target.GoFuzzTag}, Overlay: func() (Overlay, error) {
-		s, err := b.parseSource(t.File)
+		f, err := gosrc.Read(b.Tool, t.File)
 		if err != nil {
 			return nil, err
 		}
-		return Overlay{filepath.Join(t.Dir, "gnaw_gofuzz_test.go"): fmt.Appendf(nil, adapterSource, s.file.Name.Name, t.Package, t.Name)}, nil
+		return Overlay{filepath.Join(t.Dir, "gnaw_gofuzz_test.go"): fmt.Appendf(nil, adapterSource, f.Syntax.Name.Name, t.Package, t.Name)}, nil
 	}})
 }

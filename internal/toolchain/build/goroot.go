@@ -7,7 +7,6 @@ import (
 	"os"
 	"path/filepath"
 	"runtime"
-	"slices"
 	"strings"
 
 	"github.com/gnaw-fuzz/gnaw/internal"
@@ -27,14 +26,13 @@ func overlayable(tool *toolchain.Tool, dir string) (*toolchain.Tool, error) {
 	if !downloaded && (!old || runtime.GOOS == "windows") {
 		return tool, nil
 	}
-	linked := *tool
-	linked.GOROOT = filepath.Join(dir, "_goroot")
-	linked.Path = filepath.Join(linked.GOROOT, "bin", "go")
-	linked.Env = append(slices.Clip(tool.Env), "GOROOT="+linked.GOROOT, "GOTOOLCHAIN=local")
+	goroot := filepath.Join(dir, "_goroot")
+	linked := tool.WithEnv("GOROOT="+goroot, "GOTOOLCHAIN=local")
+	linked.GOROOT, linked.Path = goroot, filepath.Join(goroot, "bin", "go")
 	if err := linkAround(tool.GOROOT, linked.GOROOT, "src", "internal"); err != nil {
 		return nil, err
 	}
-	return &linked, fs.WalkDir(internal.WorkerSources, ".", func(path string, d fs.DirEntry, err error) error {
+	return linked, fs.WalkDir(internal.WorkerSources, ".", func(path string, d fs.DirEntry, err error) error {
 		name := filepath.Join(linked.GOROOT, "src", workerRoot, path)
 		switch {
 		case err != nil || strings.HasSuffix(path, "_test.go"):

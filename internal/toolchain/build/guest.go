@@ -6,7 +6,6 @@ import (
 	"errors"
 	"fmt"
 	"os"
-	"path/filepath"
 	"runtime"
 	"strconv"
 	"strings"
@@ -61,10 +60,9 @@ func (b *Builder) guestOverlay(glue string) (Overlay, error) {
 		// No other engine can stand in, so this is no ErrNoPatch.
 		return nil, errors.New("cannot build for libFuzzer: " + strings.TrimPrefix(err.Error(), ErrNoPatch.Error()+": "))
 	}
-	src := filepath.Join(b.Tool.GOROOT, "src")
-	delete(overlay, filepath.Join(src, "internal", "fuzz", "trace.go"))
-	overlay[filepath.Join(src, "testing", "internal", "testdeps", "gnaw.go")] = glueFile(glue)
-	overlay[filepath.Join(src, workerRoot, "worker", "stamp", "stamp.go")] =
+	delete(overlay, b.stdPath("internal/fuzz/trace.go"))
+	overlay[b.stdPath("testing/internal/testdeps/gnaw.go")] = glueFile(glue)
+	overlay[b.stdPath(workerRoot+"worker/stamp/stamp.go")] =
 		bytes.Replace(glueFile("stamp"), []byte(`"BLANK"`), []byte(strconv.Quote(blankStamp)), 1)
 	return overlay, nil
 }

@@ -42,10 +42,8 @@ func NewLinker(flags ...string) (*Linker, error) {
 
 // LibFuzzer returns a libFuzzer binary of the target's package. It is a real test binary whose main has been put off.
 func (b *Builder) LibFuzzer(ctx context.Context, t target.Target, l *Linker) (Guest, error) {
-	tool := *b.Tool
-	tool.Env = append(slices.Clip(tool.Env), "CGO_ENABLED=1")
 	withCgo := *b
-	withCgo.Tool = &tool
+	withCgo.Tool = b.Tool.WithEnv("CGO_ENABLED=1")
 	archive, err := withCgo.Build(ctx, t.Package, Recipe{
 		Name:    "libfuzzer",
 		Flags:   append(Instrument(), "-buildmode=c-archive"),

@@ -1,15 +1,15 @@
 package build
 
 import (
-	"cmp"
 	"fmt"
 	"go/ast"
-	"go/parser"
 	"go/token"
 	"go/types"
 	"path/filepath"
 	"slices"
 	"strings"
+
+	"github.com/gnaw-fuzz/gnaw/internal/gosrc"
 )
 
 // traceless are the methods of testing.T after which the next input can use the same T.
@@ -28,22 +28,21 @@ func (b *Builder) patchTesting(dir string) (Overlay, error) {
 		if strings.HasSuffix(path, "_test.go") {
 			continue
 		}
-		s, err := b.parseSource(path)
+		f, err := gosrc.Read(b.Tool, path)
 		if err != nil {
 			return nil, err
 		}
-		for _, decl := range s.file.Decls {
-			if fn, ok := decl.(*ast.FuncDecl); ok && fn.Recv != nil && fn.Body != nil {
-				name := strings.TrimPrefix(types.ExprString(fn.Recv.List[0].Type), "*") + "." + fn.Name.Name
-				if patchMethod(s, name, fn) {
-					missing = slices.DeleteFunc(missing, func(m string) bool { return m == name })
-				}
+		var edits []gosrc.Edit
+		for _, fn := range f.Funcs() {
+			if pos, code := glueCall(fn); code != "" {
+				edits = append(edits, f.Insert(pos, code))
+				missing = slices.DeleteFunc(missing, func(m string) bool { return m == gosrc.FuncName(fn) })
 			}
 		}
 		if filepath.Base(path) == markedFile {
-			markFailures(s)
+			edits = append(edits, markFailures(f)...)
 		}
-		s.addTo(overlay)
+		overlay.edit(f, edits)
 	}
 	if len(missing) > 0 {
 		return nil, fmt.Errorf("package testing has no place to patch in %s", strings.Join(missing, ", "))
@@ -51,63 +50,53 @@ func (b *Builder) patchTesting(dir string) (Overlay, error) {
 	return overlay, nil
 }
 
-func patchMethod(s *source, name string, fn *ast.FuncDecl) bool {
-	receiver, method, _ := strings.Cut(name, ".")
-	start := fn.Body.Lbrace + 1
-	switch {
+// glueCall returns the code that a method of package testing needs, if any, and where it goes.
+func glueCall(fn *ast.FuncDecl) (token.Pos, string) {
+	name := gosrc.FuncName(fn)
+	switch receiver, method, _ := strings.Cut(name, "."); {
+	case fn.Recv == nil || fn.Body == nil:
 	case name == "common.log":
-		s.insert(start, " if gnawDropsLog() { return };")
+		return fn.Body.Lbrace + 1, " if gnawQuiet() { return };"
 	case name == "F.report":
-		s.insert(start, " f.gnawReport();")
+		return fn.Body.Lbrace + 1, " f.gnawReport();"
 	case name == "F.Fuzz":
 		// The switch on the process's mode comes once the fuzz function is checked and can be run.
-		i := slices.IndexFunc(fn.Body.List, func(stmt ast.Stmt) bool {
-			modes, ok := stmt.(*ast.SwitchStmt)
-			return ok && modes.Tag != nil && strings.HasSuffix(types.ExprString(modes.Tag), ".mode")
-		})
-		if i < 0 {
-			return false
+		for _, stmt := range fn.Body.List {
+			if modes, ok := stmt.(*ast.SwitchStmt); ok && modes.Tag != nil && strings.HasSuffix(types.ExprString(modes.Tag), ".mode") {
+				return stmt.Pos(), "if f.gnawServe(&fn, run) { return }; "
+			}
 		}
-		s.insert(fn.Body.List[i].Pos(), "if f.gnawServe(&fn, run) { return }; ")
 	case (receiver == "T" || receiver == "common") && fn.Name.IsExported() && !slices.Contains(traceless, method):
-		s.insert(start, " gnawDirty.Store(true);")
-	default:
-		return false
+		return fn.Body.Lbrace + 1, " gnawDirty.Store(true);"
 	}
-	return true
+	return token.NoPos, ""
 }
 
-// A source is a Go file to which text is added. Adding no line keeps every line number true.
-type source struct {
-	path       string
-	code       []byte
-	file       *ast.File
-	insertions []insertion
-}
-
-type insertion struct {
-	offset int
-	text   string
-}
-
-func (b *Builder) parseSource(path string) (*source, error) {
-	code, err := b.Tool.ReadFile(path)
+// prependCode returns an overlay in which functions in one file of the standard library start with more code, which
+// is given by [gosrc.FuncName].
+func (b *Builder) prependCode(file string, code map[string]string) (Overlay, error) {
+	f, err := gosrc.Read(b.Tool, b.stdPath(file))
 	if err != nil {
 		return nil, err
 	}
-	file, err := parser.ParseFile(token.NewFileSet(), path, code, parser.SkipObjectResolution)
-	return &source{path: path, code: code, file: file}, err
+	var edits []gosrc.Edit
+	for _, fn := range f.Funcs() {
+		if text, ok := code[gosrc.FuncName(fn)]; ok {
+			edits = append(edits, f.Insert(fn.Body.Lbrace+1, text))
+		}
+	}
+	if len(edits) != len(code) {
+		return nil, fmt.Errorf("gnaw does not know how to patch %s of %s: upgrade gnaw", file, b.Tool.Version)
+	}
+	return Overlay{f.Path: []byte(gosrc.Apply(f.Source, edits...))}, nil
 }
 
-func (s *source) insert(pos token.Pos, text string) {
-	s.insertions = append(s.insertions, insertion{int(pos - s.file.FileStart), text})
-}
+// stdPath returns the path of a file or a package of the standard library, which is named with slashes.
+func (b *Builder) stdPath(name string) string { return filepath.Join(b.Tool.GOROOT, "src", name) }
 
-// addTo puts the file into the overlay if it has changed.
-func (s *source) addTo(overlay Overlay) {
-	slices.SortStableFunc(s.insertions, func(a, b insertion) int { return cmp.Compare(b.offset, a.offset) })
-	for _, in := range s.insertions {
-		s.code = slices.Insert(s.code, in.offset, []byte(in.text)...)
-		overlay[s.path] = s.code
+// edit puts a file into the overlay with edits made, if there are any. None may add a line, or tracebacks would be off.
+func (o Overlay) edit(f *gosrc.File, edits []gosrc.Edit) {
+	if len(edits) > 0 {
+		o[f.Path] = []byte(gosrc.Apply(f.Source, edits...))
 	}
 }

@@ -19,12 +19,11 @@ const (
 // Process describes a run of one of the builder's binaries under the given limits, such that package detect can read
 // its failures. As under `go test`, it starts in its package's directory, with the toolchain first on PATH.
 func (b *Builder) Process(binary, dir string, limits target.Limits, args ...string) proc.Spec {
-	path := "PATH=" + filepath.Join(b.Tool.GOROOT, "bin") + string(os.PathListSeparator) + os.Getenv("PATH")
 	s := proc.Spec{
 		Path:    binary,
 		Dir:     dir,
 		Args:    []string{"-test.paniconexit0"},
-		Env:     []string{"GOTRACEBACK=single", path},
+		Env:     []string{"GOTRACEBACK=single", b.pathEnv()},
 		Memory:  limits.Memory,
 		Prepare: b.variant.BeforeRun,
 	}
@@ -38,4 +37,9 @@ func (b *Builder) Process(binary, dir string, limits target.Limits, args ...stri
 	}
 	s.Args = append(s.Args, args...)
 	return s
+}
+
+// pathEnv returns a PATH variable that has the toolchain first.
+func (b *Builder) pathEnv() string {
+	return "PATH=" + filepath.Join(b.Tool.GOROOT, "bin") + string(os.PathListSeparator) + os.Getenv("PATH")
 }

@@ -1,10 +1,7 @@
 package build
 
 import (
-	"errors"
 	"fmt"
-	"go/ast"
-	"path/filepath"
 )
 
 // SlowInputEnv names a corpus file that a worker of a [Builder.Stock] binary keeps for as long as an input has been
@@ -22,17 +19,5 @@ const slowInputCode = ` if path, run := os.Getenv(%q), fn; path != "" {` +
 
 // slowInputOverlay makes test binaries obey [SlowInputEnv].
 func (b *Builder) slowInputOverlay() (Overlay, error) {
-	s, err := b.parseSource(filepath.Join(b.Tool.GOROOT, "src", "internal", "fuzz", "worker.go"))
-	if err != nil {
-		return nil, err
-	}
-	for _, decl := range s.file.Decls {
-		if fn, ok := decl.(*ast.FuncDecl); ok && fn.Name.Name == "RunFuzzWorker" {
-			s.insert(fn.Body.Lbrace+1, fmt.Sprintf(slowInputCode, SlowInputEnv))
-			overlay := Overlay{}
-			s.addTo(overlay)
-			return overlay, nil
-		}
-	}
-	return nil, errors.New("gnaw does not know how the fuzzer of " + b.Tool.Version + " runs an input: upgrade gnaw")
+	return b.prependCode("internal/fuzz/worker.go", map[string]string{"RunFuzzWorker": fmt.Sprintf(slowInputCode, SlowInputEnv)})
 }

@@ -7,7 +7,6 @@ import (
 	"errors"
 	"fmt"
 	"io/fs"
-	"path/filepath"
 	"regexp"
 	"runtime"
 	"strings"
@@ -71,19 +70,18 @@ func (b *Builder) workerOverlay() (Overlay, error) {
 	case !wire.CanShare || runtime.GOARCH != "amd64" && runtime.GOARCH != "arm64":
 		return nil, fmt.Errorf("%w: it does not run on %s/%s", ErrNoPatch, runtime.GOOS, runtime.GOARCH)
 	}
-	src := filepath.Join(b.Tool.GOROOT, "src")
-	overlay, err := b.patchTesting(filepath.Join(src, "testing"))
+	overlay, err := b.patchTesting(b.stdPath("testing"))
 	if err != nil {
 		return nil, fmt.Errorf("%w: %w", ErrNoPatch, err)
 	}
-	overlay[filepath.Join(src, "testing", "gnaw.go")] = glueFile("testing")
-	overlay[filepath.Join(src, "internal", "fuzz", "trace.go")] = glueFile("hooks")
+	overlay[b.stdPath("testing/gnaw.go")] = glueFile("testing")
+	overlay[b.stdPath("internal/fuzz/trace.go")] = glueFile("hooks")
 	return overlay, fs.WalkDir(internal.WorkerSources, ".", func(path string, d fs.DirEntry, err error) error {
 		if err != nil || d.IsDir() || strings.HasSuffix(path, "_test.go") {
 			return err
 		}
 		code, err := internal.WorkerSources.ReadFile(path)
-		overlay[filepath.Join(src, workerRoot, path)] = bytes.ReplaceAll(code, []byte(ownPrefix+"internal/"), []byte(workerRoot))
+		overlay[b.stdPath(workerRoot+path)] = bytes.ReplaceAll(code, []byte(ownPrefix+"internal/"), []byte(workerRoot))
 		return err
 	})
 }

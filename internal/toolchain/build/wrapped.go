@@ -8,6 +8,7 @@ import (
 	"path/filepath"
 	"strings"
 
+	"github.com/gnaw-fuzz/gnaw/internal/gosrc"
 	"github.com/gnaw-fuzz/gnaw/internal/target"
 )
 
@@ -49,38 +50,32 @@ func (b *Builder) wrapOverlay(dir string) (Overlay, error) {
 		if !strings.HasSuffix(path, "_test.go") {
 			continue
 		}
-		s, err := b.parseSource(path)
+		f, err := gosrc.Read(b.Tool, path)
 		if err != nil {
 			continue // The build leaves this file out, or will say what is wrong with it.
 		}
-		ast.Inspect(s.file, func(n ast.Node) bool {
-			if fn, ok := n.(*ast.FuncDecl); ok {
-				wrapFuzzCalls(s, fn)
-			}
-			return n == s.file
-		})
-		if len(s.insertions) > 0 {
-			name := s.file.Name.Name
+		if edits := wrapFuzzCalls(f); len(edits) > 0 {
+			name := f.Syntax.Name.Name
 			overlay[filepath.Join(dir, "gnaw_"+name+"_wrapper_test.go")] = append([]byte("package "+name+"\n"), glueFile("wrapper")...)
-			s.addTo(overlay)
+			overlay.edit(f, edits)
 		}
 	}
 	return overlay, nil
 }
 
-// wrapFuzzCalls wraps the argument of each call of Fuzz on a *testing.F parameter of fn.
-func wrapFuzzCalls(s *source, fn *ast.FuncDecl) {
-	for _, param := range fn.Type.Params.List {
-		if len(param.Names) == 0 || types.ExprString(param.Type) != "*testing.F" {
-			continue
-		}
-		ast.Inspect(fn, func(n ast.Node) bool {
-			call, ok := n.(*ast.CallExpr)
-			if ok && len(call.Args) == 1 && types.ExprString(call.Fun) == param.Names[0].Name+".Fuzz" {
-				s.insert(call.Args[0].Pos(), "gnawWrap(")
-				s.insert(call.Args[0].End(), ")")
+// wrapFuzzCalls wraps the argument of each call of Fuzz on a function's *testing.F parameter.
+func wrapFuzzCalls(f *gosrc.File) (edits []gosrc.Edit) {
+	for _, fn := range f.Funcs() {
+		for _, param := range fn.Type.Params.List {
+			if len(param.Names) == 0 || !gosrc.IsTestingPointer(param.Type, "F") {
+				continue
 			}
-			return true
-		})
+			for n := range ast.Preorder(fn) {
+				if call, ok := n.(*ast.CallExpr); ok && len(call.Args) == 1 && types.ExprString(call.Fun) == param.Names[0].Name+".Fuzz" {
+					edits = append(edits, f.Insert(call.Args[0].Pos(), "gnawWrap("), f.Insert(call.Args[0].End(), ")"))
+				}
+			}
+		}
 	}
+	return edits
 }
