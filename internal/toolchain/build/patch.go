@@ -56,7 +56,7 @@ func glueCall(fn *ast.FuncDecl) (token.Pos, string) {
 	switch receiver, method, _ := strings.Cut(name, "."); {
 	case fn.Recv == nil || fn.Body == nil:
 	case name == "common.log":
-		return fn.Body.Lbrace + 1, " if gnawQuiet() { return };"
+		return fn.Body.Lbrace + 1, " if gnawDropsLog() { return };"
 	case name == "F.report":
 		return fn.Body.Lbrace + 1, " f.gnawReport();"
 	case name == "F.Fuzz":
