@@ -94,7 +94,8 @@ func (r *run) takeTurn(ctx, fuzzing context.Context, turn engine.Turn, clock *ti
 		r.Stats, seconds = stats, r.Seconds
 	})
 	for _, f := range report.Failures {
-		r.fail(context.Background(), r.add(ctx, finding.Sighting{Input: f.Input, Count: f.Count, Result: f.Result, Doubtful: f.Doubtful, Seconds: seconds}))
+		f.Seconds = seconds
+		r.fail(context.Background(), r.add(ctx, f))
 	}
 	r.update(func() {
 		// A failure that is ignored or dropped is no reason to stop, for the run would pass on a part of its time.
@@ -137,23 +138,17 @@ func (r *run) open(ctx, fuzzing context.Context) error {
 	if err := r.inherit(ctx); err != nil {
 		return err
 	}
-	job, err := r.job()
+	job, err := engine.NewJob(r.c.ws, r.target, r.c.Conditions, r.c.observer.Warn)
 	if err != nil {
 		return err
 	}
-	job.KnownToHang = hangs
+	job.Seed, job.Tokens = r.c.Seed, append(job.Tokens, r.c.Tokens...)
+	job.KnownToHang, job.StopBetweenTurns = hangs, r.c.stopsBetweenTurns()
 
 	r.update(func() { r.task = Building })
 	fuzzer, e, err := r.c.opener.Open(fuzzing, job)
 	r.update(func() { r.task, r.engine, r.fuzzer = "", e, fuzzer })
 	return err
-}
-
-func (r *run) job() (engine.Job, error) {
-	c := r.c
-	job, err := engine.NewJob(c.ws, r.target, c.Conditions, c.observer.Warn)
-	job.Seed, job.StopBetweenTurns, job.Tokens = c.Seed, c.stopsBetweenTurns(), append(job.Tokens, c.Tokens...)
-	return job, err
 }
 
 // snapshot returns the target's status. The caller holds c.mu.

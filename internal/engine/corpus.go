@@ -45,19 +45,25 @@ func (c *sharedCorpus) open(job Job, hello wire.Hello) {
 			job.Warn(fmt.Sprintf("skipping %s: %s takes %v", f.Path, job.Target.Name, c.signature))
 		}
 	}
-	for _, f := range job.Corpus {
-		if slices.Equal(f.Entry.Types(), c.signature.Names()) {
-			c.stored = append(c.stored, f.Entry.Raw())
-		}
-	}
+	c.stored = c.fitting(job.Corpus)
 	if unfit := len(job.Corpus) - len(c.stored); unfit > 0 {
 		job.Warn(fmt.Sprintf("skipping %d stored inputs of %s that no longer fit its arguments", unfit, job.Target.Key))
 	}
-	// The shortest input that has a feature then becomes its owner.
-	slices.SortStableFunc(c.stored, func(a, b []byte) int { return cmp.Compare(len(a), len(b)) })
 	if len(c.seeds) == 0 {
 		c.seeds = [][]byte{nil} // Every argument at its zero value.
 	}
+}
+
+// fitting returns the raw inputs of those files that have the target's types. The shortest comes first, so that of the
+// inputs that have a feature, the shortest is kept for it.
+func (c *sharedCorpus) fitting(files []corpus.File) (inputs [][]byte) {
+	for _, f := range files {
+		if slices.Equal(f.Entry.Types(), c.signature.Names()) {
+			inputs = append(inputs, f.Entry.Raw())
+		}
+	}
+	slices.SortStableFunc(inputs, func(a, b []byte) int { return cmp.Compare(len(a), len(b)) })
+	return inputs
 }
 
 // nextTurn returns a worker's orders for a round of at most so many inputs, or of any number if that is zero.

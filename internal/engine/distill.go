@@ -1,7 +1,6 @@
 package engine
 
 import (
-	"cmp"
 	"context"
 	"errors"
 	"slices"
@@ -41,9 +40,7 @@ type Distilled struct {
 // The seeds and the entries that cover have all the coverage of the whole.
 func Distill(ctx context.Context, job Job) (Distilled, error) {
 	files := job.Corpus
-	for _, file := range slices.Concat(job.Seeds, files) {
-		job.Limits.MaxLen = max(job.Limits.MaxLen, len(file.Entry.Raw()))
-	}
+	job.Limits.MaxLen = max(job.Limits.MaxLen, job.longestInput(nil))
 	job.Corpus = nil
 	opened, err := openGnaw(ctx, job)
 	if err != nil {
@@ -84,14 +81,7 @@ func (f *gnawFuzzer) runEach(ctx context.Context, files []corpus.File) (map[stri
 		return nil, err
 	}
 	f.release(w)
-	var stored [][]byte
-	for _, file := range files {
-		if slices.Equal(file.Entry.Types(), f.inputs.signature.Names()) {
-			stored = append(stored, file.Entry.Raw())
-		}
-	}
-	slices.SortStableFunc(stored, func(a, b []byte) int { return cmp.Compare(len(a), len(b)) })
-	inputs := slices.Concat(f.inputs.seeds, stored)
+	inputs := slices.Concat(f.inputs.seeds, f.inputs.fitting(files))
 	f.inputs.seeds = nil
 
 	outcomes := map[string]Outcome{}

@@ -12,11 +12,11 @@ import (
 	"time"
 
 	"github.com/gnaw-fuzz/gnaw/corpus"
+	"github.com/gnaw-fuzz/gnaw/internal/finding"
 	"github.com/gnaw-fuzz/gnaw/internal/store"
 	"github.com/gnaw-fuzz/gnaw/internal/target"
 	"github.com/gnaw-fuzz/gnaw/internal/target/dict"
 	"github.com/gnaw-fuzz/gnaw/internal/toolchain/build"
-	"github.com/gnaw-fuzz/gnaw/internal/toolchain/proc"
 	"github.com/gnaw-fuzz/gnaw/internal/workspace"
 )
 
@@ -100,6 +100,9 @@ func NewJob(ws *workspace.Workspace, t target.Target, c target.Conditions, warn 
 	return job, ws.Store.Unusable(err)
 }
 
+// files returns the job's seed files and stored inputs.
+func (j Job) files() []corpus.File { return slices.Concat(j.Seeds, j.Corpus) }
+
 // A Fuzzer fuzzes one target. Its methods may be called concurrently; each call of Fuzz takes one core.
 type Fuzzer interface {
 	// Fuzz takes one turn, which ends early when an input fails or ctx is done.
@@ -120,22 +123,13 @@ type Turn struct {
 // A Report says what a turn brought.
 type Report struct {
 	// Time is what the turn took, without the first start of a process, slow seeds, and the wait that proved a hang.
-	Time     time.Duration
-	Failures []Failure
+	Time time.Duration
+	// Failures are Doubtful if they failed under a tighter limit than the user's. Their Seconds are left to the caller.
+	Failures []finding.Sighting
 	// Ended, if not empty, says why the engine had better not go on with this target after these failures.
 	// With Blocked, it cannot.
 	Ended   string
 	Blocked bool
-}
-
-// A Failure is an input that failed.
-type Failure struct {
-	Input corpus.Entry
-	Count int // of the inputs that failed in this way
-	// Result is how it failed. It is nil when the engine cannot tell.
-	Result *proc.Result
-	// Doubtful is set when it failed under a tighter limit than the user's, and so counts only if it is confirmed.
-	Doubtful bool
 }
 
 // Stats are a target's totals so far.

@@ -5,13 +5,13 @@ import (
 	"context"
 	"errors"
 	"slices"
-	"strings"
 	"sync"
 	"time"
 
 	"golang.org/x/sync/errgroup"
 
 	"github.com/gnaw-fuzz/gnaw/corpus"
+	"github.com/gnaw-fuzz/gnaw/internal/finding"
 	"github.com/gnaw-fuzz/gnaw/internal/target/dict"
 	"github.com/gnaw-fuzz/gnaw/internal/testrun"
 	"github.com/gnaw-fuzz/gnaw/internal/worker/cause"
@@ -123,13 +123,12 @@ func (f *gnawFuzzer) acquire(ctx context.Context) (w *worker, restart time.Durat
 	f.mu.Unlock()
 
 	began := time.Now()
-	w, hello, err := startWorker(ctx, job, f.binary, start, attempts)
-	if err != nil {
+	if w, err = startWorker(ctx, job, f.binary, start, attempts); err != nil {
 		return nil, 0, err
 	}
 	f.mu.Lock()
 	defer f.mu.Unlock()
-	f.inputs.open(f.Job, hello)
+	f.inputs.open(f.Job, w.hello)
 	if replaces {
 		restart = time.Since(began)
 	}
@@ -183,13 +182,13 @@ func (f *gnawFuzzer) round(ctx context.Context, w *worker, length time.Duration,
 	if ctx.Err() != nil || r.death.FromOutside() || r.lastInput == nil {
 		return r
 	}
-	failure := Failure{Input: r.lastInput, Count: 1, Result: r.death}
+	failure := finding.Sighting{Input: r.lastInput, Count: 1, Result: r.death}
 	switch {
 	case r.death.TimedOut && !f.KnownToHang:
 		f.KnownToHang, r.time = true, length
 	case r.death.TimedOut:
 		failure.Doubtful = timeout < f.Limits.Timeout
-	case strings.Contains(r.death.Output, "goroutine stack exceeds"):
+	case testrun.StackOverflowed(r.death.Output):
 		failure.Doubtful, f.maxStack = w.maxStack > 0, smallStack
 	}
 	r.failures = append(r.failures, failure)

@@ -9,10 +9,10 @@ import (
 	"os"
 	"path/filepath"
 	"slices"
-	"sync"
 	"time"
 
 	"github.com/gnaw-fuzz/gnaw/corpus"
+	"github.com/gnaw-fuzz/gnaw/internal/finding"
 	"github.com/gnaw-fuzz/gnaw/internal/finding/replay"
 	"github.com/gnaw-fuzz/gnaw/internal/testrun"
 	"github.com/gnaw-fuzz/gnaw/internal/toolchain/build"
@@ -25,14 +25,12 @@ var Go = Engine{Name: "go", Turn: 30 * time.Second, Refuses: []string{"timeout",
 const goWorkerBuffers = 400 << 20
 
 type goFuzzer struct {
-	Job
-	binary   string
-	baseline baseline
+	external
+	binary string
 
-	mu      sync.Mutex
+	// Guarded by mu.
 	entries map[string]corpus.Entry // by name; those that Go starts from
 	seeds   map[string]bool         // those of them that came from testdata
-	stats   Stats
 	// Go does not say how many inputs it skipped, so these count plain runs.
 	passed, skipped int
 }
@@ -42,7 +40,7 @@ func openGo(ctx context.Context, job Job) (Fuzzer, error) {
 	if err != nil {
 		return nil, err
 	}
-	f := &goFuzzer{Job: job, binary: binary, entries: map[string]corpus.Entry{}, seeds: map[string]bool{}}
+	f := &goFuzzer{external: external{Job: job}, binary: binary, entries: map[string]corpus.Entry{}, seeds: map[string]bool{}}
 	for _, seed := range job.Seeds {
 		f.seeds[seed.Entry.Name()] = true
 	}
@@ -51,7 +49,7 @@ func openGo(ctx context.Context, job Job) (Fuzzer, error) {
 }
 
 func (f *goFuzzer) Fuzz(ctx context.Context, turn Turn) (Report, error) {
-	failures, err := f.baseline.ensure(func() ([]Failure, error) { return f.check(ctx, f.inputs(), true) })
+	failures, err := f.ensureBaseline(func() ([]finding.Sighting, error) { return f.check(ctx, f.inputs(), true) })
 	if err != nil || len(failures) > 0 {
 		return Report{Failures: failures}, err
 	}
@@ -85,7 +83,7 @@ func (f *goFuzzer) Fuzz(ctx context.Context, turn Turn) (Report, error) {
 		return report, nil
 	case input != nil:
 		f.count(1 - min(result.Executions, 1))
-		report.Failures = []Failure{{Input: input, Count: 1}}
+		report.Failures = []finding.Sighting{{Input: input, Count: 1}}
 		if !result.WorkerLost {
 			report.Failures[0].Result = &result.Result
 		}
@@ -98,7 +96,7 @@ func (f *goFuzzer) Fuzz(ctx context.Context, turn Turn) (Report, error) {
 	}
 	// Go does not look at how a worker ends once time is up, so neither a hang nor a failing cleanup has been seen.
 	if slow, err := corpus.ReadFile(slowInput(dir)); err == nil {
-		report.Failures = []Failure{{Input: slow, Count: 1, Doubtful: true}}
+		report.Failures = []finding.Sighting{{Input: slow, Count: 1, Doubtful: true}}
 	} else if !errors.Is(err, fs.ErrNotExist) {
 		return report, err
 	}
@@ -147,19 +145,18 @@ func (f *goFuzzer) failingInput(ctx context.Context, dir, seed string) (corpus.E
 }
 
 // check runs inputs in a plain binary, and keeps from Go those that fail, since it would stop at the first.
-func (f *goFuzzer) check(ctx context.Context, inputs []corpus.Entry, added bool) ([]Failure, error) {
-	tally, err := f.runPlain(ctx, inputs, added)
+func (f *goFuzzer) check(ctx context.Context, inputs []corpus.Entry, added bool) ([]finding.Sighting, error) {
+	failures, tally, err := f.runPlain(ctx, inputs, added)
 	if tally.Unfit > 0 {
 		f.Warn(fmt.Sprintf("skipping %d inputs of %s that no longer fit its arguments", tally.Unfit, f.Target.Key))
 	}
 	f.mu.Lock()
 	defer f.mu.Unlock()
 	f.passed, f.skipped = f.passed+tally.Passed, f.skipped+tally.Skipped
-	f.stats.Executions += uint64(len(tally.Failed))
-	for _, failed := range tally.Failed {
+	for _, failed := range failures {
 		delete(f.entries, failed.Input.Name())
 	}
-	return failuresOf(tally), err
+	return failures, err
 }
 
 func (f *goFuzzer) inputs() []corpus.Entry {
@@ -182,12 +179,6 @@ func (f *goFuzzer) keep(files []corpus.File) (added []corpus.Entry) {
 		}
 	}
 	return added
-}
-
-func (f *goFuzzer) count(executions uint64) {
-	f.mu.Lock()
-	defer f.mu.Unlock()
-	f.stats.Executions += executions
 }
 
 func (f *goFuzzer) Stats() Stats {

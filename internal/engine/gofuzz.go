@@ -14,6 +14,7 @@ import (
 
 	"github.com/gnaw-fuzz/gnaw/internal/ci/ossfuzz"
 	"github.com/gnaw-fuzz/gnaw/internal/engine/gofuzz"
+	"github.com/gnaw-fuzz/gnaw/internal/finding"
 	"github.com/gnaw-fuzz/gnaw/internal/finding/replay"
 	"github.com/gnaw-fuzz/gnaw/internal/target"
 	"github.com/gnaw-fuzz/gnaw/internal/toolchain/build"
@@ -39,7 +40,7 @@ func openGoFuzz(ctx context.Context, job Job) (_ Fuzzer, err error) {
 	if len(job.Args) > 0 {
 		return nil, errors.New("the gofuzz engine runs no test binary, so it cannot pass arguments to one")
 	}
-	f := &goFuzz{workdir: workdir{Job: job}}
+	f := &goFuzz{workdir: workdir{external: external{Job: job}}}
 	if f.tool, err = build.GoFuzzTool("go-fuzz"); err != nil {
 		return nil, err
 	}
@@ -64,7 +65,7 @@ func openGoFuzz(ctx context.Context, job Job) (_ Fuzzer, err error) {
 
 // describeNative learns from a plain test binary what the job's target takes, and what it adds with f.Add.
 func describeNative(ctx context.Context, job Job) (ossfuzz.Description, error) {
-	d := ossfuzz.Description{Signature: arg.Signature{arg.Bytes}, Seeds: ossfuzz.RawInputs{}}
+	d := ossfuzz.Description{Signature: arg.Signature{arg.Bytes}}
 	if job.Target.GoFuzz {
 		return d, nil
 	}
@@ -82,7 +83,7 @@ func describeNative(ctx context.Context, job Job) (ossfuzz.Description, error) {
 		return d, nil
 	}
 	for _, seed := range seeds {
-		d.Seeds.Add(seed.Raw())
+		d.Seeds = append(d.Seeds, seed.Raw())
 	}
 	return d, err
 }
@@ -165,7 +166,7 @@ func (f *goFuzz) run(ctx context.Context, function string, turn Turn) error {
 }
 
 // takeCrashers empties go-fuzz's directory of crashers. Its suppressions stay, and keep it from saving them again.
-func (f *goFuzz) takeCrashers() ([]Failure, error) {
+func (f *goFuzz) takeCrashers() ([]finding.Sighting, error) {
 	f.mu.Lock()
 	defer f.mu.Unlock()
 	dir := filepath.Join(f.dir, "crashers")
@@ -173,7 +174,7 @@ func (f *goFuzz) takeCrashers() ([]Failure, error) {
 	if err != nil && !errors.Is(err, fs.ErrNotExist) { // It is missing if go-fuzz did not start, which has been said.
 		return nil, err
 	}
-	var failures []Failure
+	var failures []finding.Sighting
 	for _, file := range files {
 		path := filepath.Join(dir, file.Name())
 		raw, err := os.ReadFile(path)
@@ -182,7 +183,7 @@ func (f *goFuzz) takeCrashers() ([]Failure, error) {
 		} else if file.Name() != ossfuzz.RawName(raw) {
 			continue // It describes a crasher, or another turn is still writing it.
 		}
-		failure := Failure{Input: decode(f.signature, raw), Count: 1}
+		failure := finding.Sighting{Input: decode(f.signature, raw), Count: 1}
 		// Without its output, a crasher is described when it is confirmed.
 		if output, err := os.ReadFile(path + ".output"); err == nil {
 			failure.Result = &proc.Result{Output: string(output), Code: 2}

@@ -13,6 +13,7 @@ import (
 	"time"
 
 	"github.com/gnaw-fuzz/gnaw/internal/ci/ossfuzz"
+	"github.com/gnaw-fuzz/gnaw/internal/finding"
 	"github.com/gnaw-fuzz/gnaw/internal/testrun"
 	"github.com/gnaw-fuzz/gnaw/internal/toolchain/build"
 	"github.com/gnaw-fuzz/gnaw/internal/toolchain/proc"
@@ -38,7 +39,7 @@ func openLibFuzzer(ctx context.Context, job Job) (Fuzzer, error) {
 	if err != nil {
 		return nil, err
 	}
-	f := &libFuzzer{workdir: workdir{Job: job}, binary: string(built) + "-" + job.Target.Name}
+	f := &libFuzzer{workdir: workdir{external: external{Job: job}}, binary: string(built) + "-" + job.Target.Name}
 	if err := built.Stamp(f.binary, job.Target.Name, job.Target.Dir); err != nil {
 		return nil, err
 	}
@@ -92,14 +93,14 @@ func (f *libFuzzer) Fuzz(ctx context.Context, turn Turn) (Report, error) {
 	if len(raw) == 0 {
 		report.Ended, report.Blocked = "libFuzzer cannot get past the empty input, which fails", true
 	}
-	report.Failures = []Failure{{Input: decode(f.signature, raw), Count: 1, Result: testResult(result)}}
+	report.Failures = []finding.Sighting{{Input: decode(f.signature, raw), Count: 1, Result: testResult(result)}}
 	return report, f.drop(raw)
 }
 
 var (
 	libFuzzerStatus   = regexp.MustCompile(`^#(\d+)\t\w+ +(?:cov: (\d+) )?ft: \d+ corp: (\d+)/|^stat::number_of_executed_units: (\d+)`)
 	libFuzzerTeardown = regexp.MustCompile(`(?s)` + libfuzzer.SkipsStat + `\d+\n(.*)` + libfuzzer.TeardownFailed)
-	libFuzzerError    = regexp.MustCompile(`(?m)^(?:ALARM: working on the last Unit|==\d+== ?ERROR: )(.*)`)
+	libFuzzerError    = regexp.MustCompile(`(?m)^(?:ALARM: working on the last Unit|==\d+== ?ERROR: )`)
 )
 
 // progress returns a function that reads one process's output.

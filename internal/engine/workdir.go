@@ -10,10 +10,11 @@ import (
 	"path/filepath"
 	"slices"
 	"strconv"
-	"sync"
+	"sync/atomic"
 
 	"github.com/gnaw-fuzz/gnaw/corpus"
 	"github.com/gnaw-fuzz/gnaw/internal/ci/ossfuzz"
+	"github.com/gnaw-fuzz/gnaw/internal/finding"
 	"github.com/gnaw-fuzz/gnaw/internal/toolchain/proc"
 	"github.com/gnaw-fuzz/gnaw/internal/worker/arg"
 )
@@ -21,15 +22,11 @@ import (
 // A workdir is where another fuzzer keeps a target's corpus as raw files. The processes of concurrent turns share it.
 // It has all the methods of a [Fuzzer] but Fuzz.
 type workdir struct {
-	Job
+	external
 	dir       string
 	signature arg.Signature
-	baseline  baseline
 	inputs    ossfuzz.RawInputs // that the corpus started with
-
-	mu    sync.Mutex
-	stats Stats
-	turns uint64 // begun
+	turns     atomic.Uint64     // begun
 }
 
 // open makes the directory, with all the seeds and the stored inputs as its corpus.
@@ -44,20 +41,19 @@ func (w *workdir) open(d ossfuzz.Description) (err error) {
 
 func (w *workdir) corpusDir() string { return filepath.Join(w.dir, "corpus") }
 
-// runBaseline runs the [baseline] if no turn has yet. With added, that includes values of f.Add that are not among
+// runBaseline runs the baseline if no turn has yet. With added, that includes values of f.Add that are not among
 // the inputs.
-func (w *workdir) runBaseline(ctx context.Context, added bool) ([]Failure, error) {
-	return w.baseline.ensure(func() ([]Failure, error) {
+func (w *workdir) runBaseline(ctx context.Context, added bool) ([]finding.Sighting, error) {
+	return w.ensureBaseline(func() ([]finding.Sighting, error) {
 		var entries []corpus.Entry
 		for _, name := range slices.Sorted(maps.Keys(w.inputs)) {
 			entries = append(entries, decode(w.signature, w.inputs[name]))
 		}
-		tally, err := w.runPlain(ctx, entries, added)
-		w.update(func(s *Stats) { s.Executions += uint64(len(tally.Failed)) })
-		for _, f := range tally.Failed {
+		failures, _, err := w.runPlain(ctx, entries, added)
+		for _, f := range failures {
 			err = cmp.Or(err, w.drop(f.Input.Raw()))
 		}
-		return failuresOf(tally), err
+		return failures, err
 	})
 }
 
@@ -70,18 +66,7 @@ func (w *workdir) drop(raw []byte) error {
 }
 
 // begin returns the number of a new turn, counting from 0.
-func (w *workdir) begin() uint64 {
-	w.mu.Lock()
-	defer w.mu.Unlock()
-	w.turns++
-	return w.turns - 1
-}
-
-func (w *workdir) update(change func(*Stats)) {
-	w.mu.Lock()
-	defer w.mu.Unlock()
-	change(&w.stats)
-}
+func (w *workdir) begin() uint64 { return w.turns.Add(1) - 1 }
 
 func (w *workdir) Stats() Stats {
 	w.mu.Lock()

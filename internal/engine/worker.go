@@ -6,14 +6,13 @@ import (
 	"encoding/gob"
 	"errors"
 	"os"
-	"slices"
 	"time"
 
 	"github.com/gnaw-fuzz/gnaw/corpus"
+	"github.com/gnaw-fuzz/gnaw/internal/finding"
 	"github.com/gnaw-fuzz/gnaw/internal/property"
 	"github.com/gnaw-fuzz/gnaw/internal/testrun"
 	"github.com/gnaw-fuzz/gnaw/internal/toolchain/proc"
-	"github.com/gnaw-fuzz/gnaw/internal/worker/arg"
 	"github.com/gnaw-fuzz/gnaw/internal/worker/wire"
 )
 
@@ -29,46 +28,46 @@ type worker struct {
 	shared    wire.Shared
 	unmap     func() error
 
-	signature   arg.Signature
+	hello       wire.Hello
 	maxStack    int
 	hasMessages bool
-	synced      int       // how many records of the shared corpus it has
-	failures    []Failure // all that it has sent, which is what its counts of repeats refer to
+	synced      int                // how many records of the shared corpus it has
+	failures    []finding.Sighting // all that it has sent, which is what its counts of repeats refer to
 }
 
 // startWorker starts a worker and waits until the target's set-up is over.
-func startWorker(ctx context.Context, job Job, binary string, start wire.Start, attempts *wire.Attempts) (*worker, wire.Hello, error) {
+func startWorker(ctx context.Context, job Job, binary string, start wire.Start, attempts *wire.Attempts) (*worker, error) {
 	sharedFile, err := os.CreateTemp(job.Workspace.Scratch, "shared-")
 	if err != nil {
-		return nil, wire.Hello{}, job.Workspace.Store.Unusable(err)
+		return nil, job.Workspace.Store.Unusable(err)
 	}
 	defer os.Remove(sharedFile.Name())
 	defer sharedFile.Close()
 
 	w, err := spawn(ctx, job, binary, sharedFile)
 	if err != nil {
-		return nil, wire.Hello{}, err
+		return nil, err
 	}
-	hello, err := w.awaitHello(ctx, job.Limits.SetupTime())
-	if err == nil {
-		w.signature, w.maxStack = hello.Signature, start.MaxStack
-		err = job.Workspace.Store.Unusable(w.mapShared(sharedFile, max(start.MaxLen+w.signature.Overhead(), longestGiven(job, hello))))
+	if err = w.awaitHello(ctx, job.Limits.SetupTime()); err == nil {
+		longest := max(start.MaxLen+w.hello.Signature.Overhead(), job.longestInput(w.hello.Seeds))
+		err = job.Workspace.Store.Unusable(w.mapShared(sharedFile, longest))
 	}
 	if err != nil {
 		w.close(exitTime)
-		return nil, hello, err
+		return nil, err
 	}
-	w.shared.Attempts = *attempts
+	w.shared.Attempts, w.maxStack = *attempts, start.MaxStack
 	send(w, start)
-	return w, hello, nil
+	return w, nil
 }
 
-// longestGiven returns the length of the longest seed or stored input. Each runs, whatever the limit on new inputs.
-func longestGiven(job Job, hello wire.Hello) (longest int) {
-	for _, seed := range hello.Seeds {
+// longestInput returns the length of the longest seed file, stored input or value of f.Add. Each runs, whatever the
+// limit on new inputs.
+func (j Job) longestInput(added [][]byte) (longest int) {
+	for _, seed := range added {
 		longest = max(longest, len(seed))
 	}
-	for _, file := range slices.Concat(job.Seeds, job.Corpus) {
+	for _, file := range j.files() {
 		longest = max(longest, len(file.Entry.Raw()))
 	}
 	return longest
@@ -87,9 +86,7 @@ func spawn(ctx context.Context, job Job, binary string, sharedFile *os.File) (*w
 	defer eventsOut.Close()
 
 	builder := job.Workspace.Builder
-	spec := builder.Process(binary, job.Target.Dir, job.Limits, slices.Concat([]string{
-		"-test.fuzzworker", "-test.run=^$", "-test.fuzz=^" + job.Target.Name + "$", "-test.fuzzcachedir=" + job.Workspace.Scratch,
-	}, job.Args)...)
+	spec := builder.Process(binary, job.Target.Dir, job.Limits, append(wire.TestFlags(job.Target.Name, job.Workspace.Scratch), job.Args...)...)
 	spec.Files, spec.StderrOnly = []*os.File{ordersIn, eventsOut, sharedFile}, true
 	spec.Env = append(spec.Env, property.MarkEnv+"="+property.FailureMark)
 	if !builder.Tool.Options.Race && os.Getenv("GOMAXPROCS") == "" {
@@ -125,23 +122,24 @@ func receive(pipe *os.File, from *proc.Process) <-chan wire.Event {
 	return events
 }
 
-func (w *worker) awaitHello(ctx context.Context, timeout time.Duration) (wire.Hello, error) {
+func (w *worker) awaitHello(ctx context.Context, timeout time.Duration) error {
 	timer := w.process.NewTimer(timeout)
 	defer timer.Stop()
 	select {
 	case e, alive := <-w.events:
 		switch {
 		case !alive:
-			return wire.Hello{}, setupFailure{w.process.WaitFor(exitTime)}
+			return setupFailure{w.process.WaitFor(exitTime)}
 		case e.Hello.Problem != "":
-			return wire.Hello{}, errors.New(e.Hello.Problem)
+			return errors.New(e.Hello.Problem)
 		}
-		return *e.Hello, nil
+		w.hello = *e.Hello
+		return nil
 	case <-timer.C:
-		return wire.Hello{}, setupFailure{w.process.Quit()}
+		return setupFailure{w.process.Quit()}
 	case <-ctx.Done():
 		w.process.Kill()
-		return wire.Hello{}, context.Cause(ctx)
+		return context.Cause(ctx)
 	}
 }
 
@@ -171,7 +169,7 @@ type roundResult struct {
 	executions, skips uint64
 	tried             int
 	found             []wire.Entry
-	failures          []Failure
+	failures          []finding.Sighting
 	needsMessages     bool
 
 	death     *proc.Result   // if not nil, the worker is gone
@@ -191,7 +189,7 @@ func (w *worker) run(ctx context.Context, turn wire.Turn, length, timeout time.D
 	if r.death != nil {
 		// A goroutine can bring the process down after its input has returned, but only an input can hang.
 		if w.shared.Running || w.shared.Executions > 0 && !r.death.TimedOut {
-			r.lastInput = decode(w.signature, w.shared.Input())
+			r.lastInput = decode(w.hello.Signature, w.shared.Input())
 		}
 		r.attempts = new(w.shared.Attempts)
 		w.close(exitTime)
@@ -241,7 +239,7 @@ func (w *worker) handle(e wire.Event, r *roundResult) {
 	case e.Found != nil:
 		r.found = append(r.found, *e.Found)
 	case e.Failed != nil:
-		f := Failure{Input: decode(w.signature, e.Failed.Input), Count: 1, Result: &proc.Result{Output: e.Failed.Output, Code: 1}}
+		f := finding.Sighting{Input: decode(w.hello.Signature, e.Failed.Input), Count: 1, Result: &proc.Result{Output: e.Failed.Output, Code: 1}}
 		w.failures, r.failures = append(w.failures, f), append(r.failures, f)
 		r.needsMessages = r.needsMessages || e.Failed.NeedsMessages
 		w.shared.Stop.Store(true)

@@ -28,6 +28,9 @@ func OutOfMemory(output string) bool {
 // Deadlocked reports whether Go's runtime ended the process because every goroutine waits.
 func Deadlocked(output string) bool { return strings.Contains(output, "all goroutines are asleep") }
 
+// StackOverflowed reports whether Go's runtime ended the process because a goroutine's stack grew past its limit.
+func StackOverflowed(output string) bool { return strings.Contains(output, "goroutine stack exceeds") }
+
 // CrashLine returns the first line that reports a panic or a fatal error, or "".
 func CrashLine(output string) string { return crashLine.FindString(output) }
 

@@ -29,8 +29,8 @@ type caller struct {
 	chunk []byte
 }
 
-func newCaller(target Target) (*caller, wire.Hello) {
-	c := &caller{fn: target.Func, values: make([]reflect.Value, 1)}
+func newCaller(fn reflect.Value) *caller {
+	c := &caller{fn: fn, values: make([]reflect.Value, 1)}
 	c.onBytes, _ = reflect.TypeAssert[func(*testing.T, []byte)](c.fn)
 	c.onString, _ = reflect.TypeAssert[func(*testing.T, string)](c.fn)
 	for i := 1; i < c.fn.Type().NumIn(); i++ {
@@ -38,20 +38,24 @@ func newCaller(target Target) (*caller, wire.Hello) {
 		c.signature = append(c.signature, kind)
 		c.values = append(c.values, reflect.New(kind.Type()).Elem())
 	}
+	return c
+}
 
-	hello := wire.Hello{Signature: c.signature}
+// Describe returns the target's signature and its seeds from f.Add.
+func Describe(target Target) wire.Hello {
+	hello := wire.Hello{Signature: newCaller(target.Func).signature}
 	for i, seed := range target.Seeds {
 		kinds, parts := make(arg.Signature, len(seed)), make([][]byte, len(seed))
 		for j, v := range seed {
 			kinds[j], parts[j] = arg.Encode(v)
 		}
-		if !slices.Equal(kinds, c.signature) {
-			hello.Problem = fmt.Sprintf("f.Add gives seed#%d the types %v, but the fuzz function takes %v", i, kinds, c.signature)
+		if !slices.Equal(kinds, hello.Signature) {
+			hello.Problem = fmt.Sprintf("f.Add gives seed#%d the types %v, but the fuzz function takes %v", i, kinds, hello.Signature)
 			break
 		}
-		hello.Seeds = append(hello.Seeds, c.signature.Join(nil, parts))
+		hello.Seeds = append(hello.Seeds, kinds.Join(nil, parts))
 	}
-	return c, hello
+	return hello
 }
 
 // load decodes the arguments from a copy of the input, which the target may change or keep.

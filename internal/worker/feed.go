@@ -5,8 +5,6 @@ import (
 	"runtime/debug"
 	"strings"
 	"testing"
-
-	"github.com/gnaw-fuzz/gnaw/internal/worker/wire"
 )
 
 // A Verdict is how an input that was fed to a target ended.
@@ -16,16 +14,10 @@ type Verdict struct {
 	Failure string
 }
 
-// Describe returns the target's signature and its seeds from f.Add.
-func Describe(target Target) wire.Hello {
-	_, hello := newCaller(target)
-	return hello
-}
-
 // Feed runs raw inputs that another program chooses, until next has no more. It calls judge for each input before it
 // asks for the next, and after the input's subtests and cleanups have run.
 func Feed(target Target, next func() ([]byte, bool), report func(Verdict)) {
-	c, _ := newCaller(target)
+	c := newCaller(target.Func)
 	for more := true; more; {
 		var last Verdict
 		var input []byte

@@ -70,11 +70,11 @@ var finished atomic.Bool
 func Serve(target Target, counters []byte) {
 	w := &worker{
 		target: target,
+		caller: newCaller(target.Func),
 		orders: gob.NewDecoder(inherit(wire.OrdersFD)),
 		events: gob.NewEncoder(inherit(wire.EventsFD)),
 	}
-	var hello wire.Hello
-	w.caller, hello = newCaller(target)
+	hello := Describe(target)
 	w.send(wire.Event{Hello: &hello})
 
 	var start wire.Start

@@ -7,7 +7,6 @@ import (
 	"encoding/gob"
 	"errors"
 	"fmt"
-	"maps"
 	"os"
 	"path/filepath"
 	"slices"
@@ -18,7 +17,6 @@ import (
 	"github.com/gnaw-fuzz/gnaw/internal/target/dict"
 	"github.com/gnaw-fuzz/gnaw/internal/testrun"
 	"github.com/gnaw-fuzz/gnaw/internal/toolchain/proc"
-	"github.com/gnaw-fuzz/gnaw/internal/worker/arg"
 	"github.com/gnaw-fuzz/gnaw/internal/worker/libfuzzer"
 	"github.com/gnaw-fuzz/gnaw/internal/worker/wire"
 	"github.com/gnaw-fuzz/gnaw/internal/workspace"
@@ -47,10 +45,7 @@ func (r RawInputs) Write(dir string) error {
 }
 
 // A Description is what a libFuzzer binary says of its target once the set-up has run.
-type Description struct {
-	Signature arg.Signature
-	Seeds     RawInputs // from f.Add
-}
+type Description wire.Hello
 
 // Describe runs a binary as far as f.Fuzz, and no input. The arguments are for the test.
 func Describe(ctx context.Context, ws *workspace.Workspace, binary string, limits target.Limits, args []string) (Description, error) {
@@ -68,22 +63,19 @@ func Describe(ctx context.Context, ws *workspace.Workspace, binary string, limit
 	if err != nil {
 		return Description{}, testrun.SetupError(result)
 	}
-	var hello wire.Hello
-	if err := gob.NewDecoder(bytes.NewReader(data)).Decode(&hello); err != nil {
-		return Description{}, err
-	} else if hello.Problem != "" {
-		return Description{}, errors.New(hello.Problem)
+	var d Description
+	if err = gob.NewDecoder(bytes.NewReader(data)).Decode(&d); err == nil && d.Problem != "" {
+		err = errors.New(d.Problem)
 	}
-	d := Description{Signature: hello.Signature, Seeds: RawInputs{}}
-	for _, seed := range hello.Seeds {
-		d.Seeds.Add(seed)
-	}
-	return d, nil
+	return d, err
 }
 
 // Inputs returns the seeds together with the given files. It warns about each file that has other types than the target.
 func (d Description) Inputs(files []corpus.File, warn func(string)) RawInputs {
-	inputs := maps.Clone(d.Seeds)
+	inputs := RawInputs{}
+	for _, seed := range d.Seeds {
+		inputs.Add(seed)
+	}
 	for _, f := range files {
 		if slices.Equal(f.Entry.Types(), d.Signature.Names()) {
 			inputs.Add(f.Entry.Raw())

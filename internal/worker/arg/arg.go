@@ -105,9 +105,12 @@ func Bits(b []byte) uint64 {
 }
 
 // SignedBits is like [Bits] for a two's complement number.
-func SignedBits(b []byte) int64 {
-	unused := 64 - 8*len(b)
-	return int64(Bits(b)) << unused >> unused
+func SignedBits(b []byte) int64 { return SignExtend(Bits(b), len(b)) }
+
+// SignExtend returns the two's complement number in the low width bytes of x.
+func SignExtend(x uint64, width int) int64 {
+	unused := 64 - 8*width
+	return int64(x) << unused >> unused
 }
 
 // PutBits fills b with the low bytes of bits, least significant first.

@@ -10,41 +10,26 @@ import (
 type operator func(m *Mutator, i int, b []byte) []byte
 
 // operators lists each operator as many times as its weight.
-var operators = weighted([]weightedOperator{
-	{6, (*Mutator).swapOperand},
-	{6, (*Mutator).insertToken},
-	{2, (*Mutator).overwriteToken},
-	{4, (*Mutator).replaceWord},
-	{2, (*Mutator).replaceDigits},
-	{1, (*Mutator).enclose},
-	{2, (*Mutator).insertPair},
-	{4, (*Mutator).insertByte},
-	{3, (*Mutator).setByte},
-	{1, (*Mutator).flipBit},
-	{2, (*Mutator).changeField},
-	{2, (*Mutator).deleteRange},
-	{3, (*Mutator).copyRange},
-	{1, (*Mutator).repeatRange},
-	{7, (*Mutator).spliceRange},
-	{3, (*Mutator).crossOver},
-})
+var operators = slices.Concat(
+	times(6, (*Mutator).swapOperand),
+	times(6, (*Mutator).insertToken),
+	times(2, (*Mutator).overwriteToken),
+	times(4, (*Mutator).replaceWord),
+	times(2, (*Mutator).replaceDigits),
+	times(1, (*Mutator).enclose),
+	times(2, (*Mutator).insertPair),
+	times(4, (*Mutator).insertByte),
+	times(3, (*Mutator).setByte),
+	times(1, (*Mutator).flipBit),
+	times(2, (*Mutator).changeField),
+	times(2, (*Mutator).deleteRange),
+	times(3, (*Mutator).copyRange),
+	times(1, (*Mutator).repeatRange),
+	times(7, (*Mutator).spliceRange),
+	times(3, (*Mutator).crossOver),
+)
 
-type weightedOperator struct {
-	weight int
-	apply  operator
-}
-
-func weighted(list []weightedOperator) []operator {
-	var all []operator
-	for _, op := range list {
-		all = append(all, slices.Repeat([]operator{op.apply}, op.weight)...)
-	}
-	return all
-}
-
-func (m *Mutator) mutateBytes(i int, b []byte) []byte {
-	return pick(m, operators)(m, i, b)
-}
+func times(weight int, op operator) []operator { return slices.Repeat([]operator{op}, weight) }
 
 // replace puts with in the place of b[from:to]. It must not overlap b.
 func replace(b []byte, from, to int, with []byte) []byte {

@@ -46,7 +46,7 @@ type compares struct {
 
 func (c *compares) reset() {
 	c.swaps, c.wanted, c.memory, c.numbers = c.swaps[:0], c.wanted[:0], c.memory[:0], c.numbers[:0]
-	c.plan.reset()
+	c.plan.edits = c.plan.edits[:0]
 	c.round++
 }
 
@@ -165,7 +165,7 @@ func (m *Mutator) learnInt(compare trace.IntCompare, solve bool) {
 		c.wanted = append(c.wanted, c.copyOf([]byte{byte(want)}))
 	}
 	if compare.Const && width > 1 && *attempts != satisfied {
-		c.numbers = append(c.numbers, signed(want, width))
+		c.numbers = append(c.numbers, arg.SignExtend(want, width))
 	}
 	if solve {
 		m.planSwaps(c.swaps[first:], attempts)
@@ -178,7 +178,7 @@ func (m *Mutator) learnInt(compare trace.IntCompare, solve bool) {
 // addIntSwaps looks for have in the input, in each of the ways that inputs hold integers.
 func (m *Mutator) addIntSwaps(have, want uint64, width int) {
 	var x, y [24]byte
-	signedHave, signedWant := signed(have, width), signed(want, width)
+	signedHave, signedWant := arg.SignExtend(have, width), arg.SignExtend(want, width)
 
 	// The input's field may be narrower than the variable that it was read into.
 	narrowest := min(width, max(byteLen(signedHave), byteLen(signedWant)))
@@ -207,11 +207,6 @@ func (m *Mutator) addIntSwaps(have, want uint64, width int) {
 			m.addSwap(binary.AppendUvarint(x[:0], have), binary.AppendUvarint(y[:0], want))
 		}
 	}
-}
-
-func signed(x uint64, width int) int64 {
-	unused := 64 - 8*width
-	return int64(x) << unused >> unused
 }
 
 // byteLen returns how many bytes x needs, as an unsigned number unless it is negative.

@@ -78,12 +78,12 @@ func (m *Mutator) Mutate(dst []byte) []byte {
 	m.restore()
 	// One change at a time keeps most of an input's structure, and a few together cross gaps in the feedback.
 	for range 1 + m.intn(1<<m.intn(4)) {
-		i := m.choice[m.intn(len(m.choice))]
+		i := pick(m, m.choice)
 		if kind := m.Signature[i]; kind.Width() > 0 {
 			m.mutateNumber(i, kind)
 			continue
 		}
-		b := m.mutateBytes(i, m.args[i])
+		b := pick(m, operators)(m, i, m.args[i])
 		m.args[i] = b[:min(len(b), max(m.limit, len(m.parent[i])+firstLimit))]
 	}
 	return m.join(dst)

@@ -27,8 +27,6 @@ type edit struct {
 // A plan is the edits that are left to try on the input in focus.
 type plan struct{ edits []edit }
 
-func (p *plan) reset() { p.edits = p.edits[:0] }
-
 // sample shuffles the edits, and keeps as many as an input of this size is worth.
 func (p *plan) sample(r *rand.Rand, size int) {
 	r.Shuffle(len(p.edits), func(i, j int) { p.edits[i], p.edits[j] = p.edits[j], p.edits[i] })

@@ -12,11 +12,6 @@ import (
 	"github.com/gnaw-fuzz/gnaw/internal/worker"
 )
 
-// TestFlags returns the flags with which a test binary hands the named target over, and runs nothing else.
-func TestFlags(name string) []string {
-	return []string{"-test.run=^$", "-test.fuzz=^" + name + "$", "-test.fuzzworker", "-test.fuzzcachedir=" + os.TempDir()}
-}
-
 // RunCorpus runs each file under dir as a raw input. It goes on after one that fails, so that the others' coverage counts,
 // and returns an error at the end.
 func RunCorpus(target worker.Target, dir string) error {

@@ -18,6 +18,12 @@ const (
 	SharedFD
 )
 
+// TestFlags returns the flags with which a test binary hands the named target to package worker, and runs nothing else.
+// Package testing insists on a cache directory, and leaves it empty.
+func TestFlags(name, cacheDir string) []string {
+	return []string{"-test.run=^$", "-test.fuzz=^" + name + "$", "-test.fuzzworker", "-test.fuzzcachedir=" + cacheDir}
+}
+
 // Start sets up a worker's search.
 type Start struct {
 	Seed     uint64
