@@ -28,8 +28,17 @@ var fake = engine.Engine{Name: "fake", Turn: time.Second, Open: func(_ context.C
 	if job.Target.Name == "FuzzUnbuildable" {
 		return nil, errors.New("does not build")
 	}
-	return &fakeFuzzer{name: job.Target.Name}, nil
+	f := &fakeFuzzer{name: job.Target.Name}
+	if f.name == "FuzzStored" {
+		f.stats.Pending = storedInputs
+	}
+	return f, nil
 }}
+
+const (
+	inputsPerTurn = 300
+	storedInputs  = 1000 // of FuzzStored
+)
 
 type fakeFuzzer struct {
 	name    string
@@ -41,12 +50,16 @@ type fakeFuzzer struct {
 func (f *fakeFuzzer) Fuzz(_ context.Context, turn engine.Turn) (engine.Report, error) {
 	f.mu.Lock()
 	defer f.mu.Unlock()
-	inputs := uint64(300)
+	inputs := uint64(inputsPerTurn)
 	if turn.Inputs > 0 {
 		inputs = min(inputs, turn.Inputs)
 	}
 	f.stats.Executions += inputs
+	f.stats.Pending = max(0, f.stats.Pending-int(inputs))
 	switch f.name {
+	case "FuzzQuits", "FuzzBlocked":
+		failure := finding.Sighting{Input: corpus.Entry{corpus.ValueOf("")}, Count: 1}
+		return engine.Report{Failures: []finding.Sighting{failure}, Ended: "it has failed", Blocked: f.name == "FuzzBlocked"}, nil
 	case "FuzzDies":
 		return engine.Report{}, errors.New("cannot go on")
 	case "FuzzEnds":
@@ -82,12 +95,12 @@ func (w *warnings) Warn(text string) {
 func (*warnings) Found(finding.Finding) {}
 func (*warnings) Progress(Progress)     {}
 
-// runOn runs a campaign in a module with the named targets, and returns the status of each and the warnings.
-func runOn(t *testing.T, o Options, names ...string) (map[string]Status, []string) {
+// openModule opens a module with the named targets, each of which fails on every input.
+func openModule(t *testing.T, names ...string) *workspace.Workspace {
 	t.Helper()
 	source := []byte("package m\nimport \"testing\"\n")
 	for _, name := range names {
-		source = fmt.Appendf(source, "func Fuzz%s(*testing.F) {}\n", name)
+		source = fmt.Appendf(source, "func Fuzz%s(f *testing.F) { f.Fuzz(func(*testing.T, string) { panic(0) }) }\n", name)
 	}
 	dir := t.TempDir()
 	if err := os.CopyFS(dir, fstest.MapFS{"go.mod": {Data: []byte("module m\n")}, "m_test.go": {Data: source}}); err != nil {
@@ -97,7 +110,18 @@ func runOn(t *testing.T, o Options, names ...string) (map[string]Status, []strin
 	if err != nil {
 		t.Fatal(err)
 	}
-	defer ws.Close()
+	t.Cleanup(func() { ws.Close() })
+	return ws
+}
+
+// runOn runs a campaign in a module with the named targets, and returns the status of each and the warnings.
+func runOn(t *testing.T, o Options, names ...string) (map[string]Status, []string) {
+	t.Helper()
+	return runIn(t, openModule(t, names...), o)
+}
+
+func runIn(t *testing.T, ws *workspace.Workspace, o Options) (map[string]Status, []string) {
+	t.Helper()
 	var w warnings
 	result, err := Run(t.Context(), ws, o, &w)
 	if err != nil {
@@ -163,6 +187,44 @@ func TestACountIsExactForEachTarget(t *testing.T) {
 			t.Errorf("%s ran %d inputs", name, s.Executions)
 		}
 	}
+}
+
+func TestEveryStoredInputRunsAfterTheBudgetIsUsedUp(t *testing.T) {
+	for _, budget := range []Budget{{Time: time.Millisecond}, {Inputs: 1}} {
+		got, _ := runOn(t, Options{Engine: fake, Workers: 1, Budget: budget}, "A", "Stored")
+		if s := got["Stored"]; s.Executions != storedInputs || s.Error != "" {
+			t.Errorf("%v: %d inputs ran, with the error %q, want just the %d stored ones", budget, s.Executions, s.Error, storedInputs)
+		}
+		if s := got["A"]; s.Executions > inputsPerTurn {
+			t.Errorf("%v: a target with nothing stored ran %d inputs, want one turn", budget, s.Executions)
+		}
+	}
+}
+
+func TestAnEngineEndsOnlyAtAFailureThatCounts(t *testing.T) {
+	ws := openModule(t, "Quits", "Blocked")
+	o := Options{Engine: fake, Workers: 1, Budget: Budget{Inputs: 2 * inputsPerTurn}}
+	want := func(s Status, turns uint64, note, err string) {
+		t.Helper()
+		if s.Executions != turns*inputsPerTurn || s.Note != note || s.Error != err {
+			t.Errorf("got %+v, want %d turns, the note %q and the error %q", s, turns, note, err)
+		}
+	}
+	got, _ := runIn(t, ws, o)
+	want(got["Quits"], 1, "it has failed", "")
+	want(got["Blocked"], 1, "it has failed", "")
+
+	found, err := finding.Load(ws.Store, func(text string) { t.Error(text) })
+	for _, f := range found {
+		_, failed := finding.Ignore(ws.Tool.Root, f, "known")
+		err = errors.Join(err, failed)
+	}
+	if err != nil {
+		t.Fatal(err)
+	}
+	got, _ = runIn(t, ws, o)
+	want(got["Quits"], 2, "", "")
+	want(got["Blocked"], 1, "", "it has failed")
 }
 
 func TestFallsBackToTheGoEngine(t *testing.T) {
