@@ -12,7 +12,7 @@ import (
 	"github.com/gnaw-fuzz/gnaw/fuzz"
 )
 
-// addFlaw sometimes gives one value a flaw. With two, the check that refuses the first would hide the second.
+// addFlaw sometimes makes one value invalid. With two flaws, the check that refuses the first would hide the second.
 func (b *builder) addFlaw(t *fuzz.T) {
 	if len(b.nodes) == 0 || !sometimes.Draw(t, "flawed") {
 		return

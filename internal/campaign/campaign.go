@@ -173,7 +173,7 @@ func (c *campaign) fuzz(ctx context.Context) {
 func (c *campaign) progress() Progress {
 	c.mu.Lock()
 	defer c.mu.Unlock()
-	// A time is up when the last worker's is. Without one, a worker may have nothing to do.
+	// A budget of time lasts until the slowest worker has used it. Under any other, a worker may have nothing to do.
 	p := Progress{Elapsed: slices.Min(c.elapsed), Budget: c.Budget}
 	if c.Budget.Time == 0 {
 		p.Elapsed = slices.Max(c.elapsed)

@@ -112,7 +112,7 @@ func (r *run) inherit(ctx context.Context) error {
 	return nil
 }
 
-// settleOrphans records that the orphans' findings no longer apply, and returns those of which that is news.
+// settleOrphans records that the orphans' findings no longer apply, and returns those that were not yet marked so.
 func (c *campaign) settleOrphans(ctx context.Context) (verdicts []finding.Verdict) {
 	for _, o := range c.orphans {
 		for _, f := range o.findings {

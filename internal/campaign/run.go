@@ -31,7 +31,7 @@ type run struct {
 	task   Phase         // what it does besides fuzzing
 	turns  int           // begun
 	active int           // turns going on
-	booked time.Duration // their length
+	booked time.Duration // the sum of their lengths
 	closed bool
 }
 
@@ -73,7 +73,7 @@ func (r *run) fail(ctx context.Context, err error) {
 	}
 }
 
-// takeTurn takes a turn that was booked, and adds its time to a worker's clock.
+// takeTurn runs a turn that next has scheduled, and adds its time to a worker's clock.
 func (r *run) takeTurn(ctx, fuzzing context.Context, turn engine.Turn, clock *time.Duration) {
 	defer r.update(func() { r.active, r.booked = r.active-1, r.booked-turn.Time })
 	r.opening.Do(func() { r.fail(fuzzing, r.open(ctx, fuzzing)) })
@@ -98,7 +98,7 @@ func (r *run) takeTurn(ctx, fuzzing context.Context, turn engine.Turn, clock *ti
 		r.fail(context.Background(), r.add(ctx, f))
 	}
 	r.update(func() {
-		// A failure that is ignored or dropped is no reason to stop, for the run would pass on a part of its time.
+		// A failure that is ignored or dropped is no reason to stop, or the run would pass after only a part of its time.
 		if r.Findings > 0 || len(report.Failures) == 0 {
 			r.Note = cmp.Or(r.Note, report.Ended)
 		} else if report.Blocked {

@@ -20,7 +20,7 @@ const (
 )
 
 // work is one worker's loop. Its clock runs only while it fuzzes, so building and minimizing cost no target its time.
-// Findings are worked out under ctx, and inputs run under fuzzing, which may end sooner.
+// Findings are confirmed and minimized under ctx, and inputs run under fuzzing, which may end sooner.
 func (c *campaign) work(ctx, fuzzing context.Context, worker int) {
 	for fuzzing.Err() == nil {
 		r, turn := c.next(worker)
@@ -44,7 +44,7 @@ func (c *campaign) next(worker int) (*run, engine.Turn) {
 			continue
 		}
 		open++
-		// No target goes without a turn or leaves a stored input out, for then a pass would not mean that all ran.
+		// No target goes without a turn or leaves a stored input out, or a pass would not mean that all ran.
 		if (!timeIsUp || r.turns == 0 || r.Pending > 0 && r.active == 0) && (best == nil || r.weightedTime() < best.weightedTime()) {
 			best = r
 		}
@@ -75,6 +75,7 @@ func (c *campaign) next(worker int) (*run, engine.Turn) {
 	return best, turn
 }
 
+// stopsBetweenTurns reports whether there are too many targets for each to keep its idle workers.
 func (c *campaign) stopsBetweenTurns() bool {
 	return len(c.runs)*min(c.Workers, len(c.runs)) > maxIdleWorkers && len(c.runs) > c.Workers
 }

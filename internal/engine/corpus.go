@@ -13,8 +13,8 @@ import (
 // tryBatch is how many inputs of a stored corpus go to a worker at once, so that several can share a large one.
 const tryBatch = 256
 
-// A sharedCorpus is all that a target's workers have found and have yet to try. A new worker catches up from it without
-// running anything, so little is lost when one dies.
+// A sharedCorpus holds the entries that a target's workers have found, and the inputs that they have yet to try. A new
+// worker takes over the entries without running them, so little is lost when one dies.
 type sharedCorpus struct {
 	signature arg.Signature
 
@@ -28,10 +28,10 @@ type sharedCorpus struct {
 
 type record struct {
 	wire.Entry         // zero once a smaller entry has replaced it
-	by         *worker // which has it already
+	by         *worker // that found it, and so need not adopt it
 }
 
-// open queues the job's seeds and stored corpus, once the first worker has told the target's signature.
+// open queues the job's seeds and stored corpus, once the first worker has reported the target's signature.
 func (c *sharedCorpus) open(job Job, hello wire.Hello) {
 	if c.signature != nil {
 		return

@@ -36,8 +36,8 @@ type Distilled struct {
 	Passed        int            // inputs, likewise
 }
 
-// Distill runs a job's seeds and then its stored corpus on gnaw's engine, and returns what each stored entry is worth.
-// The seeds and the entries that cover have all the coverage of the whole.
+// Distill runs a job's seeds and then its stored corpus on gnaw's engine, and returns what each stored entry adds.
+// The seeds and the entries with Covers set together have the coverage of all.
 func Distill(ctx context.Context, job Job) (Distilled, error) {
 	files := job.Corpus
 	job.Limits.MaxLen = max(job.Limits.MaxLen, job.longestInput(nil))
@@ -74,9 +74,9 @@ func Distill(ctx context.Context, job Job) (Distilled, error) {
 }
 
 // runEach runs the seeds and then the files that fit, the shortest first, and returns their outcomes by entry's name.
-// An input that runs more than once keeps its worst.
+// An input that runs more than once keeps its worst outcome.
 func (f *gnawFuzzer) runEach(ctx context.Context, files []corpus.File) (map[string]Outcome, error) {
-	w, _, err := f.acquire(ctx) // It tells the signature and the seeds.
+	w, _, err := f.acquire(ctx) // Its Hello gives the signature and the seeds.
 	if err != nil {
 		return nil, err
 	}

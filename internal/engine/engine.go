@@ -23,7 +23,7 @@ import (
 // An Engine is one way to fuzz.
 type Engine struct {
 	Name string
-	// Turn is the length of turn that suits it: long where stopping and starting are costly.
+	// Turn is how long a target should run before another gets the core. It is long where restarting is costly.
 	Turn time.Duration
 	// Refuses lists the flags of `gnaw run` that it cannot honour.
 	Refuses []string
@@ -76,13 +76,13 @@ func (o *Opener) Open(ctx context.Context, job Job) (Fuzzer, Engine, error) {
 type Job struct {
 	Workspace         *workspace.Workspace
 	Target            target.Target
-	target.Conditions // with no limit left zero
+	target.Conditions // with every limit set
 	Seed              uint64
 	Tokens            [][]byte      // from dictionary files
 	Seeds             []corpus.File // from testdata/fuzz
 	Corpus            []corpus.File // from the store
 	KnownToHang       bool          // a hang of this target is known already
-	StopBetweenTurns  bool          // too many targets take turns for each to keep its processes between them
+	StopBetweenTurns  bool          // end the workers after each turn, because there are too many targets to keep them all
 	Warn              func(string)
 }
 
@@ -109,7 +109,7 @@ type Fuzzer interface {
 	// An error means that the target cannot be fuzzed any further.
 	Fuzz(context.Context, Turn) (Report, error)
 	Stats() Stats
-	// Corpus returns the inputs that are worth keeping so far. One may later give way to a smaller one.
+	// Corpus returns the inputs that are worth keeping so far. A smaller one may replace one later.
 	Corpus() []corpus.Entry
 	Close() error
 }
@@ -120,14 +120,14 @@ type Turn struct {
 	Inputs uint64
 }
 
-// A Report says what a turn brought.
+// A Report is the result of a turn.
 type Report struct {
-	// Time is what the turn took, without the first start of a process, slow seeds, and the wait that proved a hang.
+	// Time is what the turn took. It leaves out the first start of a process, slow seeds, and the wait for a first hang.
 	Time time.Duration
 	// Failures are Doubtful if they failed under a tighter limit than the user's. Their Seconds are left to the caller.
 	Failures []finding.Sighting
-	// Ended, if not empty, says why the engine had better not go on with this target after these failures.
-	// With Blocked, it cannot.
+	// Ended, if not empty, says why the engine prefers to stop fuzzing this target after these failures.
+	// Blocked means that it cannot go on even if they are ignored.
 	Ended   string
 	Blocked bool
 }

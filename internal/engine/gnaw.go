@@ -23,10 +23,10 @@ import (
 var Gnaw = Engine{Name: "gnaw", Turn: 500 * time.Millisecond, Open: openGnaw}
 
 const (
-	// round is how long a worker runs before it hears what the others have found.
+	// round is how long a worker runs before it is sent what the others have found.
 	round = 50 * time.Millisecond
 
-	// Once a hang is known, waiting out the timeout for each further one would starve the search. An input is then
+	// Once a hang is known, waiting out the timeout for each further one would leave no time to fuzz. An input is then
 	// given up after this many times the mean run, but no sooner than minInputTimeout.
 	timeoutFactor   = 1000
 	minInputTimeout = 100 * time.Millisecond
@@ -45,10 +45,10 @@ type gnawFuzzer struct {
 	deaths   int    // workers not yet replaced
 	inputs   sharedCorpus
 	stats    Stats
-	busy     time.Duration // in rounds that ended well
+	busy     time.Duration // in rounds in which no worker died
 	maxStack int
 	attempts *wire.Attempts
-	// messages is nil until a worker asks for them, since reading them costs a target that never fails a check.
+	// messages is nil until a worker asks for them: reading the source is wasted on a target that never fails a check.
 	messages []cause.Message
 	teardown error // the first that failed
 }
@@ -147,7 +147,7 @@ func (f *gnawFuzzer) release(w *worker) {
 	}
 }
 
-// round has a worker run for a moment, and takes in what it found.
+// round runs a worker for the given length, and records what it found and how it ended.
 func (f *gnawFuzzer) round(ctx context.Context, w *worker, length time.Duration, inputs uint64) roundResult {
 	f.mu.Lock()
 	turn, timeout := f.inputs.nextTurn(w, inputs), f.inputTimeout()
@@ -197,7 +197,7 @@ func (f *gnawFuzzer) round(ctx context.Context, w *worker, length time.Duration,
 
 // inputTimeout returns how long an input may run.
 func (f *gnawFuzzer) inputTimeout() time.Duration {
-	// While every worker has died on its first input, nothing says how long a sound one takes.
+	// While every worker has died on its first input, nothing says how long a normal input takes.
 	if !f.KnownToHang || f.busy == 0 && f.stats.Executions < f.started {
 		return f.Limits.Timeout
 	}

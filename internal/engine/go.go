@@ -21,7 +21,7 @@ import (
 // Go is the engine of `go test -fuzz`. Each turn starts it anew, and it then runs the whole corpus again.
 var Go = Engine{Name: "go", Turn: 30 * time.Second, Refuses: []string{"timeout", "max-len", "dict", "seed"}, Open: openGo}
 
-// goWorkerBuffers is the memory that a stock worker reserves for its own copies of an input.
+// goWorkerBuffers is the memory that a worker of Go's engine reserves for its own copies of an input.
 const goWorkerBuffers = 400 << 20
 
 type goFuzzer struct {
@@ -123,7 +123,7 @@ func (f *goFuzzer) coordinate(ctx context.Context, dir string, turn Turn) (testr
 
 func slowInput(dir string) string { return filepath.Join(dir, "slow") }
 
-// seedDir returns what stands for the target's testdata/fuzz in a turn's directory. Go saves a failing input there.
+// seedDir returns what replaces the target's testdata/fuzz in a turn's directory. Go saves a failing input there.
 func seedDir(dir string) string { return filepath.Join(dir, "seeds") }
 
 // failingInput returns the input that a run failed on, or nil.
@@ -144,7 +144,7 @@ func (f *goFuzzer) failingInput(ctx context.Context, dir, seed string) (corpus.E
 	return runner.Seed(ctx, seed)
 }
 
-// check runs inputs in a plain binary, and keeps from Go those that fail, since it would stop at the first.
+// check runs inputs in a plain binary, and drops those that fail from Go's corpus, since Go would stop at the first.
 func (f *goFuzzer) check(ctx context.Context, inputs []corpus.Entry, added bool) ([]finding.Sighting, error) {
 	failures, tally, err := f.runPlain(ctx, inputs, added)
 	if tally.Unfit > 0 {

@@ -27,7 +27,7 @@ var GoFuzz = Engine{
 	Name: "gofuzz", Turn: time.Minute, Refuses: []string{"max-len", "dict", "seed", "race"}, Open: openGoFuzz, Find: gofuzz.Find,
 }
 
-// goFuzzGrace is how much longer than an input may take go-fuzz gets to show that its count has grown.
+// goFuzzGrace is how long go-fuzz gets, beyond its turn and the timeout, to report that it has run more inputs.
 const goFuzzGrace = time.Minute
 
 type goFuzz struct {
@@ -114,7 +114,7 @@ var (
 )
 
 // run runs go-fuzz, which never stops by itself. It prints its counts every three seconds, and is stopped at the first
-// that shows the turn to be over. While the count stands still an input may be hanging, so go-fuzz gets to see that out.
+// that shows the turn to be over. While the count stands still an input may be hanging, so go-fuzz runs on to its timeout.
 func (f *goFuzz) run(ctx context.Context, function string, turn Turn) error {
 	temp := filepath.Join(f.dir, fmt.Sprint("tmp-", f.begin()))
 	if err := os.Mkdir(temp, 0o777); err != nil {
@@ -171,7 +171,7 @@ func (f *goFuzz) takeCrashers() ([]finding.Sighting, error) {
 	defer f.mu.Unlock()
 	dir := filepath.Join(f.dir, "crashers")
 	files, err := os.ReadDir(dir)
-	if err != nil && !errors.Is(err, fs.ErrNotExist) { // It is missing if go-fuzz did not start, which has been said.
+	if err != nil && !errors.Is(err, fs.ErrNotExist) { // It is missing if go-fuzz did not start, which run reports.
 		return nil, err
 	}
 	var failures []finding.Sighting

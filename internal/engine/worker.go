@@ -143,7 +143,7 @@ func (w *worker) awaitHello(ctx context.Context, timeout time.Duration) error {
 	}
 }
 
-// A setupFailure is the end of a worker that never said hello.
+// A setupFailure is the result of a worker that ended before it sent its Hello.
 type setupFailure struct{ proc.Result }
 
 func (f setupFailure) Error() string { return testrun.SetupError(f.Result).Error() }
@@ -174,7 +174,7 @@ type roundResult struct {
 
 	death     *proc.Result   // if not nil, the worker is gone
 	lastInput corpus.Entry   // what it was running then, or had just run
-	attempts  *wire.Attempts // for its successor
+	attempts  *wire.Attempts // for the worker that replaces it
 }
 
 // run gives the worker a turn of the given length, and ends it if an input then takes longer than timeout.
@@ -220,7 +220,7 @@ func (w *worker) listen(ctx context.Context, length, timeout time.Duration) (r r
 			executions = w.shared.Executions
 			hung.Reset(timeout)
 		case <-hung.C:
-			// An input that is still running one whole wait later has had its time.
+			// No input has begun for a whole timeout, so the one that is running hangs.
 			if executions == w.shared.Executions {
 				death = w.process.Quit()
 			} else {

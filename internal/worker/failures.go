@@ -12,7 +12,7 @@ import (
 	"github.com/gnaw-fuzz/gnaw/internal/worker/wire"
 )
 
-// A failureKey is a failure as finely as the worker can tell it cheaply. Telling which are one bug is gnaw's job.
+// A failureKey tells failures apart as far as that is cheap. Package detect decides which of them are one bug.
 type failureKey struct {
 	stack         stack  // of a panic
 	lines         string // that the test printed from
@@ -32,11 +32,11 @@ const (
 // panicked is a recovered panic.
 type panicked struct {
 	stack   stack
-	message string // empty for a runtime error, whose stack says all
+	message string // empty for a runtime error, whose stack identifies it
 	value   any
 }
 
-// failures lets only the first failure with each signature cost a traceback and an event,
+// failures lets only the first failure with each key cost a traceback and an event,
 // so that a shallow bug does not slow the search for deeper ones.
 type failures struct {
 	messages   *cause.Index // nil until gnaw has sent them
@@ -45,7 +45,7 @@ type failures struct {
 	tracebacks map[stack]string
 }
 
-// catch must be called by the deferred function that recovered the value, while the panic's frames still stand.
+// catch must be called by the deferred function that recovered the value, while the panic's frames are on the stack.
 func (f *failures) catch(value any) *panicked {
 	p := new(panicked)
 	runtime.Callers(3, p.stack[:])
@@ -62,7 +62,7 @@ func (f *failures) catch(value any) *panicked {
 	return p
 }
 
-// add counts a failure, and returns it if it is the first with its signature.
+// add counts a failure, and returns it if it is the first with its key.
 func (f *failures) add(input []byte, p *panicked, output string) *wire.Failure {
 	key, text := failureKey{lines: sourceLines(output)}, output
 	if p != nil {

@@ -14,7 +14,7 @@ type Verdict struct {
 	Failure string
 }
 
-// Feed runs raw inputs that another program chooses, until next has no more. It calls judge for each input before it
+// Feed runs raw inputs that another program chooses, until next has no more. It calls report for each input before it
 // asks for the next, and after the input's subtests and cleanups have run.
 func Feed(target Target, next func() ([]byte, bool), report func(Verdict)) {
 	c := newCaller(target.Func)

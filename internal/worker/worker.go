@@ -1,9 +1,9 @@
-// Package worker is the loop inside a target's test binary. Package build compiles it into the standard library for
-// one build, uninstrumented, so it and all below it import nothing else and keep to the language of Go 1.25.
+// Package worker is the loop inside a target's test binary. Package toolchain/build compiles it and the packages below it
+// into the standard library, uninstrumented. So they import nothing else, and keep to the language of Go 1.25.
 //
 // Starting a testing.T costs far more than most inputs do. So inputs run one after another inside one real T, for as
-// long as none does anything to it that the next could notice. The first that does is left to finish that T exactly as
-// under `go test`, and the next input gets a new one.
+// long as none changes it in a way that the next could notice. An input that does makes the T dirty: that T then
+// finishes exactly as under `go test`, and the next input gets a new one.
 package worker
 
 import (
@@ -31,11 +31,11 @@ type Target struct {
 	Seeds [][]reflect.Value // the arguments of each f.Add
 	// Run calls body with a new T, waits until that has finished, and returns its verdict and output.
 	Run func(body func(*testing.T)) (passed bool, output string)
-	// Dirty is set by each method of T that leaves a mark on it.
+	// Dirty is set by each method of T that changes its state, such as Skip, Cleanup or Fail.
 	Dirty *atomic.Bool
 	// Canonical returns the last input in the form that holds all its values verbatim. Only a property has one.
 	Canonical func() []byte
-	// Secrets returns the texts that the last input's run must not give away. Only a property has it.
+	// Secrets returns the texts that the last input's run must not reveal. Only a property has it.
 	Secrets func() []string
 }
 
@@ -130,8 +130,8 @@ func (w *worker) turnIsOver() bool {
 	return (w.shared.Stop.Load() || w.shared.Executions >= w.stopAt) && w.shared.Tried >= w.seeds
 }
 
-// runOneT runs inputs inside one T, and judges the last of them when the T has finished: its subtests and cleanups
-// are part of the input's run.
+// runOneT runs inputs inside one T, and records how the last of them ended once the T has finished: its subtests and
+// cleanups are part of the input's run.
 func (w *worker) runOneT() {
 	w.panicked, w.skipped = nil, false
 	passed, output := w.target.Run(w.loop)
@@ -151,8 +151,8 @@ func (w *worker) runOneT() {
 	w.search.EndRun(passed)
 }
 
-// loop is the fast path. It returns, or is unwound by a panic or by t.SkipNow or t.FailNow, with the shared memory still
-// Running if the last input needs t to finish.
+// loop is the fast path. It returns, or is unwound by a panic or by t.SkipNow or t.FailNow, with Running still set
+// if the last input needs t to finish.
 func (w *worker) loop(t *testing.T) {
 	defer func() {
 		// A module for Go before 1.21 can panic with nil.

@@ -48,7 +48,7 @@ type Sample struct {
 	engine.Stats
 }
 
-// coverage measures coverage as well as the engine allows.
+// coverage returns the edges, or the size of the corpus for an engine that counts none.
 func (s Sample) coverage() int { return cmp.Or(s.Edges, s.Corpus) }
 
 // Last returns the latest run, which is zero if there is none.
@@ -103,7 +103,7 @@ func (r Record) Timeline() []Sample {
 	return line
 }
 
-// with returns the record with more runs. Of two accounts of one run it keeps the one that goes further.
+// with returns the record with more runs. Of two copies of one run it keeps the one that goes further.
 func (r Record) with(runs ...Run) Record {
 	runs = slices.Concat(r.Runs, runs)
 	slices.SortFunc(runs, func(a, b Run) int {

@@ -31,7 +31,7 @@ type Expectation struct {
 	Warning string
 }
 
-// A Failure is told from others at the same line of the property by its cause and its stack.
+// A Failure is told apart from others at the same line of the property by its cause and its stack.
 // Shrinking keeps both.
 type Failure struct {
 	// Message is printed as it is, so that no secret can change the parts that the gnaw command reads.

@@ -95,7 +95,7 @@ func (x *Index) Messages() []Message { return x.messages }
 
 // Find returns the cause that a failure's text names, or "". It passes over the messages in known, which the failing
 // line prints whatever the cause. A message that the input holds too may only be quoted from there, so it is no part
-// of the cause; echo is the longest such.
+// of the cause; quoted is the longest such.
 func (x *Index) Find(text string, input []byte, known ...Message) (cause, quoted string) {
 	if cause, ok := labelled(text); ok {
 		return cause, ""

@@ -86,7 +86,7 @@ func (m *Mutator) Learn(log trace.Log, solve bool) {
 			c.present[x] = true
 		}
 	}
-	// The last comparisons are the ones that turned the input away.
+	// The last comparisons are the ones that rejected the input.
 	for i := range slices.Backward(log.Texts) {
 		m.learnText(&log.Texts[i], solve)
 	}

@@ -27,7 +27,7 @@ type edit struct {
 // A plan is the edits that are left to try on the input in focus.
 type plan struct{ edits []edit }
 
-// sample shuffles the edits, and keeps as many as an input of this size is worth.
+// sample shuffles the edits, and keeps fewer of them the longer the input is.
 func (p *plan) sample(r *rand.Rand, size int) {
 	r.Shuffle(len(p.edits), func(i, j int) { p.edits[i], p.edits[j] = p.edits[j], p.edits[i] })
 	p.edits = p.edits[:min(len(p.edits), fewEdits+maxPlanned/(1+size))]
@@ -41,7 +41,7 @@ func (m *Mutator) planSwaps(swaps []swap, attempts *uint8) {
 	}
 	*attempts++
 	for _, s := range swaps {
-		// From the end, where a trimmed input was turned away.
+		// From the end, where a trimmed input was rejected.
 		in := m.parent[s.arg]
 		for range maxPlaces {
 			at := bytes.LastIndex(in, s.have)
@@ -55,7 +55,7 @@ func (m *Mutator) planSwaps(swaps []swap, attempts *uint8) {
 }
 
 // planGrowth plans to lengthen an argument when have may be its length, or the length of what is left of it.
-// No other mutation leaps to a length, and none is rewarded on the way there.
+// No other mutation aims at a length, and the shorter lengths on the way bring no new coverage.
 func (m *Mutator) planGrowth(have, want uint64, attempts *uint8) {
 	p := &m.compares.plan
 	if have >= want || want > uint64(m.MaxLen) || *attempts >= maxAttempts {

@@ -33,7 +33,7 @@ func (s *tokenSet) add(token []byte) {
 	s.next = (s.next + 1) % maxLearned
 }
 
-// awkwardRunes have caught many decoders out: the first of each encoded length, spaces and line ends outside ASCII,
+// awkwardRunes often break decoders: the first of each encoded length, spaces and line ends outside ASCII,
 // letters whose other case has another length, a digit outside ASCII, the byte order mark and the last rune.
 var awkwardRunes = []rune{
 	0x80, 0x800, 0x10000, 0x85, 0xa0, 0x2028, 0x2029, 0x3000,
@@ -127,7 +127,7 @@ func (m *Mutator) numeral(dst []byte) []byte {
 	return strconv.AppendInt(dst, int64(m.intn(4<<m.intn(6))-m.intn(2)*m.intn(10)), 10)
 }
 
-// enclose puts brackets or quotes around a part, which no sequence of single insertions is rewarded for.
+// enclose puts brackets or quotes around a part, since inserting only one of a pair brings no new coverage.
 func (m *Mutator) enclose(_ int, b []byte) []byte {
 	const pairs = `()[]{}<>""''` + "``"
 	from, to := m.span(b)

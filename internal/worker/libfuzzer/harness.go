@@ -45,7 +45,7 @@ func NewHarness() *Harness {
 	}
 }
 
-// Serve is the test's end. It returns after Close.
+// Serve runs the inputs on the test's goroutine. It returns after Close.
 func (h *Harness) Serve(target worker.Target) {
 	hello := worker.Describe(target)
 	if err := describe(hello); err != nil {

@@ -3,8 +3,8 @@ package search
 const (
 	// maxUnswept makes a sweep of the cold counters cost about as much for each input as reading the hot ones.
 	maxUnswept = 32
-	// runsPerUnswept bounds the runs that are repeated after a sweep to one in so many. A slow target never runs long
-	// enough to be swept less than always, and a sweep costs it nothing.
+	// runsPerUnswept bounds the runs that are repeated after a sweep to one in so many. A slow target makes so few runs
+	// that it is swept after each, which costs little beside a run.
 	runsPerUnswept = 256
 	// maxRecycled keeps the buffers from all growing to the longest input ever tried.
 	maxRecycled = 64 << 10

@@ -27,7 +27,7 @@ type stage interface {
 type Search struct {
 	// Canonical, if set, returns an input that means the same as the last one, and is better to mutate.
 	Canonical func() []byte
-	// Secrets, if set, returns more texts that no input may learn, as the last run used them.
+	// Secrets, if set, returns the secrets of the last run, which no comparison may copy into an input.
 	Secrets func() []string
 
 	signature arg.Signature
@@ -48,7 +48,7 @@ type Search struct {
 
 	stage   stage // where the input in flight came from
 	input   []byte
-	isGiven bool // it was given, and is not to be trimmed: a person chose it, or an earlier run trimmed it
+	isGiven bool // it came from gnaw, and is not trimmed: a person chose it, or an earlier run trimmed it
 	tracing bool
 	log     trace.Log // of the last input that was traced
 	recent  recent

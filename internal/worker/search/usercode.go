@@ -7,7 +7,7 @@ import (
 	"github.com/gnaw-fuzz/gnaw/internal/worker/trace"
 )
 
-// userCode tells when an input gets further in the user's code, rather than only in the standard library. A target that
+// userCode detects when an input gets further in the user's code, rather than only in the standard library. A target that
 // decodes JSON has a thousand ways through the decoder for each one through the code that it is meant to test.
 // The counters do not say whose code they are in, but a comparison's return address does.
 type userCode struct {

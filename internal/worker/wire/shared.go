@@ -6,7 +6,7 @@ import (
 )
 
 // Shared is the memory that gnaw shares with one worker. It outlives a worker that dies or hangs, and so still holds
-// the input that did it.
+// the input that caused it.
 type Shared struct {
 	*header
 	input []byte
@@ -43,12 +43,12 @@ func NewShared(mem []byte) Shared {
 	return Shared{header: (*header)(unsafe.Pointer(&mem[0])), input: mem[headerSize:]}
 }
 
-// Begin posts the input that is about to run.
+// Begin records the input that is about to run.
 func (s Shared) Begin(input []byte) {
 	s.length = uint32(copy(s.input, input))
 	s.Executions++
 	s.Running = true
 }
 
-// Input returns the last input that was posted.
+// Input returns the last input that began.
 func (s Shared) Input() []byte { return s.input[:s.length] }

@@ -55,7 +55,7 @@ type Turn struct {
 	Messages *Messages
 }
 
-// Messages are what the causes of the target's failures are made of.
+// Messages are the string literals of the target's source, by which package cause tells its failures apart.
 type Messages struct{ List []cause.Message }
 
 // An Entry is an input worth keeping. It carries the features that it was first to reach, so a worker can take over
