@@ -102,7 +102,7 @@ func (d summary) row(t snapshot.Target, state string) targetRow {
 		Inputs: "-", Fuzzed: "-", LastNew: "-",
 	}
 	if last.Executions > 0 {
-		row.Inputs, row.Fuzzed, row.LastNew = compact(float64(last.Executions)), duration(last.Seconds), duration(t.Quiet())
+		row.Inputs, row.Fuzzed, row.LastNew = compact(float64(last.Executions)), duration(last.Seconds), duration(t.SecondsSinceGrowth())
 	}
 	return row
 }

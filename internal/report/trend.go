@@ -24,10 +24,10 @@ type trend struct {
 
 var trends = []trend{
 	{"growing", "more time should reach more", history.Record.Growing, func(r history.Record) string {
-		return "new coverage in the last " + duration(max(r.Quiet(), min(1, r.Last().Seconds)))
+		return "new coverage in the last " + duration(max(r.SecondsSinceGrowth(), min(1, r.Last().Seconds)))
 	}},
 	{"stalled", "`gnaw cover` shows what is left, and what guards it", history.Record.Stalled, func(r history.Record) string {
-		return "nothing new for " + duration(r.Quiet())
+		return "nothing new for " + duration(r.SecondsSinceGrowth())
 	}},
 	{"mostly skipping", "add seeds that get past the skip, or skip less", history.Record.MostlySkips, func(r history.Record) string {
 		return percent(r.Last().Skips, r.Last().Executions) + " of inputs skipped"

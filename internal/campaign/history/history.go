@@ -64,8 +64,8 @@ func (r Record) fuzzed() []Run {
 	return slices.DeleteFunc(slices.Clone(r.Runs), func(run Run) bool { return run.Executions == 0 })
 }
 
-// Quiet returns the seconds of fuzzing since the last new coverage, which may span several runs.
-func (r Record) Quiet() (seconds float64) {
+// SecondsSinceGrowth returns the seconds of fuzzing since the last new coverage, which may span several runs.
+func (r Record) SecondsSinceGrowth() (seconds float64) {
 	runs := r.fuzzed()
 	for i, run := range slices.Backward(runs) {
 		// A run that ends where the one before it did has only gone over its corpus again.
@@ -80,7 +80,7 @@ func (r Record) Quiet() (seconds float64) {
 // Stalled reports whether the later half of the last run brought no new coverage.
 func (r Record) Stalled() bool {
 	last := r.Last()
-	return last.Executions > 0 && campaign.Status{Seconds: last.Seconds, LastGrowth: last.Seconds - r.Quiet()}.Stalled()
+	return last.Executions > 0 && campaign.Status{Seconds: last.Seconds, LastGrowth: last.Seconds - r.SecondsSinceGrowth()}.Stalled()
 }
 
 // Growing reports whether the last run fuzzed the target, and it has not stalled.

@@ -41,8 +41,8 @@ func TestTrend(t *testing.T) {
 		{"a broken build last", []Run{night(1, 50, 80), {Error: "no"}}, 20, false, false},
 	} {
 		r := Record{key, test.runs}
-		if r.Quiet() != test.quiet || r.Growing() != test.growing || r.Stalled() != test.stalled {
-			t.Errorf("%s: quiet for %vs, growing %v, stalled %v", test.name, r.Quiet(), r.Growing(), r.Stalled())
+		if r.SecondsSinceGrowth() != test.quiet || r.Growing() != test.growing || r.Stalled() != test.stalled {
+			t.Errorf("%s: quiet for %vs, growing %v, stalled %v", test.name, r.SecondsSinceGrowth(), r.Growing(), r.Stalled())
 		}
 	}
 }
