@@ -47,7 +47,7 @@ func Measure(ctx context.Context, ws *workspace.Workspace, o Options, observer O
 	if err != nil {
 		return Result{}, err
 	}
-	m := &measurement{Options: o, ws: ws, observer: observer, scope: s}
+	m := &measurement{Options: o, ws: ws, observer: observer, scope: s, all: union{}}
 	result := Result{Targets: m.targets(ctx, listing.Targets)}
 	if ctx.Err() != nil {
 		return Result{}, context.Cause(ctx)
@@ -56,7 +56,7 @@ func Measure(ctx context.Context, ws *workspace.Workspace, o Options, observer O
 		result.Targets = append(result.Targets, Target{Key: target.Key{Package: b.Package}, Error: b.Err.Error()})
 	}
 	slices.SortFunc(result.Targets, func(a, b Target) int { return a.Compare(b.Key) })
-	load(ws.Tool.Root, s.packages, &m.all).describe(&result, o.Findings)
+	load(ws.Tool.Root, s.packages, m.all).describe(&result, o.Findings)
 	return result, nil
 }
 
@@ -65,12 +65,13 @@ type measurement struct {
 	ws       *workspace.Workspace
 	observer Observer
 	scope    scope
-	all      union
+
+	mu  sync.Mutex // for all, and for the count of targets that are done
+	all union
 }
 
 func (m *measurement) targets(ctx context.Context, targets []target.Target) []Target {
 	results := make([]Target, len(targets))
-	var mu sync.Mutex
 	var done int
 	var workers errgroup.Group
 	workers.SetLimit(runtime.GOMAXPROCS(0))
@@ -81,8 +82,8 @@ func (m *measurement) targets(ctx context.Context, targets []target.Target) []Ta
 			if err := m.target(ctx, t, &results[i]); err != nil {
 				results[i].Error = m.Conditions.Args.Redact(err.Error())
 			}
-			mu.Lock()
-			defer mu.Unlock()
+			m.mu.Lock()
+			defer m.mu.Unlock()
 			done++
 			m.observer.Covering(done, len(targets))
 			return nil
@@ -106,13 +107,15 @@ func (m *measurement) target(ctx context.Context, t target.Target, result *Targe
 		return err
 	}
 	defer runner.Close()
-	r := &replayer{measurement: m, target: t, runner: runner, result: result}
+	r := &replayer{measurement: m, target: t, runner: runner, result: result, reached: union{}}
 	counted, err := r.replay(ctx)
 	if err != nil {
 		return err
 	}
 	result.Tally, result.Packages = r.reached.tally()
-	m.all.addTarget(t.Key, &r.reached)
+	m.mu.Lock()
+	m.all.addTarget(t.Key, r.reached)
+	m.mu.Unlock()
 	if linked.hasLibrary {
 		if err := r.survey(ctx, counted); err != nil && ctx.Err() == nil {
 			m.observer.Warn(t.String() + ": its labels are missing: " + err.Error())

@@ -31,7 +31,7 @@ func (p *program) describe(r *Result, findings []finding.Finding) {
 	for i, pkg := range r.Packages {
 		r.Packages[i].Functions = byPackage[pkg.Path]
 	}
-	for _, name := range slices.Sorted(maps.Keys(p.profile.files)) {
+	for _, name := range slices.Sorted(maps.Keys(p.profile)) {
 		if f := p.files[name]; f != nil {
 			r.Files = append(r.Files, f.File)
 		}

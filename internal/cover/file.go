@@ -6,7 +6,6 @@ import (
 	"path"
 	"slices"
 	"strings"
-	"sync"
 
 	"golang.org/x/tools/cover"
 
@@ -92,27 +91,19 @@ func isCode(text string) bool {
 	return text != "" && !strings.HasPrefix(text, "//")
 }
 
-// A union merges profiles. It is safe for concurrent use.
-type union struct {
-	mu    sync.Mutex
-	files map[string]map[Span]Block // by [File.Name]
-}
+// A union merges profiles. It holds the blocks of each file, by [File.Name].
+type union map[string]map[Span]Block
 
-func (u *union) add(name string, b Block) {
-	u.mu.Lock()
-	defer u.mu.Unlock()
-	if u.files == nil {
-		u.files = map[string]map[Span]Block{}
+func (u union) add(name string, b Block) {
+	if u[name] == nil {
+		u[name] = map[Span]Block{}
 	}
-	if u.files[name] == nil {
-		u.files[name] = map[Span]Block{}
-	}
-	known := u.files[name][b.Span]
+	known := u[name][b.Span]
 	b.Covered, b.targets = b.Covered || known.Covered, append(known.targets, b.targets...)
-	u.files[name][b.Span] = b
+	u[name][b.Span] = b
 }
 
-func (u *union) addProfile(file string) error {
+func (u union) addProfile(file string) error {
 	profiles, err := cover.ParseProfiles(file)
 	for _, p := range profiles {
 		for _, b := range p.Blocks {
@@ -124,8 +115,8 @@ func (u *union) addProfile(file string) error {
 }
 
 // addTarget adds what one target reaches.
-func (u *union) addTarget(key target.Key, reached *union) {
-	for name, blocks := range reached.files {
+func (u union) addTarget(key target.Key, reached union) {
+	for name, blocks := range reached {
 		for _, b := range blocks {
 			if b.Covered {
 				b.targets = []target.Key{key}
@@ -136,16 +127,16 @@ func (u *union) addTarget(key target.Key, reached *union) {
 }
 
 // blocks returns a file's blocks in the order of the source.
-func (u *union) blocks(name string) []Block {
-	return slices.SortedFunc(maps.Values(u.files[name]), func(a, b Block) int {
+func (u union) blocks(name string) []Block {
+	return slices.SortedFunc(maps.Values(u[name]), func(a, b Block) int {
 		return cmp.Or(a.Start.compare(b.Start), a.End.compare(b.End))
 	})
 }
 
 // tally counts the statements in all, and by package.
-func (u *union) tally() (all Tally, packages []Package) {
+func (u union) tally() (all Tally, packages []Package) {
 	byPath := map[string]Tally{}
-	for name, blocks := range u.files {
+	for name, blocks := range u {
 		t := byPath[path.Dir(name)]
 		for _, b := range blocks {
 			t.Add(b)

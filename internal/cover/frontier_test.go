@@ -30,14 +30,14 @@ func TestShapes(t *testing.T) {
 	if out, err := cmd.CombinedOutput(); err != nil {
 		t.Fatalf("%v\n%s", err, out)
 	}
-	var profile union
+	profile := union{}
 	must(t, profile.addProfile(filepath.Join(dir, "profile")))
 	packages := map[string]toolchain.Package{"shapes": {Dir: dir, GoFiles: []string{"shapes.go"}}}
-	describe := func(profile *union, findings ...finding.Finding) (r Result) {
+	describe := func(profile union, findings ...finding.Finding) (r Result) {
 		load(dir, packages, profile).describe(&r, findings)
 		return r
 	}
-	result := describe(&profile)
+	result := describe(profile)
 	file := result.Files[0]
 
 	t.Run("frontier", func(t *testing.T) {
@@ -55,7 +55,7 @@ func TestShapes(t *testing.T) {
 	t.Run("a finding has taken its branch", func(t *testing.T) {
 		for line := range marks(file, "crashes") {
 			f := finding.Finding{Status: finding.Failing, Failure: detect.Failure{Frames: []detect.Frame{{File: "shapes.go", Line: line}}}}
-			if got, want := len(describe(&profile, f).Frontier), len(result.Frontier)-1; got != want {
+			if got, want := len(describe(profile, f).Frontier), len(result.Frontier)-1; got != want {
 				t.Errorf("%d branches, want %d", got, want)
 			}
 		}
@@ -78,7 +78,7 @@ func TestShapes(t *testing.T) {
 		}
 	})
 	t.Run("without a profile statements count the same", func(t *testing.T) {
-		for i, got := range describe(&union{}).Packages[0].Functions {
+		for i, got := range describe(union{}).Packages[0].Functions {
 			// Releases differ on whether a label is a statement.
 			if want := (Tally{0, result.Packages[0].Functions[i].Total}); got.Tally != want && got.Name != "shapes.jump" {
 				t.Errorf("%s has %v, want %v", got.Name, got.Tally, want)

@@ -20,7 +20,7 @@ import (
 type program struct {
 	root      string
 	packages  toolchain.Graph
-	profile   *union
+	profile   union
 	info      *types.Info
 	files     map[string]*source // by [File.Name]
 	functions []*function
@@ -52,7 +52,7 @@ var lineDirective = regexp.MustCompile(`(?m)^//line \S`)
 //
 // No other package is read: the calls between measured functions resolve without them. That needs no build, and works
 // whatever the toolchain's release.
-func load(root string, packages toolchain.Graph, profile *union) *program {
+func load(root string, packages toolchain.Graph, profile union) *program {
 	// The compiler has said what is wrong with a file that does not parse, if any target needs it.
 	loaded, _ := gosrc.Load(packages, os.ReadFile, slices.Sorted(maps.Keys(packages))...)
 	p := &program{
@@ -78,7 +78,7 @@ func (p *program) addFile(parsed *gosrc.File) {
 		File:   File{Name: name, Path: cmp.Or(relative(p.root, parsed.Path), name), Disk: parsed.Path, Source: parsed.Source},
 		parsed: parsed, lines: strings.Split(parsed.Source, "\n"), remapped: lineDirective.MatchString(parsed.Source),
 	}
-	if p.profile.files[name] == nil && !f.remapped {
+	if p.profile[name] == nil && !f.remapped {
 		ast.Inspect(parsed.Syntax, func(n ast.Node) bool {
 			body, ok := n.(*ast.BlockStmt)
 			if ok {

@@ -30,12 +30,12 @@ func each[T, R any](
 	for _, w := range s.workers {
 		group.Go(func() error {
 			for len(queue) > 0 {
-				b := batch[T, R]{do: func(item T) (R, error) { return do(ctx, w, item) }}
-				if err := b.run(ctx, s, w, queue); err != nil {
+				batch, results, err := runBatch(ctx, s, w, queue, do)
+				if err != nil {
 					return err
 				}
-				for i, item := range b.items {
-					keep(item, b.results[i])
+				for i, item := range batch {
+					keep(item, results[i])
 					s.observer.Mutating(Progress{s.pkg.ImportPath, task, int(done.Add(1)), len(items)})
 				}
 			}
@@ -45,35 +45,30 @@ func each[T, R any](
 	return group.Wait()
 }
 
-// A batch is the work between two checks of a whole copy.
-type batch[T, R any] struct {
-	do      func(T) (R, error)
-	items   []T
-	results []R
-}
-
-// run takes items from the queue until a check is due, and does them until no change to the files was missed.
-func (b *batch[T, R]) run(ctx context.Context, s *suite, w *worker, queue <-chan T) error {
+// runBatch takes items from the queue until a check of the whole copy is due, and does them until that check shows that
+// no change to the files was missed.
+func runBatch[T, R any](
+	ctx context.Context, s *suite, w *worker, queue <-chan T, do func(context.Context, *worker, T) (R, error),
+) (items []T, results []R, err error) {
 	due := time.Now().Add(workPerCheck * w.checkTime)
 	for item := range queue {
-		result, err := b.do(item)
+		result, err := do(ctx, w, item)
 		if err != nil {
-			return err
+			return nil, nil, err
 		}
-		b.items, b.results = append(b.items, item), append(b.results, result)
+		items, results = append(items, item), append(results, result)
 		if !time.Now().Before(due) {
 			break
 		}
 	}
 	for {
 		if missed, err := w.check(); err != nil || !missed {
-			return cmp.Or(err, ctx.Err())
+			return items, results, cmp.Or(err, ctx.Err())
 		}
 		s.controls.Clear()
-		for i, item := range b.items {
-			var err error
-			if b.results[i], err = b.do(item); err != nil {
-				return err
+		for i, item := range items {
+			if results[i], err = do(ctx, w, item); err != nil {
+				return nil, nil, err
 			}
 		}
 	}

@@ -192,21 +192,16 @@ func (s *suite) control(ctx context.Context, w *worker, l launch) (bool, error) 
 	return o.kind == passed, err
 }
 
-// idleness is what [Test.Idle] and [Test.Failures] say.
-type idleness struct {
-	idle    bool
-	crashes int
-}
-
 // checkIdle finds out whether a test can kill anything by an assertion. Faster tests may have taken all its chances,
-// so it meets the killed mutants that it reaches alone, until it kills one.
-func (s *suite) checkIdle(ctx context.Context, w *worker, t *test) (idleness, error) {
+// so it is run alone against the killed mutants that it reaches, until it kills one. The result has Idle and Crashes set.
+func (s *suite) checkIdle(ctx context.Context, w *worker, t *test) (Test, error) {
 	byAssertion := func(m *trial) bool { return m.outcome.kind == asserted && m.outcome.test == t.Name }
 	if t.Reached == 0 || !t.alone || slices.ContainsFunc(s.trials, byAssertion) {
-		return idleness{}, nil
+		return t.Test, nil
 	}
 	// The likeliest come first: those that other tests killed by an assertion, in code that few tests reach.
-	crashes := 0
+	idle := t.Test
+	idle.Idle = true
 	for _, m := range slices.SortedStableFunc(slices.Values(t.reaches), func(a, b *trial) int {
 		return cmp.Or(cmp.Compare(a.outcome.kind, b.outcome.kind), cmp.Compare(len(a.tests), len(b.tests)))
 	}) {
@@ -215,13 +210,13 @@ func (s *suite) checkIdle(ctx context.Context, w *worker, t *test) (idleness, er
 		}
 		o, err := s.try(ctx, w, m, []*test{t}, limits.usual)
 		if errors.Is(err, errSignalled) {
-			return idleness{}, nil // It might have killed this one.
+			return t.Test, nil // It might have killed this one.
 		} else if err != nil || o.kind == asserted {
-			return idleness{}, err
+			return t.Test, err
 		}
 		if o.kind == crashed && !m.static {
-			crashes++
+			idle.Crashes++
 		}
 	}
-	return idleness{true, crashes}, nil
+	return idle, nil
 }

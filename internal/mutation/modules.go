@@ -5,6 +5,8 @@ import (
 	"path/filepath"
 
 	"golang.org/x/mod/modfile"
+
+	"github.com/gnaw-fuzz/gnaw/internal/toolchain"
 )
 
 // addModules adds to the copy every directory that the go command builds from, wherever it lies.
@@ -68,9 +70,8 @@ func (w *worker) addNamed(file *modfile.FileSyntax, line *modfile.Line, dir stri
 	if filepath.IsAbs(dir) {
 		line.Token[len(line.Token)-1] = modfile.AutoQuote(w.copy.Path(dir))
 		w.modules[file.Name] = modfile.Format(file)
-	} else {
-		dir = filepath.Join(filepath.Dir(file.Name), dir)
 	}
+	dir = toolchain.Abs(filepath.Dir(file.Name), dir)
 	w.copy.Add(dir)
 	return dir
 }

@@ -159,8 +159,7 @@ func (r *run) mutate(ctx context.Context, listed toolchain.Package) error {
 	}
 	// A few changed lines say nothing about a test that is there for other lines.
 	if r.Diff == "" {
-		keep := func(t *test, i idleness) { t.Idle, t.Failures = i.idle, i.crashes }
-		if err := each(ctx, s, "checked test", s.tests, s.checkIdle, keep); err != nil {
+		if err := each(ctx, s, "checked test", s.tests, s.checkIdle, func(t *test, checked Test) { t.Test = checked }); err != nil {
 			return err
 		}
 	}

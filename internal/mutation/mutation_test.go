@@ -152,17 +152,17 @@ func TestMutantsActInChildProcesses(t *testing.T) {
 func TestOnlyDoubtfulEndingsAreRunAgain(t *testing.T) {
 	const quit = "SIGQUIT: quit\nPC=0x48e241 m=0 sigcode=0\n"
 	for name, tt := range map[string]struct {
-		ending
-		want bool
+		result testrun.Result
+		want   bool
 	}{
-		"a timeout":             {ending{testrun.Result{Result: proc.Result{Output: quit, Code: 2, TimedOut: true}}}, false},
-		"another's SIGQUIT":     {ending{testrun.Result{Result: proc.Result{Output: quit, Code: 2}}}, true},
-		"a failure":             {ending{testrun.Result{Result: proc.Result{Code: 1}}}, false},
-		"a failure in a pause":  {ending{testrun.Result{Result: proc.Result{Code: 1}, Paused: true}}, true},
-		"a pass across a pause": {ending{testrun.Result{Paused: true}}, false},
+		"a timeout":             {testrun.Result{Result: proc.Result{Output: quit, Code: 2, TimedOut: true}}, false},
+		"another's SIGQUIT":     {testrun.Result{Result: proc.Result{Output: quit, Code: 2}}, true},
+		"a failure":             {testrun.Result{Result: proc.Result{Code: 1}}, false},
+		"a failure in a pause":  {testrun.Result{Result: proc.Result{Code: 1}, Paused: true}, true},
+		"a pass across a pause": {testrun.Result{Paused: true}, false},
 	} {
-		if got := tt.doubtful(); got != tt.want {
-			t.Errorf("%s: doubtful() = %v", name, got)
+		if got := mayBeChance(tt.result); got != tt.want {
+			t.Errorf("%s: mayBeChance() = %v", name, got)
 		}
 	}
 }

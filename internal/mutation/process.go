@@ -60,43 +60,40 @@ var errSignalled = untried{errors.New("its tests keep being ended by a signal fr
 
 // launch runs tests to an outcome that neither a signal nor a pause of the machine has brought about by chance.
 func (s *suite) launch(ctx context.Context, w *worker, l launch) (outcome, error) {
-	var e ending
+	var e testrun.Result
 	for range attempts {
 		var err error
 		if e, err = s.start(ctx, w, l); err != nil {
 			return outcome{}, err
 		}
-		if !e.doubtful() {
-			return e.outcome(l), nil
+		if !mayBeChance(e) {
+			return l.outcome(e), nil
 		}
 	}
 	if !e.FromOutside() {
-		return e.outcome(l), nil
+		return l.outcome(e), nil
 	}
 	// Tests of signal handling send one to their own process, and a mutant may leave it unhandled. No program can
 	// handle SIGKILL, so that one says nothing about a mutant.
 	if mutated := l.mutant != 0 || l.variant != s.all && l.variant != s.original; mutated && e.Signal != "killed" {
 		control, err := s.start(ctx, w, launch{variant: s.all, tests: l.tests, limits: l.limits})
 		if err != nil || !control.FromOutside() {
-			return e.outcome(l), err
+			return l.outcome(e), err
 		}
 	}
 	return outcome{}, errSignalled
 }
 
-// An ending is how one process ended.
-type ending struct{ testrun.Result }
-
-// doubtful reports whether the process failed for what may be no doing of its own.
-func (e ending) doubtful() bool {
+// mayBeChance reports whether a process may have failed because of a pause or a signal from outside.
+func mayBeChance(e testrun.Result) bool {
 	if e.TimedOut {
 		return false // The signal was gnaw's, and its timer counts no pause.
 	}
 	return e.Code != 0 && (e.Paused || e.FromOutside() || testrun.MentionsSignal(e.Output))
 }
 
-func (e ending) outcome(l launch) outcome {
-	o := classify(e.Result.Result)
+func (l launch) outcome(e testrun.Result) outcome {
+	o := classify(e.Result)
 	if o.took = e.Took; o.failed() && o.test == "" && len(l.tests) == 1 {
 		o.test = l.tests[0].Name
 	}
@@ -104,10 +101,10 @@ func (e ending) outcome(l launch) outcome {
 }
 
 // start runs tests once, as `go test -failfast` would, but with chance taken out of them where that can be done.
-func (s *suite) start(ctx context.Context, w *worker, l launch) (ending, error) {
+func (s *suite) start(ctx context.Context, w *worker, l launch) (testrun.Result, error) {
 	binary, err := s.compile(ctx, w, l.variant)
 	if err != nil {
-		return ending{}, err
+		return testrun.Result{}, err
 	}
 	set := settings{mutant: l.mutant, steps: l.limits.steps}
 	if l.traced {
@@ -120,8 +117,7 @@ func (s *suite) start(ctx context.Context, w *worker, l launch) (ending, error) 
 		"GNAW_SEED="+cmp.Or(os.Getenv("GNAW_SEED"), "1"),
 		"GNAW_SHRINK_TIME=0", // Any failure will do, and shrinking one could run into a limit.
 	)
-	result, err := testrun.RunOnce(ctx, spec, testrun.Options{Timeout: l.limits.time})
-	return ending{result}, err
+	return testrun.RunOnce(ctx, spec, testrun.Options{Timeout: l.limits.time})
 }
 
 func pattern(tests []*test) string { return "^(" + strings.Join(names(tests), "|") + ")$" }

@@ -95,8 +95,8 @@ type Test struct {
 	Reached int    `json:"reached"` // mutants, other than those that every test reaches
 
 	// Idle says that it was run against every mutant that it reaches, and killed none by an assertion.
-	Idle     bool `json:"idle,omitempty"`
-	Failures int  `json:"crashes,omitempty"` // how many of them an idle test killed by crashing
+	Idle    bool `json:"idle,omitempty"`
+	Crashes int  `json:"crashes,omitempty"` // how many of them an idle test killed by crashing
 }
 
 // A Problem is a reason why something asked for was not done.

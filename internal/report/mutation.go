@@ -133,8 +133,8 @@ func idleTests(tests []mutation.Test) (lines []string) {
 			continue
 		}
 		line := fmt.Sprintf("%s:%d: %s reaches %s", t.File, t.Line, t.Name, plural(t.Reached, "mutant"))
-		if t.Failures > 0 {
-			line += fmt.Sprintf(", and crashes on %d", t.Failures)
+		if t.Crashes > 0 {
+			line += fmt.Sprintf(", and crashes on %d", t.Crashes)
 		}
 		lines = append(lines, line)
 	}

@@ -12,7 +12,7 @@ func (t *Tool) Patterns(given []string) []string {
 		return given
 	}
 	var below []string
-	for _, dir := range t.modules {
+	for _, dir := range t.Modules {
 		if rel, err := filepath.Rel(t.Dir, dir); err == nil && filepath.IsLocal(rel) {
 			below = append(below, "./"+filepath.ToSlash(rel)+"/...")
 		}
@@ -28,16 +28,12 @@ func (t *Tool) Everywhere() []string {
 	if t.inModule {
 		return []string{filepath.Join(t.Root, "...")}
 	}
-	var all []string
-	for _, dir := range t.modules {
-		all = append(all, filepath.Join(dir, "..."))
-	}
-	return all
+	return t.OtherModules() // Root is that of the go.work, and no module's.
 }
 
 // OtherModules returns patterns for the modules of the go.work besides the one at Root.
 func (t *Tool) OtherModules() (patterns []string) {
-	for _, dir := range t.modules {
+	for _, dir := range t.Modules {
 		if dir != t.Root {
 			patterns = append(patterns, filepath.Join(dir, "..."))
 		}

@@ -44,7 +44,7 @@ type Tool struct {
 	// Overlay is the -overlay of GOFLAGS: the file that stands for each absolute path, or "" for none.
 	Overlay map[string]string
 
-	modules  []string // the directories of those in the go.work, if there is one
+	Modules  []string // the directories of those in the go.work, or else Root alone
 	inModule bool
 }
 
@@ -82,11 +82,11 @@ func Find(ctx context.Context, dir string) (*Tool, error) {
 	default:
 		return nil, fmt.Errorf("no go.mod in %s or above: run gnaw inside a module, or start one with `go mod init`", dir)
 	}
-	if t.Work != "" {
+	if t.Modules = []string{t.Root}; t.Work != "" {
 		if out, err = t.Output(ctx, "list", "-m", "-f={{.Dir}}"); err != nil {
 			return nil, err
 		}
-		t.modules = strings.Split(strings.TrimSpace(string(out)), "\n")
+		t.Modules = strings.Split(strings.TrimSpace(string(out)), "\n")
 	}
 	return t, t.readOverlay()
 }

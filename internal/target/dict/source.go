@@ -5,6 +5,7 @@ import (
 	"go/ast"
 	"go/constant"
 	"go/token"
+	"go/types"
 	"regexp"
 	"slices"
 	"strings"
@@ -61,7 +62,7 @@ type collector struct {
 
 var (
 	// reporting matches the functions whose string arguments are messages for people.
-	reporting = regexp.MustCompile(`(?i)^(panic|.*err(or)?|fatal|log|skip|.*fail|print|bug|warn|debug)(f|ln)?$`)
+	reporting = regexp.MustCompile(`(?i)(^|\.)(panic|\w*err(or)?|fatal|log|skip|\w*fail|print|bug|warn|debug)(f|ln)?$`)
 	sentence  = regexp.MustCompile(`[a-z]{2} [a-z]+ [a-z]{2}`)
 	// tagName matches the name in a struct tag such as json:"name,omitempty".
 	tagName = regexp.MustCompile(`:"([^",]+)`)
@@ -81,7 +82,7 @@ func (c *collector) addFile(file *ast.File) {
 		case *ast.ImportSpec:
 			return false
 		case *ast.CallExpr:
-			return !reporting.MatchString(calleeName(n))
+			return !reporting.MatchString(types.ExprString(n.Fun))
 		case *ast.Field:
 			if n.Tag == nil {
 				break
@@ -136,14 +137,4 @@ func (c *collector) addKey(name string) {
 	if !slices.ContainsFunc(c.Keys, func(key []byte) bool { return string(key) == name }) && len(c.Keys) < maxFromFile {
 		c.Keys = append(c.Keys, []byte(name))
 	}
-}
-
-func calleeName(call *ast.CallExpr) string {
-	switch fun := call.Fun.(type) {
-	case *ast.Ident:
-		return fun.Name
-	case *ast.SelectorExpr:
-		return fun.Sel.Name
-	}
-	return ""
 }

@@ -13,7 +13,6 @@ import (
 	"strings"
 	"sync"
 
-	"github.com/gnaw-fuzz/gnaw/internal/gosrc"
 	"github.com/gnaw-fuzz/gnaw/internal/target"
 	"github.com/gnaw-fuzz/gnaw/internal/toolchain"
 )
@@ -133,20 +132,6 @@ func (b *Builder) writeOverlay(r Recipe, dir string) (string, error) {
 		maps.Copy(overlay, own)
 	}
 	return overlay.Write(dir, b.Tool.Overlay)
-}
-
-// baseOverlay returns the two patches that every test binary has. Neither does anything unless a variable is set.
-func (b *Builder) baseOverlay() (Overlay, error) {
-	overlay, err := b.corpusDirOverlay()
-	if err != nil {
-		return nil, err
-	}
-	f, err := gosrc.Read(b.Tool, b.stdPath("testing/"+markedFile))
-	if err != nil {
-		return nil, err
-	}
-	overlay.edit(f, markFailures(f))
-	return overlay, nil
 }
 
 // OverlayFile is the name of the file that [Overlay.Write] returns.

@@ -76,16 +76,12 @@ func (b *Builder) goFuzzWorkspace(ctx context.Context, tool, dir string) ([]stri
 	if info, err := buildinfo.ReadFile(tool); err == nil && strings.HasPrefix(info.Main.Version, "v") {
 		version = info.Main.Version
 	}
-	modules, err := b.Tool.Output(ctx, "list", "-m", "-f={{.Dir}}")
-	if err != nil {
-		return nil, err
-	}
 	own := filepath.Join(dir, "go-fuzz")
 	inside := b.Tool.WithEnv("GOWORK="+filepath.Join(dir, "go.work"), "GOFLAGS=-mod=readonly")
 	if err := errors.Join(os.Mkdir(own, 0o777), os.WriteFile(filepath.Join(own, "go.mod"), []byte("module "+goFuzzModule+"\n"), 0o666)); err != nil {
 		return nil, err
 	}
-	if _, err := inside.Output(ctx, append([]string{"work", "init", own}, strings.Split(strings.TrimSpace(string(modules)), "\n")...)...); err != nil {
+	if _, err := inside.Output(ctx, append([]string{"work", "init", own}, b.Tool.Modules...)...); err != nil {
 		return nil, err
 	}
 	if replaces, err := b.workReplaces(); err != nil {

@@ -9,7 +9,6 @@ import (
 	"os/exec"
 	"slices"
 	"strings"
-	"sync"
 
 	"github.com/gnaw-fuzz/gnaw/internal/target"
 	"github.com/gnaw-fuzz/gnaw/internal/toolchain/proc"
@@ -21,7 +20,6 @@ const installLibFuzzer = "on Debian 12, `sudo apt-get install clang libclang-rt-
 type Linker struct {
 	command []string
 	engine  []string
-	guests  sync.Map // of func() (Guest, error), by archive
 }
 
 // NewLinker returns the linker that $CXX, $CXXFLAGS and $LIB_FUZZING_ENGINE describe, with further flags.
@@ -53,11 +51,11 @@ func (b *Builder) LibFuzzer(ctx context.Context, t target.Target, l *Linker) (Gu
 	if err != nil {
 		return "", err
 	}
-	link, _ := l.guests.LoadOrStore(archive, sync.OnceValues(func() (Guest, error) { return l.link(ctx, archive) }))
-	return link.(func() (Guest, error))()
+	binary, err := b.once(binaryKey{recipe: "link", pkg: archive}, func() (string, error) { return l.link(ctx, archive) })
+	return Guest(binary), err
 }
 
-func (l *Linker) link(ctx context.Context, archive string) (Guest, error) {
+func (l *Linker) link(ctx context.Context, archive string) (string, error) {
 	entry, err := glue.ReadFile("glue/libfuzzer.cc.txt")
 	if err != nil {
 		return "", err
@@ -71,7 +69,7 @@ func (l *Linker) link(ctx context.Context, archive string) (Guest, error) {
 	output, err := cmd.CombinedOutput()
 	switch {
 	case err == nil:
-		return Guest(binary), nil
+		return binary, nil
 	case bytes.Contains(output, []byte("cannot find")) && bytes.Contains(output, []byte("libclang_rt.")):
 		return "", fmt.Errorf("%s has no libFuzzer: %s\n%s", l.command[0], installLibFuzzer, output)
 	}

@@ -4,7 +4,6 @@ import (
 	"context"
 	"go/ast"
 	"go/types"
-	"maps"
 	"path/filepath"
 	"strings"
 
@@ -23,21 +22,6 @@ func (b *Builder) Wrapped(ctx context.Context, t target.Target) (string, error) 
 		return b.adapted(ctx, t)
 	}
 	return b.Build(ctx, t.Package, Recipe{Name: "wrapped", Overlay: func() (Overlay, error) { return b.wrapOverlay(t.Dir) }})
-}
-
-// Stock returns the test binary that `go test -fuzz` would run, with the wrapper of [Builder.Wrapped]. Without that,
-// Go saves the wrong input for a target that writes to its argument.
-func (b *Builder) Stock(ctx context.Context, t target.Target) (string, error) {
-	overlay := func() (Overlay, error) {
-		wrapped, err := b.wrapOverlay(t.Dir)
-		if err != nil {
-			return nil, err
-		}
-		slow, err := b.slowInputOverlay()
-		maps.Copy(wrapped, slow)
-		return wrapped, err
-	}
-	return b.Build(ctx, t.Package, Recipe{Name: "stock", Flags: []string{"-fuzz=."}, Overlay: overlay})
 }
 
 func (b *Builder) wrapOverlay(dir string) (Overlay, error) {

@@ -1,7 +1,11 @@
 package build
 
 import (
+	"context"
 	"fmt"
+	"maps"
+
+	"github.com/gnaw-fuzz/gnaw/internal/target"
 )
 
 // SlowInputEnv names a corpus file that a worker of a [Builder.Stock] binary keeps for as long as an input has been
@@ -17,7 +21,17 @@ const slowInputCode = ` if path, run := os.Getenv(%q), fn; path != "" {` +
 	` defer func() { if !timer.Stop() { <-written; os.Remove(path) } }();` +
 	` return run(e) } };`
 
-// slowInputOverlay makes test binaries obey [SlowInputEnv].
-func (b *Builder) slowInputOverlay() (Overlay, error) {
-	return b.prependCode("internal/fuzz/worker.go", map[string]string{"RunFuzzWorker": fmt.Sprintf(slowInputCode, SlowInputEnv)})
+// Stock returns the test binary that `go test -fuzz` would run, with the wrapper of [Builder.Wrapped]. Without that,
+// Go saves the wrong input for a target that writes to its argument.
+func (b *Builder) Stock(ctx context.Context, t target.Target) (string, error) {
+	overlay := func() (Overlay, error) {
+		wrapped, err := b.wrapOverlay(t.Dir)
+		if err != nil {
+			return nil, err
+		}
+		slow, err := b.prependCode("internal/fuzz/worker.go", map[string]string{"RunFuzzWorker": fmt.Sprintf(slowInputCode, SlowInputEnv)})
+		maps.Copy(wrapped, slow)
+		return wrapped, err
+	}
+	return b.Build(ctx, t.Package, Recipe{Name: "stock", Flags: []string{"-fuzz=."}, Overlay: overlay})
 }
