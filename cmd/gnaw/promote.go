@@ -49,7 +49,7 @@ each test first, and says whether that fails now. It never changes a file that e
 
 		results, incomplete := []promote.Result{}, false
 		for _, f := range chosen {
-			r := promote.Result{Finding: f, LeftOut: promote.Unfit(f, k.ignored)}
+			r := promote.Result{Finding: f, LeftOut: promote.WhyLeftOut(f, k.ignored)}
 			if r.LeftOut == "" || !*all {
 				r = promote.Promote(cmd.Context(), k.Workspace, f, testArgs)
 			}

@@ -39,7 +39,7 @@ func (c *campaign) findOrphans(ctx context.Context, running target.Listing) erro
 	if len(keys) == 0 {
 		return nil
 	}
-	all, err := target.Search(ctx, c.ws.Tool, c.ws.Tool.Everywhere())
+	all, err := target.Search(ctx, c.ws.Tool, c.ws.Tool.AllPackages())
 	if err != nil {
 		return err
 	}

@@ -106,7 +106,7 @@ func Init(ctx context.Context, tool *toolchain.Tool, from Source, warn func(stri
 	if err != nil {
 		return nil, err
 	}
-	listing, err := target.Search(ctx, tool, tool.Everywhere())
+	listing, err := target.Search(ctx, tool, tool.AllPackages())
 	if err != nil {
 		return nil, err
 	}

@@ -47,7 +47,7 @@ func Measure(ctx context.Context, ws *workspace.Workspace, o Options, observer O
 	if err != nil {
 		return Result{}, err
 	}
-	m := &measurement{Options: o, ws: ws, observer: observer, scope: s, all: union{}}
+	m := &measurement{Options: o, ws: ws, observer: observer, scope: s, all: mergedProfile{}}
 	result := Result{Targets: m.targets(ctx, listing.Targets)}
 	if ctx.Err() != nil {
 		return Result{}, context.Cause(ctx)
@@ -67,7 +67,7 @@ type measurement struct {
 	scope    scope
 
 	mu  sync.Mutex // for all, and for the count of targets that are done
-	all union
+	all mergedProfile
 }
 
 func (m *measurement) targets(ctx context.Context, targets []target.Target) []Target {
@@ -107,7 +107,7 @@ func (m *measurement) target(ctx context.Context, t target.Target, result *Targe
 		return err
 	}
 	defer runner.Close()
-	r := &replayer{measurement: m, target: t, runner: runner, result: result, reached: union{}}
+	r := &replayer{measurement: m, target: t, runner: runner, result: result, reached: mergedProfile{}}
 	counted, err := r.replay(ctx)
 	if err != nil {
 		return err
@@ -117,7 +117,7 @@ func (m *measurement) target(ctx context.Context, t target.Target, result *Targe
 	m.all.addTarget(t.Key, r.reached)
 	m.mu.Unlock()
 	if linked.hasLibrary {
-		if err := r.survey(ctx, counted); err != nil && ctx.Err() == nil {
+		if err := r.countLabels(ctx, counted); err != nil && ctx.Err() == nil {
 			m.observer.Warn(t.String() + ": its labels are missing: " + err.Error())
 		}
 	}

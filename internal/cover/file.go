@@ -91,10 +91,10 @@ func isCode(text string) bool {
 	return text != "" && !strings.HasPrefix(text, "//")
 }
 
-// A union merges profiles. It holds the blocks of each file, by [File.Name].
-type union map[string]map[Span]Block
+// A mergedProfile merges profiles. It holds the blocks of each file, by [File.Name].
+type mergedProfile map[string]map[Span]Block
 
-func (u union) add(name string, b Block) {
+func (u mergedProfile) add(name string, b Block) {
 	if u[name] == nil {
 		u[name] = map[Span]Block{}
 	}
@@ -103,7 +103,7 @@ func (u union) add(name string, b Block) {
 	u[name][b.Span] = b
 }
 
-func (u union) addProfile(file string) error {
+func (u mergedProfile) addProfile(file string) error {
 	profiles, err := cover.ParseProfiles(file)
 	for _, p := range profiles {
 		for _, b := range p.Blocks {
@@ -115,7 +115,7 @@ func (u union) addProfile(file string) error {
 }
 
 // addTarget adds what one target reaches.
-func (u union) addTarget(key target.Key, reached union) {
+func (u mergedProfile) addTarget(key target.Key, reached mergedProfile) {
 	for name, blocks := range reached {
 		for _, b := range blocks {
 			if b.Covered {
@@ -127,14 +127,14 @@ func (u union) addTarget(key target.Key, reached union) {
 }
 
 // blocks returns a file's blocks in the order of the source.
-func (u union) blocks(name string) []Block {
+func (u mergedProfile) blocks(name string) []Block {
 	return slices.SortedFunc(maps.Values(u[name]), func(a, b Block) int {
 		return cmp.Or(a.Start.compare(b.Start), a.End.compare(b.End))
 	})
 }
 
 // tally counts the statements in all, and by package.
-func (u union) tally() (all Tally, packages []Package) {
+func (u mergedProfile) tally() (all Tally, packages []Package) {
 	byPath := map[string]Tally{}
 	for name, blocks := range u {
 		t := byPath[path.Dir(name)]

@@ -30,10 +30,10 @@ func TestShapes(t *testing.T) {
 	if out, err := cmd.CombinedOutput(); err != nil {
 		t.Fatalf("%v\n%s", err, out)
 	}
-	profile := union{}
+	profile := mergedProfile{}
 	must(t, profile.addProfile(filepath.Join(dir, "profile")))
 	packages := map[string]toolchain.Package{"shapes": {Dir: dir, GoFiles: []string{"shapes.go"}}}
-	describe := func(profile union, findings ...finding.Finding) (r Result) {
+	describe := func(profile mergedProfile, findings ...finding.Finding) (r Result) {
 		load(dir, packages, profile).describe(&r, findings)
 		return r
 	}
@@ -78,7 +78,7 @@ func TestShapes(t *testing.T) {
 		}
 	})
 	t.Run("without a profile statements count the same", func(t *testing.T) {
-		for i, got := range describe(union{}).Packages[0].Functions {
+		for i, got := range describe(mergedProfile{}).Packages[0].Functions {
 			// Releases differ on whether a label is a statement.
 			if want := (Tally{0, result.Packages[0].Functions[i].Total}); got.Tally != want && got.Name != "shapes.jump" {
 				t.Errorf("%s has %v, want %v", got.Name, got.Tally, want)

@@ -20,7 +20,7 @@ import (
 type program struct {
 	root      string
 	packages  toolchain.Graph
-	profile   union
+	profile   mergedProfile
 	info      *types.Info
 	files     map[string]*source // by [File.Name]
 	functions []*function
@@ -52,7 +52,7 @@ var lineDirective = regexp.MustCompile(`(?m)^//line \S`)
 //
 // No other package is read: the calls between measured functions resolve without them. That needs no build, and works
 // whatever the toolchain's release.
-func load(root string, packages toolchain.Graph, profile union) *program {
+func load(root string, packages toolchain.Graph, profile mergedProfile) *program {
 	// The compiler has said what is wrong with a file that does not parse, if any target needs it.
 	loaded, _ := gosrc.Load(packages, os.ReadFile, slices.Sorted(maps.Keys(packages))...)
 	p := &program{

@@ -25,7 +25,7 @@ type replayer struct {
 	target  target.Target
 	runner  *replay.Runner
 	result  *Target
-	reached union
+	reached mergedProfile
 }
 
 // replay runs everything, and returns the inputs that ran to their end.
@@ -85,20 +85,20 @@ func (r *replayer) replaySeeds(ctx context.Context) error {
 			return err
 		}
 		if p.fatal != "" {
-			r.lose(p.fatal, p.why)
+			r.recordLost(p.fatal, p.why)
 		}
 	}
 }
 
 // withoutLost records the files that spoiled a pass, and returns the others in batches to run again.
-func (r *replayer) withoutLost(files []corpus.File, p pass) ([][]corpus.File, error) {
+func (r *replayer) withoutLost(files []corpus.File, p processResult) ([][]corpus.File, error) {
 	var before, rest []corpus.File
 	for i, f := range files {
 		switch name := testrun.FileName(i); {
 		case p.misfits[name] != "":
-			r.lose(f.Path, "does not fit the target's arguments")
+			r.recordLost(f.Path, "does not fit the target's arguments")
 		case name == p.fatal:
-			r.lose(f.Path, p.why)
+			r.recordLost(f.Path, p.why)
 			before, rest = rest, nil // These are known to end well, so they run just once more.
 		default:
 			rest = append(rest, f)
@@ -110,27 +110,27 @@ func (r *replayer) withoutLost(files []corpus.File, p pass) ([][]corpus.File, er
 	return slices.DeleteFunc([][]corpus.File{before, rest}, func(batch []corpus.File) bool { return batch == nil }), nil
 }
 
-func (r *replayer) lose(name, why string) {
+func (r *replayer) recordLost(name, why string) {
 	r.result.Lost = append(r.result.Lost, Lost{cmp.Or(relative(r.ws.Tool.Root, name), name), why})
 }
 
-// A pass is how one process went. Its coverage counts if no entry was fatal and all fitted.
-type pass struct {
+// A processResult is how one process went. Its coverage counts if no entry was fatal and all fitted.
+type processResult struct {
 	started    int
 	fatal, why string // the entry that ended it, and how
 	misfits    map[string]string
 }
 
 // run runs those of the seeds and the inputs whose names start with a regular expression.
-func (r *replayer) run(ctx context.Context, inputs []corpus.Entry, start string) (pass, error) {
+func (r *replayer) run(ctx context.Context, inputs []corpus.Entry, start string) (processResult, error) {
 	profile := r.runner.Scratch("profile")
 	if err := os.RemoveAll(profile); err != nil {
-		return pass{}, r.ws.Store.Unusable(err)
+		return processResult{}, r.ws.Store.Unusable(err)
 	}
 	measuring := *r.runner
 	measuring.Args = slices.Concat([]string{"-test.coverprofile=" + profile}, measuring.Args)
 	end, err := measuring.Process(ctx, inputs, start)
-	p := pass{started: end.Started, misfits: end.Misfits}
+	p := processResult{started: end.Started, misfits: end.Misfits}
 	_, unwritten := os.Stat(profile)
 	switch {
 	case err != nil || len(p.misfits) > 0:
@@ -149,8 +149,8 @@ func (r *replayer) run(ctx context.Context, inputs []corpus.Entry, start string)
 	return p, nil
 }
 
-// survey asks a property for the labels of the inputs.
-func (r *replayer) survey(ctx context.Context, inputs []corpus.Entry) error {
+// countLabels asks a property for the labels of the inputs.
+func (r *replayer) countLabels(ctx context.Context, inputs []corpus.Entry) error {
 	reply, err := r.runner.Survey(ctx, inputs)
 	if errors.Is(err, property.ErrNotProperty) {
 		return nil

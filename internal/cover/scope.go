@@ -12,17 +12,17 @@ import (
 // A scope is the code that is measured: the module's packages and the included ones.
 type scope struct {
 	packages toolchain.Graph
-	binaries map[string]linkage // by the import path of a package with targets
+	binaries map[string]testBinary // by the import path of a package with targets
 }
 
-// A linkage is what a test binary holds.
-type linkage struct {
+// A testBinary is what a test binary holds.
+type testBinary struct {
 	measured   []string // import paths
 	hasLibrary bool     // so its targets may be properties
 }
 
 func newScope(ctx context.Context, tool *toolchain.Tool, o Options, targets []target.Target) (scope, error) {
-	s := scope{packages: toolchain.Graph{}, binaries: map[string]linkage{}}
+	s := scope{packages: toolchain.Graph{}, binaries: map[string]testBinary{}}
 	g, err := tool.Graph(ctx, tool.Patterns(o.Patterns)...)
 	if err != nil {
 		return s, err
@@ -35,7 +35,7 @@ func newScope(ctx context.Context, tool *toolchain.Tool, o Options, targets []ta
 		if _, done := s.binaries[t.Package]; done {
 			continue
 		}
-		var l linkage
+		var l testBinary
 		g.Walk(t.Package, func(p toolchain.Package) bool {
 			// What only gnaw's library imports is not the target's code.
 			isLibrary := target.IsLibrary(p.ImportPath) && p.ImportPath != t.Package

@@ -20,11 +20,11 @@ import (
 // A site is a frame with what the source says about its line.
 type site struct {
 	Frame
-	twins    int  // how many lines before it in its function have the same text
-	inLoop   bool // inside a for statement that is not a range
-	isHelper bool // it fails whenever its function is called, or panics with a parameter
-	logs     bool // it calls Log or Skip
-	fails    bool // it calls Error, Fatal, panic or the like
+	duplicates int  // how many lines before it in its function have the same text
+	inLoop     bool // inside a for statement that is not a range
+	isHelper   bool // it fails whenever its function is called, or panics with a parameter
+	logs       bool // it calls Log or Skip
+	fails      bool // it calls Error, Fatal, panic or the like
 
 	// These describe the arguments of the calls that the line is part of.
 	messages    []cause.Message // their literals
@@ -33,7 +33,7 @@ type site struct {
 }
 
 // place identifies the line by its text, which adding lines elsewhere does not change.
-func (s site) place() string { return fmt.Sprintf("%s|%s|%d", s.Func, code(s.Source), s.twins) }
+func (s site) place() string { return fmt.Sprintf("%s|%s|%d", s.Func, code(s.Source), s.duplicates) }
 
 // code returns a line without its comment and its spacing.
 func code(line string) string {
@@ -115,7 +115,7 @@ func (f *sourceFile) describe(position Frame) site {
 	s.Func += "." + declName(decl)
 	for _, earlier := range f.lines[f.Line(decl.Pos())-1 : s.Line-1] {
 		if code(earlier) == code(s.Source) {
-			s.twins++
+			s.duplicates++
 		}
 	}
 	ast.Inspect(decl, func(n ast.Node) bool {

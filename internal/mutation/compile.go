@@ -53,7 +53,7 @@ func (s *suite) switched(keep func(*trial) bool) *variant {
 		}
 	}
 	switchesPath := s.pkg.Module.Path + "/" + switchesDir
-	v := s.variant(s.pkg.Schema(mutants, switchesPath))
+	v := s.variant(s.pkg.WithSwitches(mutants, switchesPath))
 	v.switchesFile, v.Uninstrumented = filepath.Join(s.pkg.Module.Dir, switchesDir, "switches.go"), switchesPath
 	// The switches are generic. Raising the language this far changes no program's meaning; raising it to 1.22 would
 	// change loop variables, and so would a //go:build line that lowered it.
@@ -71,7 +71,7 @@ func (s *suite) edited(t *trial) *variant {
 // compile returns a variant's test binary, alone in a directory. Each worker builds its own, once, because the paths
 // that [runtime.Caller] gives are fixed by the build. The error holds what the compiler said.
 func (s *suite) compile(ctx context.Context, w *worker, v *variant) (binary string, err error) {
-	return s.ws.Builder.Varied(w.hold(v, settings{})).Build(ctx, s.pkg.ImportPath, build.Recipe{Name: "plain"})
+	return s.ws.Builder.WithVariant(w.variantInCopy(v, settings{})).Build(ctx, s.pkg.ImportPath, build.Recipe{Name: "plain"})
 }
 
 var compilerError = regexp.MustCompile(`(?m)([^/\\\n]+\.go):(\d+)(:\d+)?: `)

@@ -51,7 +51,7 @@ func (s *suite) fuzzSurvivors(ctx context.Context) error {
 			return !f.reached[t.number]
 		}))
 	}
-	return each(ctx, s, "fuzzed survivor", trials, fuzz, func(t *trial, f *Fuzzed) { t.fuzzed = f })
+	return inWorkers(ctx, s, "fuzzed survivor", trials, fuzz, func(t *trial, f *Fuzzed) { t.fuzzed = f })
 }
 
 // explore fuzzes each target once with no mutant on, starting from its stored corpus. That shows which survivors it can
@@ -91,7 +91,7 @@ func (s *suite) explore(ctx context.Context, survivors *variant) ([]*fuzzTarget,
 		})
 		return explored, err
 	}
-	return targets, each(ctx, s, "explored target", targets, fuzz, func(f *fuzzTarget, explored fuzzTarget) { *f = explored })
+	return targets, inWorkers(ctx, s, "explored target", targets, fuzz, func(f *fuzzTarget, explored fuzzTarget) { *f = explored })
 }
 
 // jobIn returns a job that runs a variant in a worker's copy.
@@ -104,11 +104,11 @@ func (s *suite) jobIn(w *worker, job engine.Job, v *variant, set settings) engin
 
 // workspaceIn returns the workspace in which every build and process is of a variant in a worker's copy.
 func (s *suite) workspaceIn(w *worker, v *variant, set settings) *workspace.Workspace {
-	held := w.hold(v, set)
-	beforeRun := held.BeforeRun
+	inCopy := w.variantInCopy(v, set)
+	beforeRun := inCopy.BeforeRun
 	// A finding is stored at once, so no process may have met a change that only a later check would show.
-	held.BeforeRun = func(spec *proc.Spec) error { return errors.Join(w.copy.RestoreAll(), beforeRun(spec)) }
-	ws := s.ws.Varied(held)
+	inCopy.BeforeRun = func(spec *proc.Spec) error { return errors.Join(w.copy.RestoreAll(), beforeRun(spec)) }
+	ws := s.ws.WithVariant(inCopy)
 	// The engine reads its tokens with this tool, and those of the switches would be noise.
 	ws.Tool = s.ws.Tool
 	return ws

@@ -36,12 +36,12 @@ func (c cost) limits() limits {
 	return limits{time: time.Second + 4*c.time, steps: 2_000_000 + 10*c.steps}
 }
 
-// patient returns the limits under which a timeout is confirmed.
-func (l limits) patient() limits { return limits{time: 3 * l.time, steps: 10 * l.steps} }
+// extended returns the limits under which a timeout is confirmed.
+func (l limits) extended() limits { return limits{time: 3 * l.time, steps: 10 * l.steps} }
 
 func (l limits) usual() limits { return l }
 
-var statusOf = map[kind]Status{passed: Survived, asserted: Killed, crashed: Killed, overran: Timeout}
+var statusOf = map[kind]Status{passed: Survived, asserted: Killed, crashed: Killed, overLimit: Timeout}
 
 func (s *suite) judge(ctx context.Context, w *worker, t *trial) (v verdict, err error) {
 	if t.Ignored != "" {
@@ -59,21 +59,21 @@ func (s *suite) judge(ctx context.Context, w *worker, t *trial) (v verdict, err 
 		v.outcome, err = s.tryEdited(ctx, w, t)
 	}
 	v.status, v.outcome.output = statusOf[v.outcome.kind], ""
-	if _, ok := errors.AsType[untried](err); ok {
+	if _, ok := errors.AsType[mutantError](err); ok {
 		v.status, v.outcome, err = Error, outcome{reason: err.Error()}, ctx.Err()
 	}
 	return v, err
 }
 
-// An untried error keeps one mutant from getting a verdict, and no other.
-type untried struct{ error }
+// An mutantError error keeps one mutant from getting a verdict, and no other.
+type mutantError struct{ error }
 
 // tryEdited runs every test on a mutant's own build: beside the build, they cost little.
 func (s *suite) tryEdited(ctx context.Context, w *worker, t *trial) (outcome, error) {
 	v, start := s.edited(t), time.Now()
 	binary, err := s.compile(ctx, w, v)
 	if err != nil {
-		return outcome{}, untried{err}
+		return outcome{}, mutantError{err}
 	}
 	defer os.RemoveAll(filepath.Dir(binary))
 	all := s.whole
@@ -83,10 +83,10 @@ func (s *suite) tryEdited(ctx context.Context, w *worker, t *trial) (outcome, er
 	l := launch{variant: v, tests: slices.Concat(s.tests, s.sensitive), limits: all.limits()}
 	l.limits.time += time.Since(start) // A test that builds the package finds none of it in the go command's cache.
 	o, err := s.launch(ctx, w, l)
-	if err != nil || o.kind != overran {
+	if err != nil || o.kind != overLimit {
 		return o, err
 	}
-	l.limits = l.limits.patient()
+	l.limits = l.limits.extended()
 	return s.launch(ctx, w, l)
 }
 
@@ -103,7 +103,7 @@ func (s *suite) trySwitched(ctx context.Context, w *worker, t *trial, tests []*t
 	for i := 0; t.Unordered && i < reruns && err == nil && o.kind == passed; i++ {
 		o, err = s.tryBatches(ctx, w, t, batches, limits.usual)
 	}
-	if err != nil || o.kind != overran {
+	if err != nil || o.kind != overLimit {
 		return o, err
 	}
 	// Which test is fastest differs from run to run. So that the verdict does not, a test that fails outranks one that
@@ -112,11 +112,11 @@ func (s *suite) trySwitched(ctx context.Context, w *worker, t *trial, tests []*t
 	for i, hung := 0, 0; len(tests) > 1 && i < len(tests) && hung < enough; i++ {
 		if o, err = s.try(ctx, w, t, tests[i:i+1], limits.usual); err != nil || o.failed() {
 			return o, err
-		} else if o.kind == overran {
+		} else if o.kind == overLimit {
 			hung++
 		}
 	}
-	return s.tryBatches(ctx, w, t, batches, limits.patient)
+	return s.tryBatches(ctx, w, t, batches, limits.extended)
 }
 
 func (s *suite) tryBatches(
@@ -168,26 +168,26 @@ func (s *suite) try(ctx context.Context, w *worker, t *trial, tests []*test, sca
 	if err != nil || o.kind == passed {
 		return o, err
 	}
-	if sound, err := s.control(ctx, w, l); err != nil || sound {
+	if sound, err := s.passesUnmutated(ctx, w, l); err != nil || sound {
 		return o, err
 	}
 	l.tests, l.limits = s.tests, scale(s.whole.limits())
 	return s.launch(ctx, w, l)
 }
 
-// control reports whether a launch passes with no mutant on.
-func (s *suite) control(ctx context.Context, w *worker, l launch) (bool, error) {
+// passesUnmutated reports whether a launch passes with no mutant on.
+func (s *suite) passesUnmutated(ctx context.Context, w *worker, l launch) (bool, error) {
 	if len(l.tests) == 1 {
 		return l.tests[0].alone, nil
 	}
 	key := pattern(slices.SortedFunc(slices.Values(l.tests), func(a, b *test) int { return cmp.Compare(a.Name, b.Name) }))
-	if sound, known := s.controls.Load(key); known {
+	if sound, known := s.unmutatedPasses.Load(key); known {
 		return sound.(bool), nil
 	}
 	l.mutant = 0
 	o, err := s.launch(ctx, w, l)
 	if err == nil {
-		s.controls.Store(key, o.kind == passed)
+		s.unmutatedPasses.Store(key, o.kind == passed)
 	}
 	return o.kind == passed, err
 }

@@ -154,12 +154,12 @@ func (r *run) mutate(ctx context.Context, listed toolchain.Package) error {
 		return err
 	}
 	defer r.collect(s)
-	if err := each(ctx, s, "tried mutant", s.trials, s.judge, func(t *trial, v verdict) { t.verdict = v }); err != nil {
+	if err := inWorkers(ctx, s, "tried mutant", s.trials, s.judge, func(t *trial, v verdict) { t.verdict = v }); err != nil {
 		return err
 	}
 	// A few changed lines say nothing about a test that is there for other lines.
 	if r.Diff == "" {
-		if err := each(ctx, s, "checked test", s.tests, s.checkIdle, func(t *test, checked Test) { t.Test = checked }); err != nil {
+		if err := inWorkers(ctx, s, "checked test", s.tests, s.checkIdle, func(t *test, checked Test) { t.Test = checked }); err != nil {
 			return err
 		}
 	}

@@ -36,10 +36,10 @@ type limits struct {
 type kind int
 
 const (
-	passed   kind = iota
-	asserted      // a test failed
-	crashed       // the process panicked or exited
-	overran       // it passed a limit
+	passed    kind = iota
+	asserted       // a test failed
+	crashed        // the process panicked or exited
+	overLimit      // it passed a limit
 )
 
 // An outcome is how a launch ended.
@@ -56,7 +56,7 @@ func (o outcome) failed() bool { return o.kind == asserted || o.kind == crashed 
 // attempts is how often tests are run whose failure may not be their own.
 const attempts = 4
 
-var errSignalled = untried{errors.New("its tests keep being ended by a signal from outside: see whether the machine is short of memory")}
+var errSignalled = mutantError{errors.New("its tests keep being ended by a signal from outside: see whether the machine is short of memory")}
 
 // launch runs tests to an outcome that neither a signal nor a pause of the machine has brought about by chance.
 func (s *suite) launch(ctx context.Context, w *worker, l launch) (outcome, error) {
@@ -76,8 +76,8 @@ func (s *suite) launch(ctx context.Context, w *worker, l launch) (outcome, error
 	// Tests of signal handling send one to their own process, and a mutant may leave it unhandled. No program can
 	// handle SIGKILL, so that one says nothing about a mutant.
 	if mutated := l.mutant != 0 || l.variant != s.all && l.variant != s.original; mutated && e.Signal != "killed" {
-		control, err := s.start(ctx, w, launch{variant: s.all, tests: l.tests, limits: l.limits})
-		if err != nil || !control.FromOutside() {
+		passesUnmutated, err := s.start(ctx, w, launch{variant: s.all, tests: l.tests, limits: l.limits})
+		if err != nil || !passesUnmutated.FromOutside() {
 			return l.outcome(e), err
 		}
 	}
@@ -111,7 +111,7 @@ func (s *suite) start(ctx context.Context, w *worker, l launch) (testrun.Result,
 		set.traced = len(s.trials)
 	}
 	args := slices.Concat([]string{"-test.failfast", "-test.run=" + pattern(l.tests)}, l.flags, w.args(s.Args))
-	spec := s.ws.Builder.Varied(w.hold(l.variant, set)).Process(binary, w.copy.Path(s.pkg.Dir), target.Limits{Memory: s.Memory}, args...)
+	spec := s.ws.Builder.WithVariant(w.variantInCopy(l.variant, set)).Process(binary, w.copy.Path(s.pkg.Dir), target.Limits{Memory: s.Memory}, args...)
 	spec.Env = append(spec.Env,
 		"GODEBUG="+strings.TrimSuffix("randautoseed=0,"+os.Getenv("GODEBUG"), ","),
 		"GNAW_SEED="+cmp.Or(os.Getenv("GNAW_SEED"), "1"),
@@ -135,7 +135,7 @@ func classify(r proc.Result) outcome {
 	if r.Code == 0 && !r.TimedOut {
 		return outcome{}
 	}
-	o := outcome{kind: overran, output: r.Output}
+	o := outcome{kind: overLimit, output: r.Output}
 	test, _ := testrun.FirstFailed(r.Output)
 	switch {
 	case test != "":
@@ -147,7 +147,7 @@ func classify(r proc.Result) outcome {
 		}
 	case r.TimedOut:
 		o.reason = "it ran out of time"
-	case strings.Contains(r.Output, switches.Runaway):
+	case strings.Contains(r.Output, switches.OutOfSteps):
 		o.reason = "it ran out of steps"
 	case testrun.Deadlocked(r.Output):
 		o.reason = "it deadlocked"
@@ -165,7 +165,7 @@ func (o outcome) describe() error {
 	_, rest := testrun.FirstFailed(o.output)
 	lines := strings.Split(strings.TrimSpace(rest), "\n")
 	what := cmp.Or(o.test, "its test binary") + " fails with no mutant on"
-	if o.kind == overran {
+	if o.kind == overLimit {
 		what += ": " + o.reason
 	}
 	return fmt.Errorf("%s, so the package is skipped\n%s", what, strings.Join(lines[:min(shown, len(lines))], "\n"))

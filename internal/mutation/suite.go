@@ -15,8 +15,8 @@ import (
 	"github.com/gnaw-fuzz/gnaw/internal/mutation/mutant"
 )
 
-// unhurried is the limit of `go test` itself, for tests that run with no mutant on.
-var unhurried = limits{time: 10 * time.Minute}
+// goTestLimits is the limit of `go test` itself, for tests that run with no mutant on.
+var goTestLimits = limits{time: 10 * time.Minute}
 
 // A suite is one package's tests and mutants.
 type suite struct {
@@ -33,8 +33,8 @@ type suite struct {
 	// A mutant that only they might kill gets a build of its own.
 	sensitive []*test
 
-	startup, whole cost     // of running no test, and all
-	controls       sync.Map // from a pattern of tests to whether they pass together with no mutant on
+	startup, whole  cost     // of running no test, and all
+	unmutatedPasses sync.Map // from a pattern of tests to whether they pass together with no mutant on
 }
 
 // A test is a [Test] with what was learnt from running it alone.
@@ -74,12 +74,12 @@ func (s *suite) prepare(ctx context.Context) (err error) {
 	if err != nil {
 		return err
 	}
-	startup, err := s.survey(ctx, first, s.all, nil)
+	startup, err := s.traceWithFiles(ctx, first, s.all, nil)
 	if err != nil {
 		return err
 	}
 	s.startup, s.whole = startup.cost, whole.cost
-	if err := s.checkSharing(ctx); err != nil {
+	if err := s.checkConcurrentRuns(ctx); err != nil {
 		return err
 	}
 	return s.mapReach(ctx, startup, whole)
@@ -108,12 +108,12 @@ func (s *suite) findTests() (tests []*test) {
 
 // baseline returns a passing run of the tests, after setting aside those that fail only because of the switches.
 func (s *suite) baseline(ctx context.Context, w *worker) (trace, error) {
-	whole, err := s.survey(ctx, w, s.all, s.tests)
+	whole, err := s.traceWithFiles(ctx, w, s.all, s.tests)
 	if err != nil || whole.kind == passed {
 		return whole, err
 	}
 	requests := len(s.requests)
-	if plain, err := s.survey(ctx, w, s.original, s.tests); err != nil {
+	if plain, err := s.traceWithFiles(ctx, w, s.original, s.tests); err != nil {
 		return trace{}, err
 	} else if plain.kind != passed {
 		return trace{}, plain.describe()
@@ -133,14 +133,14 @@ func (s *suite) baseline(ctx context.Context, w *worker) (trace, error) {
 			s.tests, s.sensitive = s.findTests(), nil
 			s.unswitchAll()
 		}
-		whole, err = s.survey(ctx, w, s.all, s.tests)
+		whole, err = s.traceWithFiles(ctx, w, s.all, s.tests)
 	}
 	return whole, err
 }
 
-// checkSharing has all workers run the tests at once, which also fills the go command's cache for any test that builds.
+// checkConcurrentRuns has all workers run the tests at once, which also fills the go command's cache for any test that builds.
 // It keeps to one worker if they fail, as they do over a fixed port. Every mutant would otherwise seem killed.
-func (s *suite) checkSharing(ctx context.Context) error {
+func (s *suite) checkConcurrentRuns(ctx context.Context) error {
 	if len(s.workers) == 1 {
 		return nil
 	}
@@ -164,7 +164,7 @@ func (s *suite) checkSharing(ctx context.Context) error {
 	}
 	l := launch{variant: s.all, tests: s.tests, limits: s.whole.limits()}
 	l.limits.time += time.Since(start)
-	l.limits = l.limits.patient()
+	l.limits = l.limits.extended()
 	var failed atomic.Bool
 	err = together(func(w *worker) error {
 		o, err := s.launch(ctx, w, l)
@@ -182,9 +182,9 @@ func (s *suite) mapReach(ctx context.Context, startup, whole trace) error {
 	all := slices.Concat(s.tests, s.sensitive)
 	alone := func(ctx context.Context, w *worker, t *test) (trace, error) {
 		// Alone, a test may wait for what another would have done.
-		return s.trace(ctx, w, launch{variant: s.all, tests: []*test{t}, limits: limits{time: s.whole.limits().patient().time}})
+		return s.trace(ctx, w, launch{variant: s.all, tests: []*test{t}, limits: limits{time: s.whole.limits().extended().time}})
 	}
-	err := each(ctx, s, "traced test", all, alone, func(t *test, own trace) {
+	err := inWorkers(ctx, s, "traced test", all, alone, func(t *test, own trace) {
 		t.cost, t.alone = own.cost, own.kind == passed
 		// What a test that needs the others would have gone on to reach is not known.
 		needsOthers := !t.alone && !slices.Contains(s.sensitive, t)

@@ -43,7 +43,7 @@ func (r *run) takeWorkers(n int) ([]*worker, error) {
 		if err := w.addModules(); err != nil {
 			return nil, errors.Join(err, files.Close())
 		}
-		w.env = w.movedEnv()
+		w.env = w.envInCopy()
 		r.pool = append(r.pool, w)
 	}
 	return r.pool[:n], nil
@@ -57,11 +57,11 @@ func (r *run) closeWorkers() {
 	}
 }
 
-// movedEnv returns the variables that name a path among the user's files, such as $GITHUB_WORKSPACE, with its copy's.
-func (w *worker) movedEnv() (env []string) {
+// envInCopy returns the variables that name a path among the user's files, such as $GITHUB_WORKSPACE, with its copy's.
+func (w *worker) envInCopy() (env []string) {
 	for _, variable := range os.Environ() {
-		if moved := w.moved(variable); moved != variable && !strings.HasPrefix(variable, "PWD=") {
-			env = append(env, moved)
+		if pathInCopy := w.pathInCopy(variable); pathInCopy != variable && !strings.HasPrefix(variable, "PWD=") {
+			env = append(env, pathInCopy)
 		}
 	}
 	// These are not copied, even where they lie in the repository.
@@ -76,8 +76,8 @@ func (w *worker) movedEnv() (env []string) {
 	return env
 }
 
-// moved returns a path, or a name=path, with the path's copy if it has one.
-func (w *worker) moved(text string) string {
+// pathInCopy returns a path, or a name=path, with the path's copy if it has one.
+func (w *worker) pathInCopy(text string) string {
 	if w.copy.Holds(text) {
 		return w.copy.Path(text)
 	}
@@ -94,13 +94,13 @@ type settings struct {
 	traced int
 }
 
-// hold returns a variant as the worker builds and runs it.
-func (w *worker) hold(v *variant, set settings) build.Variant {
-	held := v.Variant
-	held.Name += " in " + w.copy.Dir
-	held.Tool = w.tool(v)
-	held.BeforeBuild = func() error { return w.install(v) }
-	held.BeforeRun = func(spec *proc.Spec) error {
+// variantInCopy returns a variant as the worker builds and runs it.
+func (w *worker) variantInCopy(v *variant, set settings) build.Variant {
+	inCopy := v.Variant
+	inCopy.Name += " in " + w.copy.Dir
+	inCopy.Tool = w.tool(v)
+	inCopy.BeforeBuild = func() error { return w.install(v) }
+	inCopy.BeforeRun = func(spec *proc.Spec) error {
 		spec.Path = w.copy.Program(spec.Path)
 		spec.Env = slices.Concat(spec.Env, w.env, []string{w.goflags(v)})
 		for _, name := range []string{"TMPDIR", "TMP", "TEMP", "GOTMPDIR"} {
@@ -108,13 +108,13 @@ func (w *worker) hold(v *variant, set settings) build.Variant {
 		}
 		return errors.Join(w.install(v), w.writeSettings(set))
 	}
-	return held
+	return inCopy
 }
 
 // args returns the user's arguments for a test binary in the copy.
 func (w *worker) args(given []string) (args []string) {
 	for _, arg := range given {
-		args = append(args, w.moved(arg))
+		args = append(args, w.pathInCopy(arg))
 	}
 	return args
 }

@@ -12,10 +12,10 @@ import (
 const Withheld = "<withheld>"
 
 const (
-	// leastWithheld is the length from which a value could be a secret. A shorter one, such as a level, is kept.
-	leastWithheld = 4
-	// leastSecret is the length from which a value is taken out of other texts too. A shorter one occurs there by chance.
-	leastSecret = 5
+	// minWithheld is the length from which a value could be a secret. A shorter one, such as a level, is kept.
+	minWithheld = 4
+	// minSecret is the length from which a value is taken out of other texts too. A shorter one occurs there by chance.
+	minSecret = 5
 )
 
 // Args are the arguments after --, which go to the test binary. Their values may be passwords, so their JSON form is
@@ -38,7 +38,7 @@ func splitArg(arg string) (flag, value string) {
 func (a Args) Public() Args {
 	public := slices.Clone(a)
 	for i, arg := range a {
-		if flag, value := splitArg(arg); len(value) >= leastWithheld {
+		if flag, value := splitArg(arg); len(value) >= minWithheld {
 			public[i] = flag + Withheld
 		}
 	}
@@ -75,7 +75,7 @@ func (a Args) Secrets() []string {
 		}
 	}
 	slices.SortFunc(secrets, func(a, b string) int { return cmp.Compare(len(b), len(a)) })
-	return slices.DeleteFunc(secrets, func(s string) bool { return len(s) < leastSecret })
+	return slices.DeleteFunc(secrets, func(s string) bool { return len(s) < minSecret })
 }
 
 // Redact returns a text from the test binary with the secrets withheld.

@@ -73,7 +73,7 @@ func Search(ctx context.Context, tool *toolchain.Tool, patterns []string) (Listi
 			l.Broken = append(l.Broken, Broken{Package: p.ImportPath, Err: err, Missing: p.Name == ""})
 		}
 	}
-	if dirs := passedOver(tool.Dir, patterns, packages); len(dirs) > 0 {
+	if dirs := unlistedDirs(tool.Dir, patterns, packages); len(dirs) > 0 {
 		excluded, err := tool.List(ctx, append([]string{"-find", "--"}, dirs...)...)
 		if err != nil {
 			return Listing{}, err

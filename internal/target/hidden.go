@@ -64,9 +64,9 @@ func (l *Listing) addHidden(tool *toolchain.Tool, p toolchain.Package) {
 	}
 }
 
-// passedOver returns the directories with test files that a pattern such as ./... covers but did not list.
+// unlistedDirs returns the directories with test files that a pattern such as ./... covers but did not list.
 // The go command says nothing about one in which tags exclude every file.
-func passedOver(from string, patterns []string, listed []toolchain.Package) []string {
+func unlistedDirs(from string, patterns []string, listed []toolchain.Package) []string {
 	known := map[string]bool{}
 	for _, p := range listed {
 		known[p.Dir] = true

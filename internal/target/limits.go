@@ -13,8 +13,8 @@ import (
 const (
 	// LongestInput bounds max-len: a worker holds several copies of an input.
 	LongestInput = 64 << 20
-	// leastMemory is what a test binary needs to start and hold a corpus.
-	leastMemory = 64 << 20
+	// minMemory is what a test binary needs to start and hold a corpus.
+	minMemory = 64 << 20
 )
 
 // Set sets the limit that a flag or a //gnaw: comment calls name.
@@ -28,7 +28,7 @@ func (l *Limits) Set(name, value string) error {
 		l.Timeout = d
 	case "memory":
 		n, err := humanize.ParseBytes(value)
-		if err != nil || n < leastMemory || n > math.MaxInt64/16 {
+		if err != nil || n < minMemory || n > math.MaxInt64/16 {
 			return errors.New("want a size of 64MiB or more, such as 2GiB")
 		}
 		l.Memory = int64(n)

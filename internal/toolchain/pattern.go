@@ -23,8 +23,8 @@ func (t *Tool) Patterns(given []string) []string {
 	return below
 }
 
-// Everywhere returns patterns for all the packages whose state lies under Root, whatever the working directory.
-func (t *Tool) Everywhere() []string {
+// AllPackages returns patterns for all the packages whose state lies under Root, whatever the working directory.
+func (t *Tool) AllPackages() []string {
 	if t.inModule {
 		return []string{filepath.Join(t.Root, "...")}
 	}

@@ -57,7 +57,7 @@ func run(base *analysis.Pass) (any, error) {
 	for _, file := range p.Files {
 		p.index(file)
 	}
-	p.values = p.constantVariables()
+	p.values = p.singleAssignments()
 	p.exportHelpers()
 	for _, file := range p.Files {
 		if !p.inTestFile(file) || ast.IsGenerated(file) {

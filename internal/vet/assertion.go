@@ -108,14 +108,14 @@ func (s *search) walk(root ast.Node) {
 	})
 }
 
-// enders holds the functions that end a test without its handle, or wait for goroutines.
-var enders = regexp.MustCompile(`^(os\.Exit|log\.(Fatal|Panic).*|.*\.[Mm]ust\w*|\(\*sync\.WaitGroup\)\..*)$`)
+// endingCall holds the functions that end a test without its handle, or wait for goroutines.
+var endingCall = regexp.MustCompile(`^(os\.Exit|log\.(Fatal|Panic).*|.*\.[Mm]ust\w*|\(\*sync\.WaitGroup\)\..*)$`)
 
 // call judges a call, and reports whether its parts still need to be.
 func (s *search) call(call *ast.CallExpr, stack []ast.Node) bool {
 	fn := s.callee(call)
 	switch id, _ := ast.Unparen(call.Fun).(*ast.Ident); {
-	case s.TypesInfo.Uses[id] == types.Universe.Lookup("panic") || fn != nil && enders.MatchString(fn.FullName()):
+	case s.TypesInfo.Uses[id] == types.Universe.Lookup("panic") || fn != nil && endingCall.MatchString(fn.FullName()):
 		s.fails(stack)
 	case fn == nil:
 	case isMock(fn) && (takesHandle(fn) || fn.Name() == "EXPECT" || s.functions[fn] != nil && s.failsInside(fn)):

@@ -28,8 +28,8 @@ func saysItMustFinish(file *ast.File, test *ast.FuncDecl) bool {
 		})
 }
 
-// provoking matches the calls of a test that stresses the runtime, or that another test runs as a child process.
-var provoking = regexp.MustCompile(`^(runtime(/debug)?\.|os\.Getenv$)`)
+// runtimeCall matches the calls of a test that stresses the runtime, or that another test runs as a child process.
+var runtimeCall = regexp.MustCompile(`^(runtime(/debug)?\.|os\.Getenv$)`)
 
 // needsNoAssertion reports whether a test is there for the compiler, waits for something, is run by hand or skipped,
 // or gets no result that it could check.
@@ -52,7 +52,7 @@ func (p *pass) needsNoAssertion(body *ast.BlockStmt) bool {
 		case *ast.CallExpr:
 			fn, fun := p.callee(n), p.TypesInfo.Types[n.Fun]
 			switch {
-			case fn != nil && provoking.MatchString(fn.FullName()):
+			case fn != nil && runtimeCall.MatchString(fn.FullName()):
 				return true
 			case fun.IsType() || fun.IsBuiltin() || fn != nil && (takesHandle(fn) || strings.HasPrefix(p.calleeName(n), "(*testing.")):
 			case p.TypesInfo.Types[n].IsVoid():

@@ -6,9 +6,9 @@ import (
 	"go/types"
 )
 
-// constantVariables returns the expression that each local variable is declared with, if nothing can change it later.
+// singleAssignments returns the expression that each local variable is declared with, if nothing can change it later.
 // Both variables of `v, ok := x.(T)` get the type assertion.
-func (p *pass) constantVariables() map[types.Object]ast.Expr {
+func (p *pass) singleAssignments() map[types.Object]ast.Expr {
 	values, changed := map[types.Object]ast.Expr{}, map[types.Object]bool{}
 	set := func(target ast.Expr, i int, sources []ast.Expr, targets int) {
 		id, _ := ast.Unparen(target).(*ast.Ident)

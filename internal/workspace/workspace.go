@@ -92,8 +92,8 @@ func (w *Workspace) With(o toolchain.Options) *Workspace {
 	return w.view(w.Builder.With(o))
 }
 
-// Varied returns a view of the workspace in which the code is a variant of the user's.
-func (w *Workspace) Varied(v build.Variant) *Workspace { return w.view(w.Builder.Varied(v)) }
+// WithVariant returns a view of the workspace in which the code is a variant of the user's.
+func (w *Workspace) WithVariant(v build.Variant) *Workspace { return w.view(w.Builder.WithVariant(v)) }
 
 func (w *Workspace) view(builder *build.Builder) *Workspace {
 	return &Workspace{Tool: builder.Tool, Store: w.Store, Scratch: w.Scratch, Builder: builder, Diagnoser: w.Diagnoser.With(builder.Tool)}

@@ -100,11 +100,11 @@ func newBuilder(ws *workspace.Workspace, o Options) (b *builder, err error) {
 }
 
 func (b *builder) build(ctx context.Context, t target.Target, binary *Binary) (err error) {
-	var guest build.Guest
+	var template build.Template
 	if b.linker == nil {
-		guest, err = b.ws.Builder.Coverage(ctx, t, modulePath(t))
+		template, err = b.ws.Builder.Coverage(ctx, t, modulePath(t))
 	} else {
-		guest, err = b.ws.Builder.LibFuzzer(ctx, t, b.linker)
+		template, err = b.ws.Builder.LibFuzzer(ctx, t, b.linker)
 	}
 	if err != nil {
 		return err
@@ -114,7 +114,7 @@ func (b *builder) build(ctx context.Context, t target.Target, binary *Binary) (e
 		return err
 	}
 	path := filepath.Join(b.Out, binary.File)
-	if err := guest.Stamp(path, t.Name, runDir); err != nil {
+	if err := template.Stamp(path, t.Name, runDir); err != nil {
 		return err
 	}
 	if b.linker == nil {

@@ -22,7 +22,7 @@ type example struct {
 	finding finding.Finding
 	target  target.Target
 	limits  target.Limits
-	folder  folder
+	goFiles goFiles
 	reply   property.Reply // zero unless the target is a property
 }
 
@@ -44,11 +44,11 @@ func (e *example) draft(s style) (draft, error) {
 	w := &writer{
 		example: e, style: s,
 		imports: &imports{source: e.source, specs: map[importSpec]bool{}, declared: map[string]bool{}},
-		names:   map[*function]string{test: testName(e.finding, e.folder.mentions)},
+		names:   map[*function]string{test: testName(e.finding, e.goFiles.mentions)},
 	}
 	functions := test.withHelpers(nil)
 	for _, fn := range functions[1:] {
-		w.names[fn] = fresh(fn.decl.Name.Name+"ForTest", e.folder.mentions)
+		w.names[fn] = unusedName(fn.decl.Name.Name+"ForTest", e.goFiles.mentions)
 	}
 	// The names in copied code are settled first, and new code works around them.
 	var copies []*rewrite
@@ -57,7 +57,7 @@ func (e *example) draft(s style) (draft, error) {
 		copies, files = append(copies, w.newRewrite(fn)), append(files, e.fileOf(fn.decl))
 	}
 	if s.isolated {
-		copies[0].isolate()
+		copies[0].runInChild()
 	}
 	code := []byte(w.comment(w.names[test]) + copies[0].finish())
 	for _, c := range copies[1:] {

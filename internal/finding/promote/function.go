@@ -41,7 +41,7 @@ func (a *analysis) function(decl *ast.FuncDecl) *function {
 	ast.PreorderStack(decl.Body, nil, func(n ast.Node, stack []ast.Node) bool {
 		if call, ok := n.(*ast.CallExpr); ok {
 			stmt, _ := stack[len(stack)-1].(*ast.ExprStmt)
-			return a.sort(fn, call, stmt)
+			return a.classifyCall(fn, call, stmt)
 		}
 		return true
 	})
@@ -49,8 +49,8 @@ func (a *analysis) function(decl *ast.FuncDecl) *function {
 	return fn
 }
 
-// sort notes what a call means to fn, and reports whether it is part of the set-up. Stmt is nil if its result is used.
-func (a *analysis) sort(fn *function, call *ast.CallExpr, stmt *ast.ExprStmt) bool {
+// classifyCall notes what a call means to fn, and reports whether it is part of the set-up. Stmt is nil if its result is used.
+func (a *analysis) classifyCall(fn *function, call *ast.CallExpr, stmt *ast.ExprStmt) bool {
 	if stmt != nil && a.methodOfF(call.Fun) == "Fuzz" {
 		fn.fuzzCalls, fn.runsInput = append(fn.fuzzCalls, stmt), true
 		return false

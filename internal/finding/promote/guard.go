@@ -64,14 +64,14 @@ func (r *rewrite) tb() string {
 	return r.t
 }
 
-// isolate makes a test start by running itself in a child process.
-func (r *rewrite) isolate() {
+// runInChild makes a test start by running itself in a child process.
+func (r *rewrite) runInChild() {
 	var args strings.Builder
 	for _, arg := range r.finding.Args.Public().Usable() {
 		args.WriteString(", " + strconv.Quote(arg))
 	}
 	var setup string
-	if r.folder.mentions("os.Chdir") {
+	if r.goFiles.mentions("os.Chdir") {
 		setup = chdirCode // TestMain may have moved, and will again.
 	}
 	if !r.finding.Args.Public().Complete() {

@@ -37,8 +37,8 @@ func (im *imports) pathOf(name string) string {
 	return ""
 }
 
-// carry imports a package for copied code, and returns its name: the same, unless code from another file took that.
-func (im *imports) carry(name, path string) string {
+// keepName imports a package for copied code, and returns its name: the same, unless code from another file took that.
+func (im *imports) keepName(name, path string) string {
 	if other := im.pathOf(name); name != "." && other != "" && other != path {
 		return im.name(path)
 	}
@@ -55,7 +55,7 @@ func (im *imports) name(path string) string {
 	}
 	name := im.ownName(path)
 	if im.taken(name) {
-		name = fresh(name+"pkg", im.taken)
+		name = unusedName(name+"pkg", im.taken)
 	}
 	im.specs[importSpec{name, path}] = true
 	return name

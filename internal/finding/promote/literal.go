@@ -13,8 +13,8 @@ import (
 const (
 	// lineLength is how many bytes of a text stand on one line, and the longest unit that is looked for in it.
 	lineLength = 64
-	// leastRun is the length from which a call of strings.Repeat is shorter than what it stands for.
-	leastRun = 32
+	// minRepeated is the length from which a call of strings.Repeat is shorter than what it stands for.
+	minRepeated = 32
 	// maxPieces bounds the operands of one sum, over which the compiler's time grows faster than they do.
 	maxPieces = 500
 )
@@ -64,7 +64,7 @@ func float[T float32 | float64](v corpus.Value) string {
 // each operand.
 func text(s string) string {
 	var pieces []string
-	least, width := max(leastRun, len(s)/maxPieces), max(lineLength, len(s)/maxPieces)
+	least, width := max(minRepeated, len(s)/maxPieces), max(lineLength, len(s)/maxPieces)
 	start := 0
 	flush := func(end int) {
 		if end > start {
@@ -73,7 +73,7 @@ func text(s string) string {
 		start = end
 	}
 	for i := 0; i < len(s); {
-		if unit, count := run(s[i:], least); count > 0 {
+		if unit, count := repeatedPrefix(s[i:], least); count > 0 {
 			flush(i)
 			pieces = append(pieces, fmt.Sprintf("strings.Repeat(%q, %d)", unit, count))
 			i += len(unit) * count
@@ -95,8 +95,8 @@ func text(s string) string {
 	return strings.Join(pieces, " +\n")
 }
 
-// run returns the shortest unit that s starts with three times or more, over at least the given length, and how often.
-func run(s string, least int) (unit string, count int) {
+// repeatedPrefix returns the shortest unit that s starts with three times or more, over at least the given length, and how often.
+func repeatedPrefix(s string, least int) (unit string, count int) {
 	for size := 1; size <= lineLength; size++ {
 		if length := max(least, 3*size); length <= len(s) && s[:length-size] == s[size:length] {
 			for rest, ok := s, true; ok; count++ {

@@ -57,11 +57,11 @@ func testName(f finding.Finding, taken func(string) bool) string {
 	if name == "TestMain" || taken(name) {
 		name += "Via" + f.Target
 	}
-	return fresh(name, taken)
+	return unusedName(name, taken)
 }
 
-// fresh returns name, with a number if that is taken.
-func fresh(name string, taken func(string) bool) string {
+// unusedName returns name, with a number if that is taken.
+func unusedName(name string, taken func(string) bool) string {
 	candidate := name
 	for n := 2; taken(candidate); n++ {
 		candidate = name + strconv.Itoa(n)

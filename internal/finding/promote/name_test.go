@@ -69,7 +69,7 @@ func TestEarlierWorkIsRecognised(t *testing.T) {
 		{"a_test.go", "// It found 0123456789ab.\nfunc FuzzA(f *F) {}\nfunc TestA(t *T) {}", ""},
 		{"a.go", "// 0123456789ab\nfunc TestA() {}", ""},
 	} {
-		_, got, ok := folder{c.file: []byte("package p\n" + c.code)}.testOf("0123456789ab")
+		_, got, ok := goFiles{c.file: []byte("package p\n" + c.code)}.testOf("0123456789ab")
 		if got != c.want || ok != (c.want != "") {
 			t.Errorf("in %s with %q: found %q, want %q", c.file, c.code, got, c.want)
 		}

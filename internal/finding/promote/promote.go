@@ -47,8 +47,8 @@ const (
 	dies Outcome = "dies"
 )
 
-// Unfit returns why a finding is promoted only when asked for by its ID, or "".
-func Unfit(f finding.Finding, ignored finding.Ignored) string {
+// WhyLeftOut returns why a finding is promoted only when asked for by its ID, or "".
+func WhyLeftOut(f finding.Finding, ignored finding.Ignored) string {
 	switch {
 	case ignored.Has(f):
 		return "it is ignored: " + ignored.Reason(f)
@@ -66,7 +66,7 @@ type promotion struct {
 	finding finding.Finding
 	target  target.Target
 	limits  target.Limits
-	folder  folder
+	goFiles goFiles
 	// now is how the target fails on the input today, or nil if it does not.
 	now *detect.Failure
 }
@@ -99,7 +99,7 @@ func start(ctx context.Context, ws *workspace.Workspace, f finding.Finding) (*pr
 		f.Build.Tags = withGoFuzzTag(f.Build.Tags)
 	}
 	p := &promotion{ws: ws.With(f.Build), finding: f, target: t, limits: f.For(t).Limits}
-	p.folder, err = readFolder(ws.Tool, t.Dir)
+	p.goFiles, err = readGoFiles(ws.Tool, t.Dir)
 	return p, err
 }
 
@@ -108,7 +108,7 @@ func (p *promotion) promote(ctx context.Context, r *Result) error {
 		r.Finding.Build = p.finding.Build
 	}
 	entry := p.earlierEntry()
-	if path, name, ok := p.folder.testOf(p.finding.ID); ok {
+	if path, name, ok := p.goFiles.testOf(p.finding.ID); ok {
 		r.Test, r.File, r.Entry, r.Earlier = name, p.ws.Tool.Relative(path), p.ws.Tool.Relative(entry), true
 		return p.rerun(ctx, r)
 	}

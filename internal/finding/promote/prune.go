@@ -9,16 +9,16 @@ import (
 // prune finds the statements of a function that add seeds, and those that only feed them or check what feeds them.
 // It goes by names and cannot see side effects, which is why a test is tried before it is kept.
 func (a *analysis) prune(fn *function) {
-	steps := flow(a.steps(fn))
-	steps.spreadSeeding()
-	feeding := steps.feeding()
+	steps := stepList(a.steps(fn))
+	steps.markSeeders()
+	seedInputs := steps.seedInputs()
 	for _, s := range steps {
 		acts := len(s.children) == 0 || hasInit(s.stmt) && !slices.ContainsFunc(s.children, a.isActive)
-		if s.runs || acts && !s.seeds && a.isActive(s) && (s.escapes || !feeding[s]) {
+		if s.runs || acts && !s.seeds && a.isActive(s) && (s.writesOutside || !seedInputs[s]) {
 			steps.keep(s)
 		}
 	}
-	fn.onlySeeds = len(feeding) > 0 && !slices.ContainsFunc(steps, func(s *step) bool { return s.live })
+	fn.onlySeeds = len(seedInputs) > 0 && !slices.ContainsFunc(steps, func(s *step) bool { return s.live })
 	for _, s := range steps {
 		reached := s.parent == nil || s.parent.live
 		if reached && !a.isActive(s) && steps.canRun(s) {
@@ -63,11 +63,11 @@ func hasInit(stmt ast.Stmt) bool {
 
 func isError(obj types.Object) bool { return obj.Type() == types.Universe.Lookup("error").Type() }
 
-// A flow is all the steps of a function.
-type flow []*step
+// A stepList is all the steps of a function.
+type stepList []*step
 
-// spreadSeeding marks the steps that use a local function which adds seeds.
-func (f flow) spreadSeeding() {
+// markSeeders marks the steps that use a local function which adds seeds.
+func (f stepList) markSeeders() {
 	for _, s := range f {
 		for _, obj := range s.reads {
 			_, isFunc := obj.Type().(*types.Signature)
@@ -79,7 +79,7 @@ func (f flow) spreadSeeding() {
 }
 
 // sources returns the steps from which s may get its value of obj.
-func (f flow) sources(s *step, obj types.Object) []*step {
+func (f stepList) sources(s *step, obj types.Object) []*step {
 	sources := slices.DeleteFunc(slices.Clone(f), func(from *step) bool { return !from.sets(obj) })
 	if isError(obj) {
 		// One err serves many unrelated calls, and holds the last one's.
@@ -93,7 +93,7 @@ func (f flow) sources(s *step, obj types.Object) []*step {
 }
 
 // trace calls visit on s and on all that s depends on, and does not go on from a step for which that returns false.
-func (f flow) trace(s *step, visit func(*step) bool) {
+func (f stepList) trace(s *step, visit func(*step) bool) {
 	if s == nil || !visit(s) {
 		return
 	}
@@ -105,23 +105,23 @@ func (f flow) trace(s *step, visit func(*step) bool) {
 	}
 }
 
-// feeding returns the steps that the seeds depend on.
-func (f flow) feeding() map[*step]bool {
-	feeding := map[*step]bool{}
+// seedInputs returns the steps that the seeds depend on.
+func (f stepList) seedInputs() map[*step]bool {
+	seedInputs := map[*step]bool{}
 	for _, s := range f {
 		if s.seeds {
 			f.trace(s, func(s *step) bool {
-				known := feeding[s]
-				feeding[s] = true
+				known := seedInputs[s]
+				seedInputs[s] = true
 				return !known
 			})
 		}
 	}
-	return feeding
+	return seedInputs
 }
 
 // keep marks s as live, with all that it depends on.
-func (f flow) keep(s *step) {
+func (f stepList) keep(s *step) {
 	f.trace(s, func(s *step) bool {
 		if s.live || s.seeds && !s.runs {
 			return false
@@ -132,7 +132,7 @@ func (f flow) keep(s *step) {
 }
 
 // canRun reports whether all that a check reads is still there.
-func (f flow) canRun(s *step) bool {
+func (f stepList) canRun(s *step) bool {
 	for _, obj := range s.reads {
 		if sources := f.sources(s, obj); len(sources) > 0 && sources[0] != s && !sources[0].live {
 			return false

@@ -50,7 +50,7 @@ func (w *writer) newRewrite(fn *function) *rewrite {
 		return true
 	}
 	ast.Inspect(fn.decl, visit)
-	r.t = fresh("t", r.hidesT)
+	r.t = unusedName("t", r.hidesT)
 	w.imports.declared[r.t] = true
 	for _, id := range r.kept {
 		r.adapt(id)
@@ -101,13 +101,13 @@ func (r *rewrite) adapt(id *ast.Ident) {
 	case obj == nil:
 		r.imports.declared[id.Name] = true // The variable of a type switch is no object.
 	case isPackage:
-		r.replace(id, r.imports.carry(id.Name, pkg.Imported().Path()))
+		r.replace(id, r.imports.keepName(id.Name, pkg.Imported().Path()))
 	case r.becomesT(obj):
 		r.replace(id, r.t)
 	case obj.Pkg() != nil && obj.Pkg() != r.home && obj.Parent() == obj.Pkg().Scope():
-		r.imports.carry(".", obj.Pkg().Path())
+		r.imports.keepName(".", obj.Pkg().Path())
 		r.retype(id)
-	case r.Info.Defs[id] != nil && r.onlyFedSeeds(obj):
+	case r.Info.Defs[id] != nil && r.isNowUnused(obj):
 		r.replace(id, "_")
 	case r.Info.Defs[id] != nil:
 		r.imports.declared[id.Name] = true
@@ -146,8 +146,8 @@ func (r *rewrite) isInnerParameter(obj types.Object) bool {
 		!slices.ContainsFunc(r.fuzzCalls, func(stmt *ast.ExprStmt) bool { return fuzzFunction(stmt).End() == v.Parent().End() })
 }
 
-// onlyFedSeeds reports whether obj is a local variable that nothing uses any more.
-func (r *rewrite) onlyFedSeeds(obj types.Object) bool {
+// isNowUnused reports whether obj is a local variable that nothing uses any more.
+func (r *rewrite) isNowUnused(obj types.Object) bool {
 	v, ok := obj.(*types.Var)
 	return ok && v.Kind() == types.LocalVar && !r.uses(obj)
 }
@@ -165,10 +165,10 @@ func (r *rewrite) finish() string {
 	adapted := r.edits
 	r.edits = nil
 	for _, stmt := range r.fuzzCalls {
-		r.pinInput(stmt)
+		r.insertInput(stmt)
 	}
 	for _, stmt := range r.checkCalls {
-		r.pinCase(stmt)
+		r.insertCase(stmt)
 	}
 	return strings.TrimSpace(gapAtStart.ReplaceAllString(r.file.Edited(r.decl, append(r.edits, adapted...)...), "$1"))
 }

@@ -20,10 +20,10 @@ type step struct {
 	// These hold only what the function's body declares.
 	declares, reads, writes []types.Object
 
-	runs    bool // it runs the input
-	seeds   bool // it adds seeds
-	escapes bool // it assigns to something else
-	live    bool
+	runs          bool // it runs the input
+	seeds         bool // it adds seeds
+	writesOutside bool // it assigns to something else
+	live          bool
 }
 
 // steps returns the statements of a function at every depth, in the order of the source. A function literal is not
@@ -44,7 +44,7 @@ func (a *analysis) steps(fn *function) []*step {
 			s, steps = child, append(steps, child)
 		}
 		owners[n] = s
-		a.note(fn, s, n, stack[len(stack)-1])
+		a.recordEffects(fn, s, n, stack[len(stack)-1])
 		return true
 	})
 	return steps
@@ -68,8 +68,8 @@ func standsAlone(stmt ast.Stmt, stack []ast.Node) bool {
 	return false
 }
 
-// note records what one node of a step does.
-func (a *analysis) note(fn *function, s *step, n, parent ast.Node) {
+// recordEffects records what one node of a step does.
+func (a *analysis) recordEffects(fn *function, s *step, n, parent ast.Node) {
 	s.seeds = s.seeds || a.seeds(fn, n)
 	switch n := n.(type) {
 	case *ast.Ident:
@@ -83,10 +83,10 @@ func (a *analysis) note(fn *function, s *step, n, parent ast.Node) {
 		}
 	case *ast.AssignStmt:
 		for _, x := range n.Lhs {
-			s.escapes = !a.write(fn, s, x) || s.escapes
+			s.writesOutside = !a.write(fn, s, x) || s.writesOutside
 		}
 	case *ast.IncDecStmt:
-		s.escapes = !a.write(fn, s, n.X) || s.escapes
+		s.writesOutside = !a.write(fn, s, n.X) || s.writesOutside
 	case *ast.UnaryExpr:
 		if n.Op == token.AND {
 			a.write(fn, s, n.X)

@@ -38,7 +38,7 @@ func (p *promotion) choose(ctx context.Context) (draft, error) {
 	if err != nil {
 		return draft{}, err
 	}
-	var second *draft // it fails, though perhaps for another reason
+	var fallback *draft // it fails, though perhaps for another reason
 	var why error
 	seen := map[string]bool{}
 	for styles := p.styles(); len(styles) > 0; {
@@ -60,14 +60,14 @@ func (p *promotion) choose(ctx context.Context) (draft, error) {
 			styles = slices.Insert(styles, 0, s)
 		case d.outcome == dies || (d.outcome == Fails) != (p.now != nil):
 			why = cmp.Or(why, fmt.Errorf("as a test, the target's code %s on this input, unlike the target", d.outcome))
-		case p.now == nil || resembles(d.output, *p.now):
+		case p.now == nil || showsFailure(d.output, *p.now):
 			return d, nil
-		case second == nil:
-			second = &d
+		case fallback == nil:
+			fallback = &d
 		}
 	}
-	if second != nil {
-		return *second, nil
+	if fallback != nil {
+		return *fallback, nil
 	}
 	return draft{}, why
 }
@@ -86,8 +86,8 @@ func (p *promotion) styles() []style {
 	return append(styles, plain, exact)
 }
 
-// resembles reports whether a failing test's output shows the given failure, as far as that can be told.
-func resembles(output string, c detect.Failure) bool {
+// showsFailure reports whether a failing test's output shows the given failure, as far as that can be told.
+func showsFailure(output string, c detect.Failure) bool {
 	shows := c.Kind.Detector().Test.Shows
 	return shows == nil || shows(output, c)
 }
@@ -98,7 +98,7 @@ func (p *promotion) example(ctx context.Context) (*example, error) {
 	if err != nil {
 		return nil, err
 	}
-	e := &example{source: src, finding: p.finding, target: p.target, limits: p.limits, folder: p.folder}
+	e := &example{source: src, finding: p.finding, target: p.target, limits: p.limits, goFiles: p.goFiles}
 	if !src.usesLibrary() {
 		return e, nil
 	}
@@ -152,12 +152,12 @@ func (p *promotion) build(ctx context.Context, overlay build.Overlay) (string, e
 // run runs one test.
 func (p *promotion) run(ctx context.Context, binary, test string) (Outcome, string, error) {
 	// The test has to keep its limits by itself, so these looser ones are only a net.
-	net := p.limits
-	net.Memory, net.Timeout = 4*net.Memory, net.SetupTime()+2*net.Timeout
-	spec := p.ws.Builder.Process(binary, p.target.Dir, net, append([]string{"-test.run=^" + test + "$", "-test.v"}, p.finding.Args.Usable()...)...)
+	loose := p.limits
+	loose.Memory, loose.Timeout = 4*loose.Memory, loose.SetupTime()+2*loose.Timeout
+	spec := p.ws.Builder.Process(binary, p.target.Dir, loose, append([]string{"-test.run=^" + test + "$", "-test.v"}, p.finding.Args.Usable()...)...)
 	// As under `go test`, a race fails its test and does not end the process.
 	spec.Env = append(spec.Env, "GORACE=atexit_sleep_ms=0")
-	result, err := testrun.Run(ctx, spec, testrun.Options{Timeout: net.Timeout})
+	result, err := testrun.Run(ctx, spec, testrun.Options{Timeout: loose.Timeout})
 	switch verdict := result.Verdicts[test]; {
 	case err != nil:
 		return "", "", err

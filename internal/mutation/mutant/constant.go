@@ -38,16 +38,16 @@ func (f *finder) changesIn(root ast.Expr) (groups [][]constantChange) {
 		case *ast.BasicLit:
 			groups = append(groups, f.literalChanges(e)...)
 		case *ast.BinaryExpr:
-			if t, ok := trades[e.Op]; ok {
-				add(t.operator, e.OpPos, tradeEdit(f.file, e, t.to, stack[len(stack)-1]), func() func() { return swap(&e.Op, t.to) })
+			if t, ok := operatorSwaps[e.Op]; ok {
+				add(t.operator, e.OpPos, swapEdit(f.file, e, t.to, stack[len(stack)-1]), func() func() { return setUntilUndo(&e.Op, t.to) })
 			}
 		case *ast.UnaryExpr:
 			if e.Op == token.SUB {
-				add(Arithmetic, e.OpPos, dropOperator(f.file, e), func() func() { return swap(&e.Op, token.ADD) })
+				add(Arithmetic, e.OpPos, dropOperator(f.file, e), func() func() { return setUntilUndo(&e.Op, token.ADD) })
 			}
 		case *ast.Ident:
 			if to, ok := map[string]Operator{"true": False, "false": True}[e.Name]; ok && f.Info.Uses[e].Pkg() == nil {
-				add(to, e.Pos(), f.file.Replace(e, string(to)), func() func() { return swap(&e.Name, string(to)) })
+				add(to, e.Pos(), f.file.Replace(e, string(to)), func() func() { return setUntilUndo(&e.Name, string(to)) })
 			}
 		}
 		return true
@@ -59,7 +59,7 @@ func (f *finder) literalChanges(lit *ast.BasicLit) (groups [][]constantChange) {
 	add := func(op Operator, alternatives ...string) {
 		var group []constantChange
 		for _, text := range alternatives {
-			apply := func() func() { return swap(&lit.Value, text) }
+			apply := func() func() { return setUntilUndo(&lit.Value, text) }
 			group = append(group, constantChange{op, lit.Pos(), f.file.Replace(lit, text), apply})
 		}
 		groups = append(groups, group)
@@ -196,7 +196,7 @@ func (f *finder) fitsParent(e ast.Expr, value constant.Value) bool {
 			return ok
 		}
 	case *ast.AssignStmt:
-		if op, compound := assignmentTrades[parent.Tok]; compound {
+		if op, compound := compoundOperators[parent.Tok]; compound {
 			_, ok := f.recheck(&ast.BinaryExpr{X: parent.Lhs[0], Op: op, OpPos: parent.TokPos, Y: e})
 			return ok
 		}
@@ -216,8 +216,8 @@ func (f *finder) fitsParent(e ast.Expr, value constant.Value) bool {
 	})
 }
 
-// isRigid reports whether Go demands a constant at the end of path: an array's length, or an index in a literal.
-func (p *Package) isRigid(path []ast.Node) bool {
+// needsConstant reports whether Go demands a constant at the end of path: an array's length, or an index in a literal.
+func (p *Package) needsConstant(path []ast.Node) bool {
 	switch parent := path[len(path)-2].(type) {
 	case *ast.ArrayType:
 		return true

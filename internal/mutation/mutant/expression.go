@@ -9,14 +9,14 @@ import (
 	"github.com/gnaw-fuzz/gnaw/internal/gosrc"
 )
 
-// A trade puts one binary operator in place of another.
-type trade struct {
+// A operatorSwap puts one binary operator in place of another.
+type operatorSwap struct {
 	to       token.Token
 	operator Operator
 	function string // of package switches
 }
 
-var trades = map[token.Token]trade{
+var operatorSwaps = map[token.Token]operatorSwap{
 	token.ADD:     {token.SUB, Arithmetic, "Add"},
 	token.SUB:     {token.ADD, Arithmetic, "Sub"},
 	token.MUL:     {token.QUO, Arithmetic, "Mul"},
@@ -49,11 +49,11 @@ func (f *finder) binary(e *ast.BinaryExpr) {
 	if _, ok := opposites[e.Op]; ok {
 		f.negate(e)
 	}
-	t, ok := trades[e.Op]
+	t, ok := operatorSwaps[e.Op]
 	if !ok {
 		return
 	}
-	edit := tradeEdit(f.file, e, t.to, f.parent())
+	edit := swapEdit(f.file, e, t.to, f.parent())
 	switch t.operator {
 	case Logic:
 		// By De Morgan's law, negating both operands and the result trades && and ||, and keeps the short circuit.
@@ -65,7 +65,7 @@ func (f *finder) binary(e *ast.BinaryExpr) {
 		p.comma = tokenAt(e.OpPos, e.Op)
 		f.add(Boundary, e.OpPos, edit, p)
 	default:
-		undo := swap(&e.Op, t.to)
+		undo := setUntilUndo(&e.Op, t.to)
 		_, viable := f.recheck(e)
 		undo()
 		if viable {
@@ -85,8 +85,8 @@ func (f *finder) negate(e *ast.BinaryExpr) {
 	f.add(Negation, e.OpPos, edit, f.wrap(e, "(", " != ("+isOn+untyped+"))"))
 }
 
-// tradeEdit changes e's operator, and adds the parentheses that keep its operands where the precedence differs.
-func tradeEdit(f *gosrc.File, e *ast.BinaryExpr, to token.Token, parent ast.Node) gosrc.Edit {
+// swapEdit changes e's operator, and adds the parentheses that keep its operands where the precedence differs.
+func swapEdit(f *gosrc.File, e *ast.BinaryExpr, to token.Token, parent ast.Node) gosrc.Edit {
 	op := tokenAt(e.OpPos, e.Op)
 	operand := func(x ast.Expr, atLeast int) string {
 		if b, ok := x.(*ast.BinaryExpr); ok && b.Op.Precedence() < atLeast {
@@ -151,7 +151,7 @@ func (f *finder) force(e ast.Expr, value bool) {
 		operator, join, before = False, " && ", "(!"+isOn+untyped+" && ("
 	}
 	text := f.boolean(value, e.Pos())
-	if f.strands(e) {
+	if f.leavesUnused(e) {
 		kept := f.file.Text(e)
 		if b, ok := e.(*ast.BinaryExpr); ok && b.Op == token.LOR {
 			kept = "(" + kept + ")"

@@ -19,15 +19,15 @@ func (p *Package) Mutants(want func(path string, line int) bool) (mutants []*Mut
 			continue
 		}
 		f := &finder{
-			scope:     scope{p, file},
-			want:      func(line int) bool { return want(file.Path, line) },
-			constants: constants,
-			patterns:  patterns,
-			reads:     p.indexReads(file),
-			final:     map[ast.Stmt]bool{},
+			scope:       scope{p, file},
+			want:        func(line int) bool { return want(file.Path, line) },
+			constants:   constants,
+			patterns:    patterns,
+			reads:       p.indexReads(file),
+			terminating: map[ast.Stmt]bool{},
 		}
 		ast.PreorderStack(file.Syntax, nil, f.visit)
-		found := tidy(f.found)
+		found := sortAndName(f.found)
 		badComments = append(badComments, applyIgnores(file, found, f.want)...)
 		mutants = append(mutants, found...)
 	}
@@ -37,11 +37,11 @@ func (p *Package) Mutants(want func(path string, line int) bool) (mutants []*Mut
 // A finder walks one file.
 type finder struct {
 	scope
-	want      func(line int) bool
-	constants *constantIndex
-	patterns  map[*ast.BasicLit]bool
-	reads     reads
-	final     map[ast.Stmt]bool // statements that must stay terminating, or a return would be missing
+	want        func(line int) bool
+	constants   *constantIndex
+	patterns    map[*ast.BasicLit]bool
+	reads       reads
+	terminating map[ast.Stmt]bool // statements that must stay terminating, or a return would be missing
 
 	path  []ast.Node // from the file down to the node being visited
 	found []*Mutant
@@ -50,7 +50,7 @@ type finder struct {
 func (f *finder) visit(n ast.Node, stack []ast.Node) bool {
 	f.path = append(stack, n) //nolint:gocritic // The walk appends the same node to its stack next.
 	if e, ok := n.(ast.Expr); ok && f.isConstant(e) {
-		if !f.isRigid(f.path) {
+		if !f.needsConstant(f.path) {
 			f.constant(e)
 		}
 		return false
@@ -80,7 +80,7 @@ func (f *finder) parent() ast.Node { return f.path[len(f.path)-2] }
 // add records a mutant on the line of at. One that is given no patch, or a patch that could not be written, needs a
 // build of its own.
 func (f *finder) add(op Operator, at token.Pos, edit gosrc.Edit, patches ...patch) {
-	m := &Mutant{Edit: edit, File: f.file, Line: f.file.Line(at), Operator: op, Arid: f.isArid(at)}
+	m := &Mutant{Edit: edit, File: f.file, Line: f.file.Line(at), Operator: op, Incidental: f.isIncidental(at)}
 	m.Unordered = slices.ContainsFunc(f.path, f.rangesOverMap)
 	if !slices.ContainsFunc(patches, func(p patch) bool { return p.file == nil }) {
 		m.patches = patches
@@ -131,8 +131,8 @@ func (s scope) lookup(name string, pos token.Pos) types.Object {
 	return obj
 }
 
-// swap sets one field of the syntax tree, so that the type checker sees a mutant, until undo is called.
-func swap[T any](field *T, value T) (undo func()) {
+// setUntilUndo sets one field of the syntax tree, so that the type checker sees a mutant, until undo is called.
+func setUntilUndo[T any](field *T, value T) (undo func()) {
 	old := *field
 	*field = value
 	return func() { *field = old }

@@ -43,13 +43,13 @@ var preference = []Operator{
 // A Mutant is one small change to a file.
 type Mutant struct {
 	gosrc.Edit
-	File      *gosrc.File
-	Line      int // in the file as it is on disk, whatever its //line directives say
-	Operator  Operator
-	Name      string // unique on its line: the operator, with a suffix such as :2 where the line has several
-	Ignored   string // the reason that a //gnaw:ignore comment gives
-	Arid      bool   // it is in code that tests seldom should pin down, such as logging
-	Unordered bool   // it is in a loop over a map, so what it does may differ from run to run
+	File       *gosrc.File
+	Line       int // in the file as it is on disk, whatever its //line directives say
+	Operator   Operator
+	Name       string // unique on its line: the operator, with a suffix such as :2 where the line has several
+	Ignored    string // the reason that a //gnaw:ignore comment gives
+	Incidental bool   // it is in code that tests seldom should pin down, such as logging
+	Unordered  bool   // it is in a loop over a map, so what it does may differ from run to run
 
 	patches []patch
 }
@@ -75,7 +75,7 @@ func (m *Mutant) line() line { return line{m.File, m.Line} }
 func OnePerLine(mutants []*Mutant) []*Mutant {
 	best := map[line]*Mutant{}
 	for _, m := range mutants {
-		if m.Arid || m.Ignored != "" {
+		if m.Incidental || m.Ignored != "" {
 			continue
 		}
 		if b := best[m.line()]; b == nil || slices.Index(preference, m.Operator) < slices.Index(preference, b.Operator) {
@@ -85,8 +85,8 @@ func OnePerLine(mutants []*Mutant) []*Mutant {
 	return slices.DeleteFunc(slices.Clone(mutants), func(m *Mutant) bool { return best[m.line()] != m })
 }
 
-// tidy orders one file's mutants, drops those that repeat an edit, and names the rest.
-func tidy(mutants []*Mutant) []*Mutant {
+// sortAndName orders one file's mutants, drops those that repeat an edit, and names the rest.
+func sortAndName(mutants []*Mutant) []*Mutant {
 	slices.SortStableFunc(mutants, func(a, b *Mutant) int {
 		return cmp.Or(cmp.Compare(a.Line, b.Line), cmp.Compare(a.Start, b.Start))
 	})

@@ -77,7 +77,7 @@ func checkViable(t *testing.T, p *Package, mutants []*Mutant, nth int) {
 	for _, dep := range listed {
 		p.graph[dep.ImportPath] = dep
 	}
-	schema := p.Schema(maps.Collect(slices.All(mutants)), switches)
+	schema := p.WithSwitches(maps.Collect(slices.All(mutants)), switches)
 	checkCompiles(t, p, schema, "the schema")
 	for _, f := range p.Files {
 		if patched := schema[f.Path]; patched != "" && strings.Count(patched, "\n") != strings.Count(f.Source, "\n") {
@@ -206,7 +206,7 @@ var _ = a //gnaw:ignore number stale
 	}
 }
 
-func TestOnePerLineSkipsAridCode(t *testing.T) {
+func TestOnePerLineSkipsIncidentalCode(t *testing.T) {
 	mutants, _ := load(t, `package p
 import ("errors"; "log"; "time")
 func f(n int) ([]int, error) {
@@ -237,9 +237,9 @@ func TestGeneratedFilesHaveNoMutants(t *testing.T) {
 }
 
 func TestEveryArithmeticTradeHasAnAssignment(t *testing.T) {
-	for op, trade := range trades {
+	for op, operatorSwap := range operatorSwaps {
 		assignment := op + token.ADD_ASSIGN - token.ADD
-		if trade.operator == Arithmetic && assignmentTrades[assignment] != op {
+		if operatorSwap.operator == Arithmetic && compoundOperators[assignment] != op {
 			t.Errorf("%s is traded, but %s is not", op, assignment)
 		}
 	}

@@ -18,7 +18,7 @@ func (f *finder) function(signature *ast.FuncType, body *ast.BlockStmt) {
 	}
 	results := resultTypes(signature)
 	if len(results) > 0 {
-		f.markFinal(body)
+		f.markTerminating(body)
 	}
 	if _, returns := lastOf(body.List).(*ast.ReturnStmt); !worthEmptying(body.List) || returns && len(body.List) == 1 {
 		return
@@ -33,7 +33,7 @@ func (f *finder) function(signature *ast.FuncType, body *ast.BlockStmt) {
 	}
 	edit := f.file.Replace(body, "{ "+early+" }")
 	switch {
-	case f.strands(body):
+	case f.leavesUnused(body):
 		edit = f.file.Replace(tokenAt(body.Lbrace, token.LBRACE), "{ "+early+";")
 	case len(results) == 0:
 		edit.Replacement = "{}"
@@ -100,7 +100,7 @@ func (f *finder) result(op Operator, s *ast.ReturnStmt, e ast.Expr, value string
 	}
 	edit := f.file.Replace(e, value)
 	mutated := f.file.Edited(s, edit)
-	if f.strands(e) {
+	if f.leavesUnused(e) {
 		edit = f.file.Replace(s, "if "+f.boolean(true, s.Pos())+" { "+mutated+" } else { "+f.file.Text(s)+" }")
 	}
 	f.add(op, e.Pos(), edit, f.instead(s, mutated))

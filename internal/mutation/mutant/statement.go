@@ -9,7 +9,7 @@ import (
 	"github.com/gnaw-fuzz/gnaw/internal/gosrc"
 )
 
-var assignmentTrades = map[token.Token]token.Token{
+var compoundOperators = map[token.Token]token.Token{
 	token.ADD_ASSIGN: token.ADD, token.SUB_ASSIGN: token.SUB, token.MUL_ASSIGN: token.MUL, token.QUO_ASSIGN: token.QUO,
 	token.REM_ASSIGN: token.REM, token.AND_ASSIGN: token.AND, token.OR_ASSIGN: token.OR, token.XOR_ASSIGN: token.XOR,
 	token.SHL_ASSIGN: token.SHL, token.SHR_ASSIGN: token.SHR, token.AND_NOT_ASSIGN: token.AND_NOT,
@@ -41,7 +41,7 @@ func (f *finder) statement(s ast.Stmt) {
 	case *ast.AssignStmt:
 		f.compoundAssignment(s)
 	}
-	if op := removal(s); op != "" && f.inList(s) && !f.final[s] {
+	if op := removal(s); op != "" && f.inList(s) && !f.terminating[s] {
 		f.add(op, s.Pos(), f.file.Replace(s, f.without(s)), f.instead(s, ""))
 	}
 }
@@ -81,7 +81,7 @@ func (f *finder) instead(n ast.Node, statements string) patch {
 // without returns the text that takes the place of removed statements.
 func (f *finder) without(n ast.Node) string {
 	_, labeled := f.parent().(*ast.LabeledStmt)
-	if labeled || f.strands(n) {
+	if labeled || f.leavesUnused(n) {
 		return "if " + f.boolean(false, n.Pos()) + " { " + f.file.Text(n) + " }"
 	}
 	return ""
@@ -97,11 +97,11 @@ func (f *finder) rewrite(op Operator, s ast.Stmt, edit gosrc.Edit) {
 }
 
 func (f *finder) compoundAssignment(s *ast.AssignStmt) {
-	op, ok := assignmentTrades[s.Tok]
+	op, ok := compoundOperators[s.Tok]
 	if !ok {
 		return
 	}
-	to := trades[op].to
+	to := operatorSwaps[op].to
 	if _, viable := f.recheck(&ast.BinaryExpr{X: s.Lhs[0], Op: to, OpPos: s.TokPos, Y: s.Rhs[0]}); viable {
 		f.rewrite(Arithmetic, s, f.file.Replace(tokenAt(s.TokPos, s.Tok), to.String()+"="))
 	}
@@ -130,43 +130,43 @@ func worthEmptying(list []ast.Stmt) bool {
 func spanOf(list []ast.Stmt) ast.Node { return gosrc.Span(list[0].Pos(), list[len(list)-1].End()) }
 
 func (f *finder) emptyBlock(b *ast.BlockStmt) {
-	if !worthEmptying(b.List) || f.final[b] {
+	if !worthEmptying(b.List) || f.terminating[b] {
 		return
 	}
 	all := spanOf(b.List)
 	edit := f.file.Replace(b, "{}")
-	if f.strands(all) {
+	if f.leavesUnused(all) {
 		edit = f.file.Replace(all, f.without(all))
 	}
 	f.add(Block, b.Lbrace, edit, f.instead(all, ""))
 }
 
 func (f *finder) empty(clause ast.Stmt, list []ast.Stmt) {
-	if worthEmptying(list) && !f.final[clause] {
+	if worthEmptying(list) && !f.terminating[clause] {
 		all := spanOf(list)
 		f.add(Block, clause.Pos(), f.file.Replace(all, f.without(all)), f.instead(all, ""))
 	}
 }
 
-// markFinal marks s, and the statements in it that make it terminating.
-func (f *finder) markFinal(s ast.Stmt) {
+// markTerminating marks s, and the statements in it that make it terminating.
+func (f *finder) markTerminating(s ast.Stmt) {
 	if s == nil {
 		return
 	}
-	f.final[s] = true
+	f.terminating[s] = true
 	var clauses *ast.BlockStmt
 	switch s := s.(type) {
 	case *ast.BlockStmt:
-		f.markFinal(lastOf(s.List))
+		f.markTerminating(lastOf(s.List))
 	case *ast.CaseClause:
-		f.markFinal(lastOf(s.Body))
+		f.markTerminating(lastOf(s.Body))
 	case *ast.CommClause:
-		f.markFinal(lastOf(s.Body))
+		f.markTerminating(lastOf(s.Body))
 	case *ast.LabeledStmt:
-		f.markFinal(s.Stmt)
+		f.markTerminating(s.Stmt)
 	case *ast.IfStmt:
-		f.markFinal(s.Body)
-		f.markFinal(s.Else)
+		f.markTerminating(s.Body)
+		f.markTerminating(s.Else)
 	case *ast.SwitchStmt:
 		clauses = s.Body
 	case *ast.TypeSwitchStmt:
@@ -176,7 +176,7 @@ func (f *finder) markFinal(s ast.Stmt) {
 	}
 	if clauses != nil {
 		for _, clause := range clauses.List {
-			f.markFinal(clause)
+			f.markTerminating(clause)
 		}
 	}
 }

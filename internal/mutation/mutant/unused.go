@@ -64,8 +64,8 @@ func isAssigned(id ast.Expr, parent ast.Node) bool {
 	return false
 }
 
-// strands reports whether deleting n would leave a name unused. The edit then keeps n as dead code.
-func (f *finder) strands(n ast.Node) bool {
+// leavesUnused reports whether deleting n would leave a name unused. The edit then keeps n as dead code.
+func (f *finder) leavesUnused(n ast.Node) bool {
 	for declared, uses := range f.reads {
 		if !gosrc.Contains(n, declared) && gosrc.Contains(n, uses.Pos()) && gosrc.Contains(n, uses.End()) {
 			return true

@@ -23,8 +23,8 @@ const (
 	TraceFile = "trace"
 )
 
-// Runaway is the last line of a process that ran out of steps.
-const Runaway = "gnaw: the mutant ran out of steps"
+// OutOfSteps is the last line of a process that ran out of steps.
+const OutOfSteps = "gnaw: the mutant ran out of steps"
 
 // True turns a bool into an untyped boolean when compared with it, and so into any named boolean type.
 const True = true
@@ -93,7 +93,7 @@ func Step() {
 //go:norace
 func passCheckpoint() {
 	if trace == nil {
-		_, _ = os.Stderr.WriteString("\n" + Runaway + "\n")
+		_, _ = os.Stderr.WriteString("\n" + OutOfSteps + "\n")
 		os.Exit(3)
 	}
 	// A test binary has no hook at its exit, so the trace gets an upper bound each time the count doubles.

@@ -118,7 +118,7 @@ func (o *Snapshot) readFindings(ws *workspace.Workspace, warn func(string)) erro
 // Survey lists the module's targets, and measures their coverage unless options is nil. To measure, the workspace must
 // be open for building.
 func (o *Snapshot) Survey(ctx context.Context, ws *workspace.Workspace, options *cover.Options, observer cover.Observer) error {
-	everything := ws.Tool.Everywhere()
+	everything := ws.Tool.AllPackages()
 	listing, err := target.Search(ctx, ws.Tool, everything)
 	if err != nil {
 		return err

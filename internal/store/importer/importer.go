@@ -106,7 +106,7 @@ func (in *importer) take(ctx context.Context) (Result, error) {
 
 // divide divides what was gathered among the targets.
 func (in *importer) divide(ctx context.Context, g *gathered) error {
-	listing, err := target.Search(ctx, in.ws.Tool, in.ws.Tool.Everywhere())
+	listing, err := target.Search(ctx, in.ws.Tool, in.ws.Tool.AllPackages())
 	if err != nil {
 		return err
 	}

@@ -136,7 +136,7 @@ func (in *importer) goFuzzOwner(ctx context.Context, b *batch, selected []target
 	if in.Filter != nil && len(selected) == 1 {
 		return selected[0], nil
 	}
-	l, err := gofuzz.Find(ctx, in.ws, in.ws.Tool.Everywhere(), in.Filter)
+	l, err := gofuzz.Find(ctx, in.ws, in.ws.Tool.AllPackages(), in.Filter)
 	if err != nil && len(selected) == 1 {
 		return selected[0], nil // Its go-fuzz function has become a native target.
 	}

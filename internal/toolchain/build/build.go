@@ -64,7 +64,7 @@ func (b *Builder) With(o toolchain.Options) *Builder {
 // Plain returns the test binary that `go test` would run, with no engine or instrumentation in it.
 func (b *Builder) Plain(ctx context.Context, t target.Target) (string, error) {
 	if t.GoFuzz {
-		return b.adapted(ctx, t)
+		return b.goFuzzAdapter(ctx, t)
 	}
 	return b.Build(ctx, t.Package, Recipe{Name: "plain"})
 }

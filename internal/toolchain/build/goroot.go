@@ -29,7 +29,7 @@ func overlayable(tool *toolchain.Tool, dir string) (*toolchain.Tool, error) {
 	goroot := filepath.Join(dir, "_goroot")
 	linked := tool.WithEnv("GOROOT="+goroot, "GOTOOLCHAIN=local")
 	linked.GOROOT, linked.Path = goroot, filepath.Join(goroot, "bin", "go")
-	if err := linkAround(tool.GOROOT, linked.GOROOT, "src", "internal"); err != nil {
+	if err := copyAsLinks(tool.GOROOT, linked.GOROOT, "src", "internal"); err != nil {
 		return nil, err
 	}
 	return linked, fs.WalkDir(internal.WorkerSources, ".", func(path string, d fs.DirEntry, err error) error {
@@ -44,14 +44,14 @@ func overlayable(tool *toolchain.Tool, dir string) (*toolchain.Tool, error) {
 	})
 }
 
-// linkAround makes to a copy of from in which the directories along path are real, and all else is a link.
-func linkAround(from, to string, path ...string) error {
+// copyAsLinks makes to a copy of from in which the directories along path are real, and all else is a link.
+func copyAsLinks(from, to string, path ...string) error {
 	entries, err := os.ReadDir(from)
 	err = errors.Join(err, os.Mkdir(to, 0o777))
 	for _, e := range entries {
 		source, name := filepath.Join(from, e.Name()), filepath.Join(to, e.Name())
 		if len(path) > 0 && e.Name() == path[0] {
-			err = errors.Join(err, linkAround(source, name, path[1:]...))
+			err = errors.Join(err, copyAsLinks(source, name, path[1:]...))
 		} else {
 			err = errors.Join(err, os.Symlink(source, name))
 		}

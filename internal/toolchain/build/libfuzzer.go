@@ -39,20 +39,20 @@ func NewLinker(flags ...string) (*Linker, error) {
 }
 
 // LibFuzzer returns a libFuzzer binary of the target's package. It is a real test binary whose main has been put off.
-func (b *Builder) LibFuzzer(ctx context.Context, t target.Target, l *Linker) (Guest, error) {
+func (b *Builder) LibFuzzer(ctx context.Context, t target.Target, l *Linker) (Template, error) {
 	withCgo := *b
 	withCgo.Tool = b.Tool.WithEnv("CGO_ENABLED=1")
 	archive, err := withCgo.Build(ctx, t.Package, Recipe{
 		Name:    "libfuzzer",
-		Flags:   append(Instrument(), "-buildmode=c-archive"),
+		Flags:   append(instrumentFlags(), "-buildmode=c-archive"),
 		Tags:    []string{"libfuzzer"},
-		Overlay: func() (Overlay, error) { return b.guestOverlay("libfuzzer") },
+		Overlay: func() (Overlay, error) { return b.templateOverlay("libfuzzer") },
 	})
 	if err != nil {
 		return "", err
 	}
 	binary, err := b.once(binaryKey{recipe: "link", pkg: archive}, func() (string, error) { return l.link(ctx, archive) })
-	return Guest(binary), err
+	return Template(binary), err
 }
 
 func (l *Linker) link(ctx context.Context, archive string) (string, error) {

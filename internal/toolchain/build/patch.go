@@ -12,9 +12,9 @@ import (
 	"github.com/gnaw-fuzz/gnaw/internal/gosrc"
 )
 
-// traceless are the methods of testing.T after which the next input can use the same T.
+// harmless are the methods of testing.T after which the next input can use the same T.
 // Any other, such as one that a later Go adds, gets that input a T of its own.
-var traceless = []string{"Helper", "Log", "Logf", "Name", "Failed", "Skipped", "Deadline"}
+var harmless = []string{"Helper", "Log", "Logf", "Name", "Failed", "Skipped", "Deadline"}
 
 // patchTesting returns the files of package testing that need to call glue/testing.go.txt, with those calls added.
 func (b *Builder) patchTesting(dir string) (Overlay, error) {
@@ -66,7 +66,7 @@ func glueCall(fn *ast.FuncDecl) (token.Pos, string) {
 				return stmt.Pos(), "if f.gnawServe(&fn, run) { return }; "
 			}
 		}
-	case (receiver == "T" || receiver == "common") && fn.Name.IsExported() && !slices.Contains(traceless, method):
+	case (receiver == "T" || receiver == "common") && fn.Name.IsExported() && !slices.Contains(harmless, method):
 		return fn.Body.Lbrace + 1, " gnawDirty.Store(true);"
 	}
 	return token.NoPos, ""

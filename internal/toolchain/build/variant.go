@@ -20,8 +20,8 @@ type Variant struct {
 	Uninstrumented string            // a package whose coverage would be noise
 }
 
-// Varied returns a builder whose binaries, of every kind, hold v.
-func (b *Builder) Varied(v Variant) *Builder {
+// WithVariant returns a builder whose binaries, of every kind, hold v.
+func (b *Builder) WithVariant(v Variant) *Builder {
 	varied := *b
 	varied.Tool, varied.variant = v.Tool, v
 	return &varied
@@ -50,6 +50,6 @@ func (v Variant) apply(r Recipe) (Recipe, error) {
 	if v.Name == "" {
 		return r, nil
 	}
-	r.Flags = slices.Concat(r.Flags, v.flags(slices.Contains(r.Flags, Instrument()[0])))
+	r.Flags = slices.Concat(r.Flags, v.flags(slices.Contains(r.Flags, instrumentFlags()[0])))
 	return r, v.BeforeBuild()
 }

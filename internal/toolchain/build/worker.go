@@ -44,7 +44,7 @@ var patchFailure = regexp.MustCompile(`(?m)^# (?:testing|internal/fuzz|` + worke
 
 // Worker returns a test binary that holds gnaw's engine, and starts it when given -test.fuzzworker.
 func (b *Builder) Worker(ctx context.Context, t target.Target) (string, error) {
-	binary, err := b.Build(ctx, t.Package, Recipe{Name: "worker", Flags: Instrument(), Overlay: b.workerOverlay})
+	binary, err := b.Build(ctx, t.Package, Recipe{Name: "worker", Flags: instrumentFlags(), Overlay: b.workerOverlay})
 	if err != nil {
 		if m := patchFailure.FindStringSubmatch(err.Error()); m != nil {
 			return "", fmt.Errorf("%w: on %s, %s", ErrNoPatch, b.Tool.Version, m[1])
@@ -53,9 +53,9 @@ func (b *Builder) Worker(ctx context.Context, t target.Target) (string, error) {
 	return binary, err
 }
 
-// Instrument returns the flags that add edge counters and comparison hooks to all code that can matter.
+// instrumentFlags returns the flags that add edge counters and comparison hooks to all code that can matter.
 // They are the same for every package, so that all share one build of the standard library.
-func Instrument() []string {
+func instrumentFlags() []string {
 	flags := []string{"-gcflags=all=-d=libfuzzer"}
 	for _, pattern := range uninstrumented {
 		flags = append(flags, "-gcflags="+pattern+"=")

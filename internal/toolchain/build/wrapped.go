@@ -19,7 +19,7 @@ const ArgumentsEnv = "GNAW_ARGUMENTS"
 // to a slice with no spare capacity, and can write down the arguments. It builds on any toolchain.
 func (b *Builder) Wrapped(ctx context.Context, t target.Target) (string, error) {
 	if t.GoFuzz {
-		return b.adapted(ctx, t)
+		return b.goFuzzAdapter(ctx, t)
 	}
 	return b.Build(ctx, t.Package, Recipe{Name: "wrapped", Overlay: func() (Overlay, error) { return b.wrapOverlay(t.Dir) }})
 }

@@ -5,10 +5,10 @@ import (
 	"time"
 )
 
-// A timer counts in steps of at most longestStep, and in at least leastSteps of them.
+// A timer counts in steps of at most longestStep, and in at least minSteps of them.
 const (
 	longestStep = 250 * time.Millisecond
-	leastSteps  = 4
+	minSteps    = 4
 	// A step that ends later than this was held up by a pause, and not by a busy machine.
 	shortestPause = 500 * time.Millisecond
 )
@@ -41,7 +41,7 @@ func (t *Timer) Reset(d time.Duration) {
 	t.Stop()
 	t.mu.Lock()
 	defer t.mu.Unlock()
-	t.left, t.step = d, min(longestStep, d/leastSteps+1)
+	t.left, t.step = d, min(longestStep, d/minSteps+1)
 	t.wait()
 }
 

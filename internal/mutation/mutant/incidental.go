@@ -14,8 +14,8 @@ import (
 )
 
 var (
-	// observer matches the import paths of logging, metrics and tracing libraries.
-	observer = regexp.MustCompile(
+	// telemetry matches the import paths of logging, metrics and tracing libraries.
+	telemetry = regexp.MustCompile(
 		`(^|/)(log|slog|glog|klog|logr|logrus|zerolog|zap|logger|logging|expvar|prometheus|metrics?|statsd|otel|trace)(/|$)`)
 	// logMethod matches the functions that users' own loggers tend to have.
 	logMethod = regexp.MustCompile(`^([Ll]og|[Dd]ebug|[Ww]arn(ing)?)(f|ln)?$|^([Ii]nfo|[Tt]race)(f|ln)$`)
@@ -25,8 +25,8 @@ var (
 	}
 )
 
-// isArid reports whether a change at pos, in the node being visited, is one that tests seldom should notice.
-func (f *finder) isArid(pos token.Pos) bool {
+// isIncidental reports whether a change at pos, in the node being visited, is one that tests seldom should notice.
+func (f *finder) isIncidental(pos token.Pos) bool {
 	for _, n := range f.path {
 		switch n := n.(type) {
 		case ast.Stmt:
@@ -34,7 +34,7 @@ func (f *finder) isArid(pos token.Pos) bool {
 				return true
 			}
 		case *ast.CallExpr:
-			if arg := f.aridArgument(n); arg != nil && gosrc.Contains(arg, pos) {
+			if arg := f.incidentalArgument(n); arg != nil && gosrc.Contains(arg, pos) {
 				return true
 			}
 		}
@@ -80,12 +80,12 @@ func (f *finder) observes(call *ast.CallExpr) bool {
 	if f.Module != nil {
 		path = strings.TrimPrefix(path, f.Module.Path)
 	}
-	return fn.Pkg() != f.file.Package && observer.MatchString(path) ||
+	return fn.Pkg() != f.file.Package && telemetry.MatchString(path) ||
 		logMethod.MatchString(fn.Name()) || slices.Contains(tuning, fn.FullName())
 }
 
-// aridArgument returns the argument of call that is only wording or a capacity, if there is one.
-func (f *finder) aridArgument(call *ast.CallExpr) ast.Expr {
+// incidentalArgument returns the argument of call that is only wording or a capacity, if there is one.
+func (f *finder) incidentalArgument(call *ast.CallExpr) ast.Expr {
 	switch fn := typeutil.Callee(f.Info, call).(type) {
 	case *types.Builtin:
 		if fn.Name() == "panic" {

@@ -17,15 +17,15 @@ import (
 	"github.com/gnaw-fuzz/gnaw/internal/toolchain"
 )
 
-// A folder holds the contents of the Go files in a package's directory by path, whatever their build constraints.
-type folder map[string][]byte
+// A goFiles holds the contents of the Go files in a package's directory by path, whatever their build constraints.
+type goFiles map[string][]byte
 
-func readFolder(tool *toolchain.Tool, dir string) (folder, error) {
+func readGoFiles(tool *toolchain.Tool, dir string) (goFiles, error) {
 	paths, err := tool.GoFiles(dir)
 	if err != nil {
 		return nil, err
 	}
-	f := folder{}
+	f := goFiles{}
 	for _, path := range paths {
 		if f[path], err = tool.ReadFile(path); err != nil {
 			return nil, err
@@ -35,14 +35,14 @@ func readFolder(tool *toolchain.Tool, dir string) (folder, error) {
 }
 
 // mentions reports whether a word stands in any file.
-func (f folder) mentions(word string) bool {
+func (f goFiles) mentions(word string) bool {
 	whole := regexp.MustCompile(regexp.QuoteMeta(word) + `\b`)
 	return slices.ContainsFunc(slices.Collect(maps.Values(f)), whole.Match)
 }
 
 // testOf finds the test of a finding: one with the ID in its comment or body, or else the first in a file that has the
 // ID in its name. Tests that users have committed depend on this. The name is "" if that file has no test left.
-func (f folder) testOf(id string) (path, name string, ok bool) {
+func (f goFiles) testOf(id string) (path, name string, ok bool) {
 	for _, file := range slices.Sorted(maps.Keys(f)) {
 		named := strings.Contains(filepath.Base(file), id)
 		if !strings.HasSuffix(file, "_test.go") || !named && !bytes.Contains(f[file], []byte(id)) {

@@ -19,7 +19,7 @@ import (
 const (
 	// switchesName is what patched files call package switches.
 	switchesName = "_gnaw"
-	// number stands for the mutant's number until [Package.Schema] gives it one. Go source holds no NUL.
+	// number stands for the mutant's number until [Package.WithSwitches] gives it one. Go source holds no NUL.
 	number = "\x00"
 
 	isOn = switchesName + ".On(" + number + ")"
@@ -112,9 +112,9 @@ func oneLine(src string) string {
 	return strings.Join(words, " ")
 }
 
-// Schema returns the files that change, by path, when each mutant is put behind the switch of its number. They import
+// WithSwitches returns the files that change, by path, when each mutant is put behind the switch of its number. They import
 // package switches as switchesPath. Every line keeps its number.
-func (p *Package) Schema(mutants map[int]*Mutant, switchesPath string) map[string]string {
+func (p *Package) WithSwitches(mutants map[int]*Mutant, switchesPath string) map[string]string {
 	patches := map[*gosrc.File][]patch{}
 	for _, n := range slices.Sorted(maps.Keys(mutants)) {
 		for _, patch := range mutants[n].patches {

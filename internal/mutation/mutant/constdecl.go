@@ -21,10 +21,10 @@ type constantIndex struct {
 
 // A use is a whole constant expression outside any const declaration.
 type use struct {
-	file  *gosrc.File
-	expr  ast.Expr
-	decl  ast.Decl
-	rigid bool
+	file          *gosrc.File
+	expr          ast.Expr
+	decl          ast.Decl
+	needsConstant bool
 }
 
 func (p *Package) indexConstants() *constantIndex {
@@ -44,7 +44,7 @@ func (p *Package) indexConstants() *constantIndex {
 				return true
 			}
 			for _, c := range p.constantsIn(e) {
-				u := &use{file: file, expr: e, decl: stack[1].(ast.Decl), rigid: p.isRigid(append(stack, n))}
+				u := &use{file: file, expr: e, decl: stack[1].(ast.Decl), needsConstant: p.needsConstant(append(stack, n))}
 				index.uses[c] = append(index.uses[c], u)
 			}
 			return false
@@ -81,15 +81,15 @@ func (p *Package) constantsIn(e ast.Expr) (found []types.Object) {
 	return found
 }
 
-// A fallout is all that may change with one value of a const declaration.
-type fallout struct {
+// A affected is all that may change with one value of a const declaration.
+type affected struct {
 	uses     []*use
 	decls    []ast.Decl // the top-level declarations that hold the value or a use
 	exported bool
 }
 
-func (index *constantIndex) fallout(value ast.Expr, decl ast.Decl) fallout {
-	out := fallout{decls: []ast.Decl{decl}}
+func (index *constantIndex) affected(value ast.Expr, decl ast.Decl) affected {
+	out := affected{decls: []ast.Decl{decl}}
 	seenConstant, seenUse := map[types.Object]bool{}, map[ast.Expr]bool{}
 	for queue := slices.Clone(index.declares[value]); len(queue) > 0; queue = queue[1:] {
 		c := queue[0]
@@ -112,7 +112,7 @@ func (index *constantIndex) fallout(value ast.Expr, decl ast.Decl) fallout {
 func (f *finder) namedConstants(decl *ast.GenDecl) {
 	for _, spec := range decl.Specs {
 		for _, value := range spec.(*ast.ValueSpec).Values {
-			out := f.constants.fallout(value, f.path[1].(ast.Decl))
+			out := f.constants.affected(value, f.path[1].(ast.Decl))
 			for _, group := range f.changesIn(value) {
 				for _, change := range group {
 					if f.namedConstant(value, change, out) {
@@ -125,8 +125,8 @@ func (f *finder) namedConstants(decl *ast.GenDecl) {
 }
 
 // namedConstant adds the mutant that makes one change to a const declaration, if that is viable.
-func (f *finder) namedConstant(value ast.Expr, change constantChange, out fallout) bool {
-	ownBuild := out.exported && f.reimported || slices.ContainsFunc(out.uses, func(u *use) bool { return u.rigid })
+func (f *finder) namedConstant(value ast.Expr, change constantChange, out affected) bool {
+	ownBuild := out.exported && f.reimported || slices.ContainsFunc(out.uses, func(u *use) bool { return u.needsConstant })
 	info := &types.Info{Types: map[ast.Expr]types.TypeAndValue{}}
 	undo := change.apply()
 	errs := f.Recheck(info, func(file *gosrc.File) *ast.File {

@@ -13,24 +13,24 @@ import (
 	"github.com/gnaw-fuzz/gnaw/internal/target"
 )
 
-// blankStamp lies once in the data of a [Guest]. It has room for a name and for the longest path that Linux takes.
+// blankStamp lies once in the data of a [Template]. It has room for a name and for the longest path that Linux takes.
 var blankStamp = "gnaw's blank stamp" + strings.Repeat("\x00", 5<<10)
 
-// A Guest is the path of a binary that another tool drives. It holds all the targets of a package, and runs none
+// A Template is the path of a binary that another tool drives. It holds all the targets of a package, and runs none
 // until it is stamped. That spares a link for each target.
-type Guest string
+type Template string
 
 // Stamp writes a copy of the binary that runs the named target in dir. A relative dir starts at the copy's own
 // directory, so the two can be moved together.
-func (g Guest) Stamp(path, name, dir string) error {
-	binary, err := os.ReadFile(string(g))
+func (t Template) Stamp(path, name, dir string) error {
+	binary, err := os.ReadFile(string(t))
 	if err != nil {
 		return err
 	}
 	stamp := name + "\x00" + dir + "\x00"
 	at := bytes.Index(binary, []byte(blankStamp))
 	if at < 0 || len(stamp) > len(blankStamp) {
-		return fmt.Errorf("%s has no room for the name and directory of %s", g, name)
+		return fmt.Errorf("%s has no room for the name and directory of %s", t, name)
 	}
 	copy(binary[at:], stamp)
 	// A file that is there already may be running, or may not be executable.
@@ -41,17 +41,17 @@ func (g Guest) Stamp(path, name, dir string) error {
 }
 
 // Coverage returns a binary that runs the raw inputs in $FUZZ_CORPUS_DIR, and counts the statements of the given module.
-func (b *Builder) Coverage(ctx context.Context, t target.Target, module string) (Guest, error) {
+func (b *Builder) Coverage(ctx context.Context, t target.Target, module string) (Template, error) {
 	binary, err := b.Build(ctx, t.Package, Recipe{
 		Name:    "oss-coverage",
 		Flags:   []string{"-covermode=atomic", "-coverpkg=" + module + "/..."},
-		Overlay: func() (Overlay, error) { return b.guestOverlay("coverage") },
+		Overlay: func() (Overlay, error) { return b.templateOverlay("coverage") },
 	})
-	return Guest(binary), err
+	return Template(binary), err
 }
 
-// guestOverlay patches package testing as for a worker, and lets the named glue take the target from there.
-func (b *Builder) guestOverlay(glue string) (Overlay, error) {
+// templateOverlay patches package testing as for a worker, and lets the named glue take the target from there.
+func (b *Builder) templateOverlay(glue string) (Overlay, error) {
 	if runtime.GOOS != "linux" {
 		return nil, errors.New("binaries for libFuzzer can be built only on Linux")
 	}

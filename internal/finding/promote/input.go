@@ -15,8 +15,8 @@ import (
 // fuzzFunction returns the argument of a call of f.Fuzz.
 func fuzzFunction(stmt *ast.ExprStmt) ast.Expr { return ast.Unparen(stmt.X.(*ast.CallExpr).Args[0]) }
 
-// pinInput replaces a call of f.Fuzz by the input's variables, and the fuzz function's body or a call of it.
-func (r *rewrite) pinInput(stmt *ast.ExprStmt) {
+// insertInput replaces a call of f.Fuzz by the input's variables, and the fuzz function's body or a call of it.
+func (r *rewrite) insertInput(stmt *ast.ExprStmt) {
 	fun := fuzzFunction(stmt)
 	var kept ast.Node = fun
 	var before, after string
@@ -31,7 +31,7 @@ func (r *rewrite) pinInput(stmt *ast.ExprStmt) {
 		before = r.imports.qualify(fmt.Sprintf("%s.Run(\"input\", func(%[1]s *testing.T) {\n", r.t), "testing") + before
 		after += "\n})"
 	}
-	r.replace(gosrc.Span(stmt.Pos(), kept.Pos()), r.paragraph(stmt)+before)
+	r.replace(gosrc.Span(stmt.Pos(), kept.Pos()), r.blankLineBefore(stmt)+before)
 	r.replace(gosrc.Span(kept.End(), stmt.End()), after)
 }
 
@@ -42,8 +42,8 @@ func (r *rewrite) inside(block *ast.BlockStmt) ast.Node {
 	return gosrc.Span(pos, pos+token.Pos(len(strings.TrimSpace(text))))
 }
 
-// paragraph returns what sets new code apart from the set-up before stmt.
-func (r *rewrite) paragraph(stmt ast.Stmt) string {
+// blankLineBefore returns what sets new code apart from the set-up before stmt.
+func (r *rewrite) blankLineBefore(stmt ast.Stmt) string {
 	if slices.ContainsFunc(r.decl.Body.List, func(s ast.Stmt) bool { return s.End() < stmt.Pos() && !r.isDead(s) }) {
 		return "\n"
 	}
@@ -94,7 +94,7 @@ func (r *rewrite) arguments(sig *types.Signature) (declarations, call string) {
 
 // variable returns a name for a new variable that hides nothing.
 func (r *rewrite) variable(name string) string {
-	name = fresh(name, func(name string) bool {
+	name = unusedName(name, func(name string) bool {
 		return name == r.t || r.imports.pathOf(name) != "" || types.Universe.Lookup(name) != nil ||
 			slices.ContainsFunc(r.kept, func(id *ast.Ident) bool { return id.Name == name && !r.isInnerParameter(r.Info.ObjectOf(id)) })
 	})
@@ -125,12 +125,12 @@ func (r *rewrite) needsSubtest(stmt *ast.ExprStmt) bool {
 	inner := r.home.Scope().Innermost(lit.Body.Lbrace)
 	return slices.ContainsFunc(r.kept, func(id *ast.Ident) bool {
 		obj := r.Info.ObjectOf(id)
-		return obj != nil && obj.Parent() == inner.Parent() && inner.Lookup(id.Name) != nil && !r.becomesT(obj) && !r.onlyFedSeeds(obj)
+		return obj != nil && obj.Parent() == inner.Parent() && inner.Lookup(id.Name) != nil && !r.becomesT(obj) && !r.isNowUnused(obj)
 	})
 }
 
-// pinCase adds the options to a call of fuzz.Check that make it run the finding's case, and no random one.
-func (r *rewrite) pinCase(stmt *ast.ExprStmt) {
+// insertCase adds the options to a call of fuzz.Check that make it run the finding's case, and no random one.
+func (r *rewrite) insertCase(stmt *ast.ExprStmt) {
 	options := r.reply.Options
 	if r.encoded {
 		options = r.reply.Fallback
@@ -139,7 +139,7 @@ func (r *rewrite) pinCase(stmt *ast.ExprStmt) {
 	call := stmt.X.(*ast.CallExpr)
 	last := call.Args[len(call.Args)-1]
 	if guard := r.guard(true); guard != "" {
-		r.edits = append(r.edits, r.file.Insert(stmt.Pos(), r.paragraph(stmt)+guard))
+		r.edits = append(r.edits, r.file.Insert(stmt.Pos(), r.blankLineBefore(stmt)+guard))
 	}
 	if call.Ellipsis.IsValid() {
 		r.edits = append(r.edits, r.file.Insert(last.Pos(), "append("), r.file.Insert(last.End(), list+")"))

@@ -11,11 +11,11 @@ import (
 	"github.com/gnaw-fuzz/gnaw/internal/toolchain"
 )
 
-// survey traces tests with no mutant on, and brings into the copy the files outside the repository that they ask for.
+// traceWithFiles traces tests with no mutant on, and brings into the copy the files outside the repository that they ask for.
 // It runs them until the copy lacks nothing.
-func (s *suite) survey(ctx context.Context, w *worker, v *variant, tests []*test) (trace, error) {
+func (s *suite) traceWithFiles(ctx context.Context, w *worker, v *variant, tests []*test) (trace, error) {
 	logFile := filepath.Join(w.copy.Dir, "testlog")
-	l := launch{variant: v, tests: tests, limits: unhurried, flags: []string{"-test.testlogfile=" + logFile}}
+	l := launch{variant: v, tests: tests, limits: goTestLimits, flags: []string{"-test.testlogfile=" + logFile}}
 	for {
 		t, err := s.trace(ctx, w, l)
 		if err != nil {

@@ -12,12 +12,12 @@ import (
 // workPerCheck is how many times as long as a check of its whole copy a worker works between two of them.
 const workPerCheck = 20
 
-// each shares items among the suite's workers, and stops at the first error.
+// inWorkers shares items among the suite's workers, and stops at the first error.
 //
 // Looking at every file of a large repository takes longer than trying a mutant, so a worker does that only after a
 // batch of items. If it finds a change that had been missed, the batch is done again, and that directory is from then
 // on restored before every process. Hence do may be called again for an item, and only keep may record its result.
-func each[T, R any](
+func inWorkers[T, R any](
 	ctx context.Context, s *suite, task string, items []T, do func(context.Context, *worker, T) (R, error), keep func(T, R),
 ) error {
 	queue := make(chan T, len(items))
@@ -65,7 +65,7 @@ func runBatch[T, R any](
 		if missed, err := w.check(); err != nil || !missed {
 			return items, results, cmp.Or(err, ctx.Err())
 		}
-		s.controls.Clear()
+		s.unmutatedPasses.Clear()
 		for i, item := range items {
 			if results[i], err = do(ctx, w, item); err != nil {
 				return nil, nil, err
