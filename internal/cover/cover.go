@@ -23,9 +23,9 @@ type Options struct {
 	Patterns []string       // none means ./...
 	Filter   *regexp.Regexp // nil keeps every target
 	Include  []string       // patterns of packages outside the module that count too
-	// Conditions leave zero the limits that the user did not set. How to build is the workspace's business.
+	// Conditions leave zero the limits that the user did not set. The build options come from the workspace.
 	Conditions target.Conditions
-	// Findings tell of branches that inputs did take, although no corpus keeps an input that fails.
+	// Findings show the branches that failing inputs took. No corpus keeps those inputs, so no profile has them.
 	Findings []finding.Finding
 }
 

@@ -16,7 +16,7 @@ import (
 type File struct {
 	Name   string // as in a profile: its package's import path, a slash and its base name
 	Path   string // as in a [Place]: from the module's root, or else Name
-	Disk   string // where it lies
+	Disk   string // its absolute path
 	Source string
 	Blocks []Block // in the order of the source
 }

@@ -43,8 +43,8 @@ func (p *program) frontier(findings []finding.Finding) []Branch {
 
 // A branchFinder looks for the frontier in one function.
 //
-// Its methods take the statements that come after the code at hand if no input reaches those, and else nil. They lie
-// behind each branch that would lead on to them: that is how a check that always returns early gets its weight.
+// In its methods, after holds the unreached statements that follow the current one. They count as behind each branch
+// that would lead to them, so a check that always returns early ranks by the code that it skips.
 type branchFinder struct {
 	*program
 	in      *function
@@ -112,7 +112,7 @@ func (b *branchFinder) cases(stmt ast.Stmt, body *ast.BlockStmt, after []ast.Stm
 	}
 }
 
-// branch looks at one way out of stmt, whose body may be empty. If that is never taken, the line of at is to blame.
+// branch looks at one way out of stmt, whose body may be empty. If that is never taken, it is reported at the line of at.
 func (b *branchFinder) branch(stmt, at ast.Stmt, stuck Stuck, body, after []ast.Stmt) {
 	if len(body) > 0 && b.block(body[0]).Covered {
 		b.list(body, after)
@@ -153,7 +153,7 @@ func (b *branchFinder) statementsBehind(region *ast.BlockStmt) int {
 
 // block returns the block in which a statement starts.
 func (b *branchFinder) block(stmt ast.Stmt) Block {
-	// Labels and braces lie between blocks.
+	// Labels and braces belong to no block.
 	if labeled, ok := stmt.(*ast.LabeledStmt); ok {
 		return b.block(labeled.Stmt)
 	}

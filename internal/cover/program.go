@@ -167,7 +167,7 @@ func countStatements(node ast.Node) (count int) {
 	return count
 }
 
-// relative returns a path from root, with slashes, or "" if it lies outside.
+// relative returns a path from root, with slashes, or "" if it is outside.
 func relative(root, path string) string {
 	if rel, err := filepath.Rel(root, path); err == nil && filepath.IsLocal(rel) {
 		return filepath.ToSlash(rel)

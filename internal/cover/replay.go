@@ -18,7 +18,7 @@ import (
 	"github.com/gnaw-fuzz/gnaw/internal/testrun"
 )
 
-// A replayer runs one target's entries. A process writes its coverage only if it ends well, so the entries that share
+// A replayer runs one target's entries. A process writes its coverage only if it exits normally, so the entries that share
 // one with a crash or a hang are run again without it.
 type replayer struct {
 	*measurement
@@ -90,7 +90,7 @@ func (r *replayer) replaySeeds(ctx context.Context) error {
 	}
 }
 
-// withoutLost records the files that spoiled a pass, and returns the others in batches to run again.
+// withoutLost records the files that kept a process from writing its coverage, and returns batches of the others.
 func (r *replayer) withoutLost(files []corpus.File, p processResult) ([][]corpus.File, error) {
 	var before, rest []corpus.File
 	for i, f := range files {
@@ -99,7 +99,7 @@ func (r *replayer) withoutLost(files []corpus.File, p processResult) ([][]corpus
 			r.recordLost(f.Path, "does not fit the target's arguments")
 		case name == p.fatal:
 			r.recordLost(f.Path, p.why)
-			before, rest = rest, nil // These are known to end well, so they run just once more.
+			before, rest = rest, nil // These are known not to crash, so they run just once more.
 		default:
 			rest = append(rest, f)
 		}

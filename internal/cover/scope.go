@@ -15,7 +15,7 @@ type scope struct {
 	binaries map[string]testBinary // by the import path of a package with targets
 }
 
-// A testBinary is what a test binary holds.
+// A testBinary says which packages are linked into one.
 type testBinary struct {
 	measured   []string // import paths
 	hasLibrary bool     // so its targets may be properties
@@ -47,7 +47,7 @@ func newScope(ctx context.Context, tool *toolchain.Tool, o Options, targets []ta
 		})
 		s.binaries[t.Package] = l
 	}
-	// A package that no target links is reached by none. That is news only if every target was asked.
+	// A package that no target links has no coverage. It is listed only if no filter has left targets out.
 	for path, p := range g {
 		if o.Filter == nil && len(p.Match) > 0 && p.InMainModule() {
 			s.packages[path] = p

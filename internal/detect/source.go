@@ -55,7 +55,7 @@ type sourceFile struct {
 	lines []string
 }
 
-// site describes a line. It returns false, with only the position set, when the source is not at hand.
+// site describes a line. It returns false, with only the position set, when the source cannot be read.
 func (s *sources) site(path string, line int) (site, bool) {
 	s.mu.Lock()
 	defer s.mu.Unlock()

@@ -77,7 +77,7 @@ func (s *suite) compile(ctx context.Context, w *worker, v *variant) (binary stri
 var compilerError = regexp.MustCompile(`(?m)([^/\\\n]+\.go):(\d+)(:\d+)?: `)
 
 // compileSwitched builds the variant that holds the mutants. Should the compiler refuse a switch that the types seemed
-// to allow, the mutants on its line get builds of their own rather than take the rest with them.
+// to allow, the mutants on its line get builds of their own and the others keep their switches.
 func (s *suite) compileSwitched(ctx context.Context, w *worker) error {
 	for {
 		s.all = s.switched((*trial).Switched)

@@ -24,7 +24,7 @@ const (
 	maxMisses = 20
 )
 
-// A fuzzTarget is a target with what fuzzing the original taught about it.
+// A fuzzTarget is a target with the corpus and the mutants reached from fuzzing the original code.
 type fuzzTarget struct {
 	job     engine.Job // as it would run among the user's files
 	reached map[int]bool
@@ -106,7 +106,7 @@ func (s *suite) jobIn(w *worker, job engine.Job, v *variant, set settings) engin
 func (s *suite) workspaceIn(w *worker, v *variant, set settings) *workspace.Workspace {
 	inCopy := w.variantInCopy(v, set)
 	beforeRun := inCopy.BeforeRun
-	// A finding is stored at once, so no process may have met a change that only a later check would show.
+	// A finding is stored at once, so no process may have seen a changed file that only a later check would show.
 	inCopy.BeforeRun = func(spec *proc.Spec) error { return errors.Join(w.copy.RestoreAll(), beforeRun(spec)) }
 	ws := s.ws.WithVariant(inCopy)
 	// The engine reads its tokens with this tool, and those of the switches would be noise.

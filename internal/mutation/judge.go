@@ -12,7 +12,7 @@ import (
 	"github.com/gnaw-fuzz/gnaw/internal/mutation/mutant"
 )
 
-// A trial is one mutant on its way to a verdict.
+// A trial is one mutant, with the tests that reach it and its verdict.
 type trial struct {
 	*mutant.Mutant
 	number   int     // of its switch
@@ -65,10 +65,10 @@ func (s *suite) judge(ctx context.Context, w *worker, t *trial) (v verdict, err 
 	return v, err
 }
 
-// An mutantError error keeps one mutant from getting a verdict, and no other.
+// A mutantError keeps one mutant from getting a verdict, and no other.
 type mutantError struct{ error }
 
-// tryEdited runs every test on a mutant's own build: beside the build, they cost little.
+// tryEdited runs every test on a mutant's own build: they cost little compared with the build.
 func (s *suite) tryEdited(ctx context.Context, w *worker, t *trial) (outcome, error) {
 	v, start := s.edited(t), time.Now()
 	binary, err := s.compile(ctx, w, v)
@@ -106,7 +106,7 @@ func (s *suite) trySwitched(ctx context.Context, w *worker, t *trial, tests []*t
 	if err != nil || o.kind != overLimit {
 		return o, err
 	}
-	// Which test is fastest differs from run to run. So that the verdict does not, a test that fails outranks one that
+	// Which test is fastest differs from run to run. So that the verdict does not, a test that fails counts before one that
 	// hangs. After this many have hung, the rest are not worth a time limit each.
 	const enough = 4
 	for i, hung := 0, 0; len(tests) > 1 && i < len(tests) && hung < enough; i++ {
@@ -192,7 +192,7 @@ func (s *suite) passesUnmutated(ctx context.Context, w *worker, l launch) (bool,
 	return o.kind == passed, err
 }
 
-// checkIdle finds out whether a test can kill anything by an assertion. Faster tests may have taken all its chances,
+// checkIdle finds out whether a test can kill anything by an assertion. Faster tests may have killed its mutants first,
 // so it is run alone against the killed mutants that it reaches, until it kills one. The result has Idle and Crashes set.
 func (s *suite) checkIdle(ctx context.Context, w *worker, t *test) (Test, error) {
 	byAssertion := func(m *trial) bool { return m.outcome.kind == asserted && m.outcome.test == t.Name }

@@ -74,7 +74,7 @@ func runBatch[T, R any](
 	}
 }
 
-// check restores the whole copy, and reports whether anything since the last check may have met changed files.
+// check restores the whole copy, and reports whether anything since the last check may have seen changed files.
 func (w *worker) check() (missed bool, err error) {
 	start := time.Now()
 	err = w.copy.RestoreAll()

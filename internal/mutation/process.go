@@ -53,12 +53,12 @@ type outcome struct {
 
 func (o outcome) failed() bool { return o.kind == asserted || o.kind == crashed }
 
-// attempts is how often tests are run whose failure may not be their own.
+// attempts is how often tests are run while [mayBeChance] holds.
 const attempts = 4
 
-var errSignalled = mutantError{errors.New("its tests keep being ended by a signal from outside: see whether the machine is short of memory")}
+var errSignalled = mutantError{errors.New("its tests keep being killed by a signal from outside: check whether the machine is out of memory")}
 
-// launch runs tests to an outcome that neither a signal nor a pause of the machine has brought about by chance.
+// launch runs tests, and runs them again if a signal from outside or a pause of the machine may have made them fail.
 func (s *suite) launch(ctx context.Context, w *worker, l launch) (outcome, error) {
 	var e testrun.Result
 	for range attempts {
@@ -100,7 +100,7 @@ func (l launch) outcome(e testrun.Result) outcome {
 	return o
 }
 
-// start runs tests once, as `go test -failfast` would, but with chance taken out of them where that can be done.
+// start runs tests once, as `go test -failfast` would, but with fixed random seeds.
 func (s *suite) start(ctx context.Context, w *worker, l launch) (testrun.Result, error) {
 	binary, err := s.compile(ctx, w, l.variant)
 	if err != nil {

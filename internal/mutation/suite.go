@@ -37,7 +37,7 @@ type suite struct {
 	unmutatedPasses sync.Map // from a pattern of tests to whether they pass together with no mutant on
 }
 
-// A test is a [Test] with what was learnt from running it alone.
+// A test is a [Test] with what is known from running it alone.
 type test struct {
 	Test
 	cost    cost

@@ -19,7 +19,7 @@ import (
 	"github.com/gnaw-fuzz/gnaw/internal/toolchain/proc"
 )
 
-// A worker builds and runs one variant at a time, in a copy of the user's files that is its alone.
+// A worker builds and runs one variant at a time, in a copy of the user's files that no other worker uses.
 type worker struct {
 	copy    *treecopy.Copy
 	user    *toolchain.Tool   // works in the originals

@@ -8,7 +8,7 @@ import (
 	"strings"
 )
 
-// Withheld stands for the value of an argument in all that gnaw stores or shows.
+// Withheld replaces the value of an argument in all that gnaw stores or shows.
 const Withheld = "<withheld>"
 
 const (

@@ -80,7 +80,7 @@ func unlistedDirs(from string, patterns []string, listed []toolchain.Package) []
 		if !wild || !filepath.IsAbs(top) {
 			continue
 		}
-		// What cannot be read hides nothing that gnaw could run.
+		// Errors are ignored: gnaw could not run a target in an unreadable directory anyway.
 		_ = filepath.WalkDir(top, func(path string, d fs.DirEntry, err error) error {
 			switch dir := filepath.Dir(path); {
 			case err != nil || path == top:

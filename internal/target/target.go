@@ -22,7 +22,7 @@ func (k Key) String() string {
 	return k.Package + "." + k.Name
 }
 
-// Matches reports whether a --target expression selects the key. It is held against the name alone, unless it has a
+// Matches reports whether a --target expression selects the key. It is matched against the name alone, unless it has a
 // slash or an escaped dot and so spells out part of an import path.
 func (k Key) Matches(filter *regexp.Regexp) bool {
 	if text := filter.String(); strings.Contains(text, "/") || strings.Contains(text, `\.`) {

@@ -23,7 +23,7 @@ func (t *Tool) Patterns(given []string) []string {
 	return below
 }
 
-// AllPackages returns patterns for all the packages whose state lies under Root, whatever the working directory.
+// AllPackages returns patterns for all the packages whose state is stored under Root, whatever the working directory.
 func (t *Tool) AllPackages() []string {
 	if t.inModule {
 		return []string{filepath.Join(t.Root, "...")}

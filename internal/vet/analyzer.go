@@ -1,6 +1,6 @@
 // Package vet finds tests that cannot fail, or that check less than they seem to.
 //
-// A false report costs more trust than a missed one earns. So wherever a test hands its *testing.T to code that
+// A false report is worse than a missed one. So wherever a test hands its *testing.T to code that
 // cannot be followed, that code is taken to check something.
 package vet
 

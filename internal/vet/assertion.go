@@ -108,7 +108,7 @@ func (s *search) walk(root ast.Node) {
 	})
 }
 
-// endingCall holds the functions that end a test without its handle, or wait for goroutines.
+// endingCall matches the functions that end a test without its *testing.T, or wait for goroutines.
 var endingCall = regexp.MustCompile(`^(os\.Exit|log\.(Fatal|Panic).*|.*\.[Mm]ust\w*|\(\*sync\.WaitGroup\)\..*)$`)
 
 // call judges a call, and reports whether its parts still need to be.

@@ -69,7 +69,7 @@ func (p *pass) isRandomHelper(helper *ast.FuncDecl, seen map[ast.Node]bool) bool
 	return seen[helper.Body]
 }
 
-// isUnseeded reports whether call draws a value from the global source, or from one that the clock seeded out of sight.
+// isUnseeded reports whether call draws a value from the global source, or from one seeded by the time, unlogged.
 func (p *pass) isUnseeded(call *ast.CallExpr) bool {
 	name := p.calleeName(call)
 	method, ok := call.Fun.(*ast.SelectorExpr)

@@ -8,10 +8,11 @@ import (
 	"strings"
 )
 
-// Some tests have no assertion and need none, because to finish is to pass. This file tells them from the forgetful.
+// Some tests have no assertion and need none, because to finish is to pass. This file tells them from tests
+// whose assertion was forgotten.
 
 var (
-	// aboutCrashes matches the words with which authors say so, in a name or a comment.
+	// aboutCrashes matches the words with which authors say that a test only has to finish, in a name or a comment.
 	aboutCrashes = regexp.MustCompile(`(?i)panic|crash|explode|blow up|deadlock|\bhang(s|ing)?\b|\bhung\b|\brac(e|es|y)\b|` +
 		`infinite|forever|terminat|\bleak|overflow|\bcompile|\bcgo\b|issues? ?/?#?\d|smoke|fuzz`)
 	// oddInput matches the names of tests that feed code what tends to crash it.

@@ -50,7 +50,7 @@ func (e *example) draft(s style) (draft, error) {
 	for _, fn := range functions[1:] {
 		w.names[fn] = unusedName(fn.decl.Name.Name+"ForTest", e.goFiles.mentions)
 	}
-	// The names in copied code are settled first, and new code works around them.
+	// The names in copied code are chosen first, and new code avoids them.
 	var copies []*rewrite
 	var files []*gosrc.File
 	for _, fn := range functions {

@@ -17,7 +17,7 @@ import (
 	"github.com/gnaw-fuzz/gnaw/internal/toolchain"
 )
 
-// A goFiles holds the contents of the Go files in a package's directory by path, whatever their build constraints.
+// goFiles holds the contents of the Go files in a package's directory by path, whatever their build constraints.
 type goFiles map[string][]byte
 
 func readGoFiles(tool *toolchain.Tool, dir string) (goFiles, error) {
@@ -34,7 +34,7 @@ func readGoFiles(tool *toolchain.Tool, dir string) (goFiles, error) {
 	return f, nil
 }
 
-// mentions reports whether a word stands in any file.
+// mentions reports whether a word occurs in any file.
 func (f goFiles) mentions(word string) bool {
 	whole := regexp.MustCompile(regexp.QuoteMeta(word) + `\b`)
 	return slices.ContainsFunc(slices.Collect(maps.Values(f)), whole.Match)
@@ -89,7 +89,7 @@ func (p *promotion) earlierEntry() string {
 // create writes a new file, whole or not at all.
 func create(path string, data []byte) error {
 	if _, err := os.Lstat(path); err == nil {
-		return fmt.Errorf("%s is in the way: move it, and promote again", path)
+		return fmt.Errorf("%s already exists: move it, and promote again", path)
 	}
 	if err := os.MkdirAll(filepath.Dir(path), 0o777); err != nil {
 		return err

@@ -100,7 +100,7 @@ func (a *analysis) seeds(fn *function, n ast.Node) bool {
 	if helper := fn.helpers[call]; helper != nil {
 		return helper.onlySeeds
 	}
-	// Another package's helper cannot be copied. Most load seeds, and the trial shows if this one did more.
+	// Another package's helper cannot be copied. Most load seeds, and running the draft shows if this one did more.
 	callee := typeutil.StaticCallee(a.Info, call)
 	return callee != nil && callee.Pkg() != a.home && a.needsF(call)
 }

@@ -11,7 +11,7 @@ import (
 	"github.com/gnaw-fuzz/gnaw/internal/target"
 )
 
-// A go-fuzz function that no native target stands for gets its test from a made-up one, which is never written.
+// A go-fuzz function that has no native target gets its test from a generated one, which is never written.
 const (
 	adapterFile   = "gnaw_adapter_test.go"
 	adapterName   = "FuzzGnawAdapter"
@@ -29,7 +29,7 @@ func ` + adapterName + `(f *testing.F) {
 `
 )
 
-// withAdapter returns a reader of files that also has the made-up target's. That is behind the gofuzz tag, even where
+// withAdapter makes read also return the generated target's file. That is behind the gofuzz tag, even where
 // the function is not.
 func withAdapter(read func(path string) ([]byte, error), t target.Target) func(path string) ([]byte, error) {
 	return func(path string) ([]byte, error) {

@@ -42,7 +42,7 @@ func (r *rewrite) inside(block *ast.BlockStmt) ast.Node {
 	return gosrc.Span(pos, pos+token.Pos(len(strings.TrimSpace(text))))
 }
 
-// blankLineBefore returns what sets new code apart from the set-up before stmt.
+// blankLineBefore returns a line break if set-up code comes before stmt, to set the new code apart.
 func (r *rewrite) blankLineBefore(stmt ast.Stmt) string {
 	if slices.ContainsFunc(r.decl.Body.List, func(s ast.Stmt) bool { return s.End() < stmt.Pos() && !r.isDead(s) }) {
 		return "\n"

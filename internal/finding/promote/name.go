@@ -20,12 +20,12 @@ const (
 )
 
 var (
-	// values matches the parts of a message that tell of one input rather than of the bug.
+	// values matches the parts of a message that describe one input rather than the bug.
 	values = regexp.MustCompile(`"(\\.|[^"\\])*("|$)|\B'(\\.|[^'\\])*'|\([^)]*(\)|$)|\[[^\]]*(\]|$)|\b\d\w*|'|\S*…`)
 	word   = regexp.MustCompile(`[A-Za-z][A-Za-z0-9]*`)
 )
 
-// words names a bug by where it strikes and what happens, as in Parse, index, out, of, range.
+// words names a bug by where it happens and what happens, as in Parse, index, out, of, range.
 func words(f finding.Finding) []string {
 	subject, symptom := strings.TrimPrefix(f.Target, "Fuzz"), f.Title
 	if f.Mutant != "" {

@@ -163,7 +163,7 @@ func (p *promotion) replay(ctx context.Context) error {
 	return nil
 }
 
-// endsProcess reports whether the input has been seen to do what no test survives.
+// endsProcess reports whether the input has been seen to end the whole test binary.
 func (p *promotion) endsProcess() bool {
 	return p.finding.Kind.Detector().EndsProcess || p.now != nil && p.now.Kind.Detector().EndsProcess
 }

@@ -6,8 +6,8 @@ import (
 	"slices"
 )
 
-// prune finds the statements of a function that add seeds, and those that only feed them or check what feeds them.
-// It goes by names and cannot see side effects, which is why a test is tried before it is kept.
+// prune finds the statements of a function that add seeds, and those that only compute or check their values.
+// It looks only at names and cannot see side effects, which is why a test is tried before it is kept.
 func (a *analysis) prune(fn *function) {
 	steps := stepList(a.steps(fn))
 	steps.markSeeders()

@@ -22,7 +22,7 @@ type source struct {
 }
 
 // load takes types from source text, because each toolchain has its own format for compiled ones. Only the packages
-// that tests import are read. What they take from others has no type, which does no harm: the compiler has the last word.
+// that tests import are read. What they take from others has no type, which does no harm: the test is compiled anyway.
 func load(ctx context.Context, tool *toolchain.Tool, t target.Target) (*source, error) {
 	graph, err := tool.Graph(ctx, t.Package, "testing")
 	if err != nil {

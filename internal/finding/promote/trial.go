@@ -75,7 +75,7 @@ func (p *promotion) choose(ctx context.Context) (draft, error) {
 // styles returns the styles to try, in order.
 func (p *promotion) styles() []style {
 	f := p.finding
-	// A failure that has been fixed cannot show whether it would end the process.
+	// A failure that has been fixed can no longer show whether it would end the process.
 	needsChild := f.Kind.Detector().Test.NeedsChild
 	elsewhere := p.now == nil && needsChild != nil && needsChild(f.Failure)
 	plain := style{isolated: p.endsProcess() || elsewhere, clipped: f.Clipped}
@@ -151,7 +151,7 @@ func (p *promotion) build(ctx context.Context, overlay build.Overlay) (string, e
 
 // run runs one test.
 func (p *promotion) run(ctx context.Context, binary, test string) (Outcome, string, error) {
-	// The test has to keep its limits by itself, so these looser ones are only a net.
+	// The test has to keep its limits by itself, so these looser ones only stop a test that does not.
 	loose := p.limits
 	loose.Memory, loose.Timeout = 4*loose.Memory, loose.SetupTime()+2*loose.Timeout
 	spec := p.ws.Builder.Process(binary, p.target.Dir, loose, append([]string{"-test.run=^" + test + "$", "-test.v"}, p.finding.Args.Usable()...)...)

@@ -14,8 +14,8 @@ import (
 
 // A constantChange is one change inside a constant expression.
 //
-// A switch at that spot would end Go's exact arithmetic, so the type checker folds the changed expression, and the
-// switch chooses between the whole original and that value.
+// A switch at that spot would make the expression a variable, which loses Go's exact arithmetic, so the type checker
+// computes the changed expression, and the switch chooses between the original and that value.
 type constantChange struct {
 	operator Operator
 	at       token.Pos

@@ -81,7 +81,7 @@ func (p *Package) constantsIn(e ast.Expr) (found []types.Object) {
 	return found
 }
 
-// A affected is all that may change with one value of a const declaration.
+// affected is all that may change with one value of a const declaration.
 type affected struct {
 	uses     []*use
 	decls    []ast.Decl // the top-level declarations that hold the value or a use

@@ -9,7 +9,7 @@ import (
 	"github.com/gnaw-fuzz/gnaw/internal/gosrc"
 )
 
-// A operatorSwap puts one binary operator in place of another.
+// An operatorSwap puts one binary operator in place of another.
 type operatorSwap struct {
 	to       token.Token
 	operator Operator
@@ -56,7 +56,7 @@ func (f *finder) binary(e *ast.BinaryExpr) {
 	edit := swapEdit(f.file, e, t.to, f.parent())
 	switch t.operator {
 	case Logic:
-		// By De Morgan's law, negating both operands and the result trades && and ||, and keeps the short circuit.
+		// By De Morgan's law, negating both operands and the result swaps && and ||, and keeps the short circuit.
 		f.add(Logic, e.OpPos, edit, f.call(e.X, t.function, e.X), f.call(e.Y, t.function, e.Y), f.call(e, t.function, e))
 		f.operand(e.X, e.Op)
 		f.operand(e.Y, e.Op)
@@ -132,7 +132,7 @@ func dropOperator(f *gosrc.File, e *ast.UnaryExpr) gosrc.Edit {
 	return f.Replace(e, f.Text(e.X))
 }
 
-// operand takes one side of && or || out of play, which shows whether any test depends on that side alone.
+// operand makes one side of && or || a constant, which shows whether any test depends on that side alone.
 func (f *finder) operand(e ast.Expr, op token.Token) {
 	inner, chained := ast.Unparen(e).(*ast.BinaryExpr)
 	// A constant in place of a named boolean could change the type of the whole.

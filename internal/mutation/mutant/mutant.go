@@ -1,4 +1,4 @@
-// Package mutant finds the viable mutants of a package, and writes the source that holds them all behind switches.
+// Package mutant finds the mutants of a package that compile, and writes the source that holds them all behind switches.
 //
 // A mutant has two forms that must behave alike. Its edit is what a person would type, and always compiles. Its
 // patches wrap the original text in calls to package switches, without moving a line or dropping a comment.
@@ -48,7 +48,7 @@ type Mutant struct {
 	Operator   Operator
 	Name       string // unique on its line: the operator, with a suffix such as :2 where the line has several
 	Ignored    string // the reason that a //gnaw:ignore comment gives
-	Incidental bool   // it is in code that tests seldom should pin down, such as logging
+	Incidental bool   // it is in code that tests seldom should check, such as logging
 	Unordered  bool   // it is in a loop over a map, so what it does may differ from run to run
 
 	patches []patch
@@ -71,7 +71,7 @@ type line struct {
 
 func (m *Mutant) line() line { return line{m.File, m.Line} }
 
-// OnePerLine keeps the most telling mutant of each line, and none that is arid or ignored.
+// OnePerLine keeps the most informative mutant of each line, and none that is incidental or ignored.
 func OnePerLine(mutants []*Mutant) []*Mutant {
 	best := map[line]*Mutant{}
 	for _, m := range mutants {

@@ -133,7 +133,7 @@ func (p *Package) WithSwitches(mutants map[int]*Mutant, switchesPath string) map
 	return files
 }
 
-// countSteps makes each loop count its turns, so that an endless one is told from a slow machine.
+// countSteps makes each loop count its iterations, so that an endless loop can be told from a slow machine.
 func (s scope) countSteps() (patches []patch) {
 	for n := range ast.Preorder(s.file.Syntax) {
 		if loop, ok := n.(*ast.ForStmt); ok {

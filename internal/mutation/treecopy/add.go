@@ -13,7 +13,8 @@ const (
 	// maxLinks is how many links a path may pass, as on Linux. More make a loop.
 	maxLinks = 40
 
-	// What is merely within reach, as the far end of a link is, gets copied up to this size. It may be a whole disk.
+	// A directory that was not asked for, such as the target of a link, is copied only up to this size.
+	// It may be a whole disk.
 	smallEntries = 5000
 	smallBytes   = 100 << 20
 )
@@ -133,7 +134,7 @@ func (c *Copy) fill(dir *node) {
 		return
 	}
 	dir.whole = true
-	entries, _ := os.ReadDir(dir.original) // What gnaw may not read, no test may.
+	entries, _ := os.ReadDir(dir.original) // Tests cannot read it either.
 	for _, e := range entries {
 		if path := filepath.Join(dir.original, e.Name()); slices.Contains(c.omitted, path) || isCopy(path) {
 			continue

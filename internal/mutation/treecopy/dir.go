@@ -62,7 +62,7 @@ func removeIfAbandoned(dir string) {
 	if free, _ := lock.TryLock(); free {
 		defer lock.Close()
 		if hasTop() {
-			_ = removeAll(dir) // What stays keeps its number.
+			_ = removeAll(dir) // If that fails, the next number is used.
 		}
 	}
 }

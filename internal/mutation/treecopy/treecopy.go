@@ -153,7 +153,7 @@ func (n *node) put(name string, child *node) *node {
 	return child
 }
 
-// outdate has the next [Copy.Restore] find its way to n, and write it.
+// outdate marks n and the directories above it, so that the next [Copy.Restore] writes it.
 func (n *node) outdate() {
 	for ; n != nil; n = n.parent {
 		n.stamp = stamp{}

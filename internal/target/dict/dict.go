@@ -1,4 +1,4 @@
-// Package dict gathers the tokens that a target is likely to give a meaning: from dictionary files, and from source.
+// Package dict gathers the tokens that are likely to mean something to a target: from dictionary files, and from source.
 package dict
 
 import (

@@ -17,10 +17,10 @@ import (
 )
 
 const (
-	// maxFiles bounds the time spent reading a large tree of dependencies, and maxValues how thinly chance is spread.
+	// maxFiles bounds the time spent reading a large tree of dependencies, and maxValues keeps each token's chance useful.
 	maxFiles  = 400
 	maxValues = 4096
-	// maxFromFile keeps one generated table from drowning the keywords of all other files.
+	// maxFromFile keeps one generated table from crowding out the keywords of all other files.
 	maxFromFile = 200
 	// maxToken is the longest token that libFuzzer takes.
 	maxToken = 64

@@ -1,4 +1,5 @@
-// Package build turns a target's package into test binaries. It is the only place that knows toolchain internals.
+// Package build turns a target's package into test binaries. It patches the standard library and passes compiler
+// flags, so it depends on details that Go does not promise to keep.
 package build
 
 import (
@@ -93,8 +94,8 @@ func (b *Builder) compile(ctx context.Context, pkg string, r Recipe) (string, er
 	if runtime.GOOS == "windows" {
 		binary += ".exe"
 	}
-	// Findings are named from the source, which tracebacks lead to only with whole paths.
-	// With a -cover from GOFLAGS, the go command would pass over the overlay.
+	// Findings are named from their source lines, which can be found only if tracebacks have untrimmed paths.
+	// With a -cover from GOFLAGS, the go command would ignore the overlay.
 	args := []string{"test", "-c", "-o=" + binary, "-vet=off", "-trimpath=false", "-cover=false"}
 	if !strings.Contains(b.Tool.Flags, "-ldflags") {
 		args = append(args, "-ldflags=-w") // Debug data takes half of a link's time.

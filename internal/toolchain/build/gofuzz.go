@@ -48,7 +48,7 @@ func (b *Builder) goFuzzBuild(ctx context.Context, t target.Target) (string, err
 		return "", err
 	}
 	if len(b.Tool.Overlay) > 0 {
-		return "", errors.New("go-fuzz-build reads the files on disk, and would pass over the -overlay in GOFLAGS: use another engine")
+		return "", errors.New("go-fuzz-build reads the files on disk, and would ignore the -overlay in GOFLAGS: use another engine")
 	}
 	dir, err := os.MkdirTemp(b.dir, "gofuzz-")
 	if err != nil {
@@ -129,7 +129,7 @@ func (b *Builder) workReplaces() ([]string, error) {
 }
 
 // adapterSource is a native target with the name of the function that it calls, which is why it is in the external
-// test package. Like go-fuzz, it leaves the input no spare capacity. Package detect passes over frames named gnawWrap.
+// test package. Like go-fuzz, it leaves the input no spare capacity. Package detect skips frames named gnawWrap.
 const adapterSource = `package %s_test
 
 import (

@@ -44,7 +44,7 @@ func overlayable(tool *toolchain.Tool, dir string) (*toolchain.Tool, error) {
 	})
 }
 
-// copyAsLinks makes to a copy of from in which the directories along path are real, and all else is a link.
+// copyAsLinks copies the directory from. In the copy, the directories along path are real, and all else is a symlink.
 func copyAsLinks(from, to string, path ...string) error {
 	entries, err := os.ReadDir(from)
 	err = errors.Join(err, os.Mkdir(to, 0o777))

@@ -38,7 +38,7 @@ func NewLinker(flags ...string) (*Linker, error) {
 	return l, nil
 }
 
-// LibFuzzer returns a libFuzzer binary of the target's package. It is a real test binary whose main has been put off.
+// LibFuzzer returns a libFuzzer binary of the target's package. It is a real test binary whose main is called later.
 func (b *Builder) LibFuzzer(ctx context.Context, t target.Target, l *Linker) (Template, error) {
 	withCgo := *b
 	withCgo.Tool = b.Tool.WithEnv("CGO_ENABLED=1")

@@ -12,7 +12,7 @@ import (
 	"github.com/gnaw-fuzz/gnaw/internal/gosrc"
 )
 
-// harmless are the methods of testing.T after which the next input can use the same T.
+// harmless are the methods of testing.T that change no state, so that the next input can use the same T.
 // Any other, such as one that a later Go adds, gets that input a T of its own.
 var harmless = []string{"Helper", "Log", "Logf", "Name", "Failed", "Skipped", "Deadline"}
 

@@ -13,11 +13,11 @@ import (
 	"github.com/gnaw-fuzz/gnaw/internal/target"
 )
 
-// blankStamp lies once in the data of a [Template]. It has room for a name and for the longest path that Linux takes.
+// blankStamp is the placeholder that [Template.Stamp] overwrites. It has room for a name and any path of Linux.
 var blankStamp = "gnaw's blank stamp" + strings.Repeat("\x00", 5<<10)
 
-// A Template is the path of a binary that another tool drives. It holds all the targets of a package, and runs none
-// until it is stamped. That spares a link for each target.
+// A Template is the path of a binary for libFuzzer or OSS-Fuzz. It holds all the targets of a package, and runs none
+// until the name of one is written into a copy. That saves linking once for each target.
 type Template string
 
 // Stamp writes a copy of the binary that runs the named target in dir. A relative dir starts at the copy's own

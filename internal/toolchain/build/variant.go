@@ -12,7 +12,7 @@ type Variant struct {
 	Name string          // differs between variants whose builds differ
 	Tool *toolchain.Tool // works in the copy
 
-	// Several variants take turns in one copy, so each makes it ready for itself.
+	// Several variants share one copy, so these put this variant's files in place.
 	BeforeBuild func() error
 	BeforeRun   func(*proc.Spec) error
 

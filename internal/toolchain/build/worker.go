@@ -24,7 +24,7 @@ var glue embed.FS
 
 const (
 	ownPrefix = "github.com/gnaw-fuzz/gnaw/"
-	// workerRoot is where the worker's packages lie in the standard library.
+	// workerRoot is where the worker's packages are put in the standard library.
 	workerRoot = "internal/gnaw/"
 	// oldestForWorker is the oldest release that the worker and its glue are written for.
 	oldestForWorker = "go1.25"
