@@ -12,7 +12,7 @@ import (
 	"github.com/gnaw-fuzz/gnaw/internal/property/literal"
 )
 
-// drawLog is the named draws and steps of a case. Each value is written down as
+// A drawLog holds the named draws and steps of a case. Each value is written down as
 // it is drawn, before the property can modify it.
 type drawLog struct {
 	testPkg string

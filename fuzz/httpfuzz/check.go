@@ -106,7 +106,7 @@ func (c *Client) count(e *exchange) {
 		expect(0, shutOut, gotIn)
 	}
 	if c.options.Spec == nil {
-		// A request that middleware turns away reaches no mux, and so has no route.
+		// A request that middleware rejects reaches no mux, and so has no route.
 		c.extension.Expect(extension.Expectation{Warning: shutOut}, gotIn)
 	}
 }

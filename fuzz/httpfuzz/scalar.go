@@ -154,7 +154,7 @@ var formatPatterns = map[string]string{
 	"uuid":     `[0-9a-f]{8}-[0-9a-f]{4}-4[0-9a-f]{3}-[89ab][0-9a-f]{3}-[0-9a-f]{12}`,
 	"email":    `[a-z][a-z0-9+_-]{0,12}@example\.com`,
 	"hostname": `[a-z]{1,12}\.invalid`,
-	// A handler may well visit an address that it is given, so these lead nowhere.
+	// A handler may well visit an address that it is given, so these belong to no real host.
 	"uri":  `https://[a-z]{1,12}\.invalid(/[a-z0-9]{0,8}){0,3}`,
 	"url":  `https://[a-z]{1,12}\.invalid(/[a-z0-9]{0,8}){0,3}`,
 	"ipv4": `192\.0\.2\.[1-9][0-9]?`,

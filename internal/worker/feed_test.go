@@ -126,7 +126,7 @@ func TestTheTargetOwnsItsBytes(t *testing.T) {
 func TestSeedsComeBackAsTheirValues(t *testing.T) {
 	var got string
 	target := new(fakeTesting).target(func(_ *testing.T, s string, n int8, b []byte, ok bool) {
-		got = fmt.Sprintln(s, n, b, ok)
+		got = fmt.Sprintf("%s %d %x %t", s, n, b, ok)
 	}, []any{"ab", int8(-7), []byte{1, 2}, true})
 	hello := Describe(target)
 	if want := (arg.Signature{arg.String, arg.Int8, arg.Bytes, arg.Bool}); !slices.Equal(hello.Signature, want) || hello.Problem != "" {
@@ -135,7 +135,7 @@ func TestSeedsComeBackAsTheirValues(t *testing.T) {
 	if want := "\x02\x00\x00\x00\xf9\x01ab\x01\x02"; string(bytes.Join(hello.Seeds, nil)) != want {
 		t.Fatalf("the seeds are %q, want %q", hello.Seeds, want)
 	}
-	if feed(target, string(hello.Seeds[0])); got != "ab -7 [1 2] true\n" {
+	if feed(target, string(hello.Seeds[0])); got != "ab -7 0102 true" {
 		t.Errorf("the target got %q", got)
 	}
 }
