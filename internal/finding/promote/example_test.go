@@ -5,6 +5,7 @@ import (
 	"path/filepath"
 	"strings"
 	"testing"
+	"testing/fstest"
 
 	"github.com/google/go-cmp/cmp"
 	"golang.org/x/tools/txtar"
@@ -51,6 +52,30 @@ func TestDraft(t *testing.T) {
 				t.Errorf("-want +got:\n%s", diff)
 			}
 		})
+	}
+}
+
+func TestDraftOfAGoFuzzFunction(t *testing.T) {
+	dir := t.TempDir()
+	err := os.CopyFS(dir, fstest.MapFS{
+		"go.mod":  {Data: []byte("module m\n")},
+		"fuzz.go": {Data: []byte("//go:build !plan9\n\npackage p\n\nfunc FuzzOld(data []byte) int { return 0 }\n")},
+	})
+	if err != nil {
+		t.Fatal(err)
+	}
+	e := &example{
+		target:  target.Target{Key: target.Key{Package: "m", Name: "FuzzOld"}, Dir: dir, File: filepath.Join(dir, "fuzz.go"), GoFuzz: true},
+		finding: finding.Finding{Failure: detect.Failure{Kind: "panic"}, Input: corpus.Entry{corpus.ValueOf([]byte("x"))}},
+	}
+	if e.source, err = load(t.Context(), &toolchain.Tool{Path: "go", Dir: dir}, e.target); err != nil {
+		t.Fatal(err)
+	}
+	d, err := e.draft(style{})
+	for _, want := range []string{"//go:build gofuzz && !plan9\n\npackage p\n", "(t *testing.T) {", `data := []byte("x")`, "FuzzOld(data)"} {
+		if !strings.Contains(string(d.source), want) {
+			t.Errorf("the test lacks %q: %v\n%s", want, err, d.source)
+		}
 	}
 }
 
