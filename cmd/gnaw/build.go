@@ -3,14 +3,11 @@ package main
 import (
 	"errors"
 	"os"
-	"regexp"
 
 	"github.com/spf13/cobra"
 
 	"github.com/gnaw-fuzz/gnaw/internal/ci/ossfuzz"
 	"github.com/gnaw-fuzz/gnaw/internal/report"
-	"github.com/gnaw-fuzz/gnaw/internal/target"
-	"github.com/gnaw-fuzz/gnaw/internal/toolchain"
 	"github.com/gnaw-fuzz/gnaw/internal/workspace"
 )
 
@@ -27,27 +24,20 @@ the binaries that OSS-Fuzz's coverage runner takes.`,
   out/parsers-FuzzDate -max_total_time=60`,
 	}
 	o := ossfuzz.Options{Sanitizer: os.Getenv("SANITIZER"), Warn: warn}
-	var options toolchain.Options
-	var filter *regexp.Regexp
 	cmd.Flags().StringVar(&o.Out, "out", "", "write into `directory` (required)")
 	cmd.Flags().StringArrayVar(&o.Data, "data", nil, "copy `path` beside the binaries too, as testdata is; may be repeated")
-	tagsFlag(cmd, &options.Tags)
-	targetFlag(cmd, &filter)
+	selected := selectionFlags(cmd)
 	asJSON := jsonFlag(cmd)
 
 	cmd.RunE = func(cmd *cobra.Command, patterns []string) error {
 		if o.Out == "" {
 			return errors.New("say where the binaries go with --out DIR")
 		}
-		ws, err := open(cmd, workspace.Build, options)
+		ws, listing, err := selected.open(cmd, workspace.Build, patterns)
 		if err != nil {
 			return err
 		}
 		defer ws.Close()
-		listing, err := findTargets(cmd, ws, patterns, filter)
-		if err != nil {
-			return err
-		}
 		binaries, err := ossfuzz.Build(cmd.Context(), ws, listing.Targets, o)
 		if err != nil {
 			return err
@@ -59,19 +49,4 @@ the binaries that OSS-Fuzz's coverage runner takes.`,
 		return outcome(false, failed || len(listing.Broken) > 0)
 	}
 	return cmd
-}
-
-// findTargets lists targets, and warns about those that are hidden and about packages that cannot be read.
-func findTargets(cmd *cobra.Command, ws *workspace.Workspace, patterns []string, filter *regexp.Regexp) (target.Listing, error) {
-	listing, err := target.Find(cmd.Context(), ws.Tool, patterns, filter)
-	if err != nil {
-		return listing, err
-	}
-	for _, h := range listing.Hidden {
-		warn(h.String())
-	}
-	for _, b := range listing.Broken {
-		warn(b.Package + ": " + b.Err.Error())
-	}
-	return listing, nil
 }

@@ -51,23 +51,17 @@ func newCorpus() *cobra.Command {
 
 // readsCorpus makes cmd render the files of the targets that it selects.
 func readsCorpus(render func(w io.Writer, root string, all []corpora.Contents, asJSON bool) error, cmd *cobra.Command) *cobra.Command {
-	var options toolchain.Options
-	var filter *regexp.Regexp
-	tagsFlag(cmd, &options.Tags)
-	targetFlag(cmd, &filter)
+	selected := selectionFlags(cmd)
 	asJSON := jsonFlag(cmd)
 	cmd.RunE = func(cmd *cobra.Command, patterns []string) error {
-		ws, err := open(cmd, workspace.Read, options)
-		if err != nil {
-			return err
-		}
-		listing, err := findTargets(cmd, ws, patterns, filter)
+		ws, listing, err := selected.open(cmd, workspace.Read, patterns)
 		if err != nil {
 			return err
 		}
 		all := make([]corpora.Contents, len(listing.Targets))
 		for i, t := range listing.Targets {
-			if all[i], err = corpora.Read(ws.Store, t, warn); err != nil {
+			all[i].Key = t.Key
+			if all[i].Inputs, err = ws.Store.Inputs(t, warn); err != nil {
 				return err
 			}
 		}
@@ -86,14 +80,12 @@ func changesCorpus(cmd *cobra.Command, access workspace.Access, apply func(corpo
 	cmd.RunE = func(cmd *cobra.Command, args []string) (err error) {
 		var patterns []string
 		patterns, c.Conditions.Args = splitArgs(cmd, args)
-		if c.Workspace, err = open(cmd, access, c.Conditions.Build); err != nil {
-			return err
-		}
-		defer c.Workspace.Close()
-		listing, err := findTargets(cmd, c.Workspace, patterns, filter)
+		ws, listing, err := (&selection{c.Conditions.Build, filter}).open(cmd, access, patterns)
 		if err != nil {
 			return err
 		}
+		defer ws.Close()
+		c.Workspace = ws
 		var changes []corpora.Change
 		incomplete := len(listing.Broken) > 0
 		for _, t := range listing.Targets {

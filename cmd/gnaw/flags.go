@@ -21,6 +21,39 @@ func open(cmd *cobra.Command, access workspace.Access, o toolchain.Options) (*wo
 	return workspace.Open(cmd.Context(), workspace.Options{Store: dir, Build: o, Access: access, Command: cmd.Name()})
 }
 
+// A selection is the targets that a command works on.
+type selection struct {
+	build  toolchain.Options
+	filter *regexp.Regexp
+}
+
+func selectionFlags(cmd *cobra.Command) *selection {
+	s := new(selection)
+	tagsFlag(cmd, &s.build.Tags)
+	targetFlag(cmd, &s.filter)
+	return s
+}
+
+// open opens the workspace and lists its targets. It warns about those that are hidden, and about packages that
+// cannot be read.
+func (s *selection) open(cmd *cobra.Command, access workspace.Access, patterns []string) (*workspace.Workspace, target.Listing, error) {
+	ws, err := open(cmd, access, s.build)
+	if err != nil {
+		return nil, target.Listing{}, err
+	}
+	listing, err := target.Find(cmd.Context(), ws.Tool, patterns, s.filter)
+	if err != nil {
+		return nil, listing, errors.Join(err, ws.Close())
+	}
+	for _, h := range listing.Hidden {
+		warn(h.String())
+	}
+	for _, b := range listing.Broken {
+		warn(b.Package + ": " + b.Err.Error())
+	}
+	return ws, listing, nil
+}
+
 // splitArgs returns the arguments before --, and those after it, which are for the test binary.
 func splitArgs(cmd *cobra.Command, args []string) (own, passed []string) {
 	if dash := cmd.ArgsLenAtDash(); dash >= 0 {

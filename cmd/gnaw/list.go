@@ -2,12 +2,10 @@ package main
 
 import (
 	"os"
-	"regexp"
 
 	"github.com/spf13/cobra"
 
 	"github.com/gnaw-fuzz/gnaw/internal/report"
-	"github.com/gnaw-fuzz/gnaw/internal/toolchain"
 	"github.com/gnaw-fuzz/gnaw/internal/workspace"
 )
 
@@ -18,22 +16,15 @@ func newList() *cobra.Command {
 		Example: `  gnaw list
   gnaw list --tags integration ./parsers`,
 	}
-	var options toolchain.Options
-	var filter *regexp.Regexp
-	tagsFlag(cmd, &options.Tags)
-	targetFlag(cmd, &filter)
+	selected := selectionFlags(cmd)
 	asJSON := jsonFlag(cmd)
 
 	cmd.RunE = func(cmd *cobra.Command, patterns []string) error {
-		ws, err := open(cmd, workspace.Read, options)
+		ws, listing, err := selected.open(cmd, workspace.Read, patterns)
 		if err != nil {
 			return err
 		}
-		listing, err := findTargets(cmd, ws, patterns, filter)
-		if err != nil {
-			return err
-		}
-		if err := report.List(os.Stdout, ws.Tool.Root, listing.Targets, *asJSON); err != nil {
+		if err := report.List(os.Stdout, ws.Tool.Relative, listing.Targets, *asJSON); err != nil {
 			return err
 		}
 		return outcome(false, len(listing.Broken) > 0)

@@ -102,10 +102,7 @@ func Files(c Config) ([]File, error) {
 // Init writes the files for the tool's module into its repository, except those whose names are taken.
 func Init(ctx context.Context, tool *toolchain.Tool, from Source, warn func(string)) ([]File, error) {
 	root := git.Root(tool.Root)
-	dir, err := filepath.Rel(root, tool.Root)
-	if err != nil {
-		return nil, err
-	}
+	dir, _ := toolchain.Inside(root, tool.Root) // The repository holds the module.
 	listing, err := target.Search(ctx, tool, tool.AllPackages())
 	if err != nil {
 		return nil, err
@@ -113,7 +110,7 @@ func Init(ctx context.Context, tool *toolchain.Tool, from Source, warn func(stri
 	if len(listing.Targets) == 0 {
 		warn("the module has no fuzz target yet, and the workflows will fail until it has one")
 	}
-	c := Config{Module: filepath.ToSlash(dir), Source: from, Targets: len(listing.Targets)}
+	c := Config{Module: dir, Source: from, Targets: len(listing.Targets)}
 	goMod, _ := os.ReadFile(filepath.Join(tool.Root, "go.mod")) // A workspace has none, and gets its directory's name.
 	c.Project = projectName(cmp.Or(modfile.ModulePath(goMod), filepath.Base(root)), c.Module)
 	files, err := Files(c)

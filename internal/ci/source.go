@@ -8,6 +8,8 @@ import (
 	"regexp"
 	"strings"
 	"unicode"
+
+	"github.com/gnaw-fuzz/gnaw/internal/toolchain"
 )
 
 // A Source is where CI gets gnaw: a git repository at some ref, or a directory of the user's own repository.
@@ -34,11 +36,11 @@ func ParseSource(text, root string) (Source, error) {
 		if err != nil {
 			return Source{}, err
 		}
-		dir, err := filepath.Rel(root, abs)
-		if err != nil || !filepath.IsLocal(dir) {
+		dir, inside := toolchain.Inside(root, abs)
+		if !inside {
 			return Source{}, fmt.Errorf("CI cannot reach %s, which lies outside the repository: give --source as URL@REF", text)
 		}
-		return Source{Dir: filepath.ToSlash(dir)}, nil
+		return Source{Dir: dir}, nil
 	}
 	at := strings.LastIndexByte(text, '@')
 	switch {

@@ -1,7 +1,6 @@
 package cover
 
 import (
-	"cmp"
 	"go/ast"
 	"go/token"
 	"go/types"
@@ -74,8 +73,12 @@ func load(root string, packages toolchain.Graph, profile mergedProfile) *program
 
 func (p *program) addFile(parsed *gosrc.File) {
 	name := parsed.Package.Path() + "/" + filepath.Base(parsed.Path)
+	shown, inside := toolchain.Inside(p.root, parsed.Path)
+	if !inside {
+		shown = name
+	}
 	f := &source{
-		File:   File{Name: name, Path: cmp.Or(relative(p.root, parsed.Path), name), Disk: parsed.Path, Source: parsed.Source},
+		File:   File{Name: name, Path: shown, Disk: parsed.Path, Source: parsed.Source},
 		parsed: parsed, lines: strings.Split(parsed.Source, "\n"), remapped: lineDirective.MatchString(parsed.Source),
 	}
 	if p.profile[name] == nil && !f.remapped {
@@ -165,12 +168,4 @@ func countStatements(node ast.Node) (count int) {
 		}
 	}
 	return count
-}
-
-// relative returns a path from root, with slashes, or "" if it is outside.
-func relative(root, path string) string {
-	if rel, err := filepath.Rel(root, path); err == nil && filepath.IsLocal(rel) {
-		return filepath.ToSlash(rel)
-	}
-	return ""
 }

@@ -1,7 +1,6 @@
 package cover
 
 import (
-	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -13,9 +12,9 @@ import (
 	"github.com/gnaw-fuzz/gnaw/corpus"
 	"github.com/gnaw-fuzz/gnaw/internal/finding/replay"
 	"github.com/gnaw-fuzz/gnaw/internal/property"
-	"github.com/gnaw-fuzz/gnaw/internal/store"
 	"github.com/gnaw-fuzz/gnaw/internal/target"
 	"github.com/gnaw-fuzz/gnaw/internal/testrun"
+	"github.com/gnaw-fuzz/gnaw/internal/toolchain"
 )
 
 // A replayer runs one target's entries. A process writes its coverage only if it exits normally, so the entries that share
@@ -30,14 +29,14 @@ type replayer struct {
 
 // replay runs everything, and returns the inputs that ran to their end.
 func (r *replayer) replay(ctx context.Context) (counted []corpus.Entry, err error) {
-	files, err := r.files()
+	all, err := r.ws.Store.Inputs(r.target, r.observer.Warn)
 	if err != nil {
 		return nil, err
 	}
 	if err := r.replaySeeds(ctx); err != nil {
 		return nil, err
 	}
-	for batches := slices.Collect(slices.Chunk(files, replay.BatchSize)); len(batches) > 0; batches = batches[1:] {
+	for batches := slices.Collect(slices.Chunk(all.Distinct(), replay.BatchSize)); len(batches) > 0; batches = batches[1:] {
 		var inputs []corpus.Entry
 		for _, f := range batches[0] {
 			inputs = append(inputs, f.Entry)
@@ -56,22 +55,6 @@ func (r *replayer) replay(ctx context.Context) (counted []corpus.Entry, err erro
 		batches = append(batches, again...)
 	}
 	return counted, nil
-}
-
-func (r *replayer) files() (all []corpus.File, err error) {
-	seen := map[string]bool{}
-	for _, dir := range []string{r.target.SeedDir(), r.ws.Store.CorpusDir(r.target.Key)} {
-		files, err := store.Entries(dir, r.observer.Warn)
-		if err != nil {
-			return nil, err
-		}
-		for _, f := range files {
-			if id := f.Entry.Name(); !seen[id] {
-				seen[id], all = true, append(all, f)
-			}
-		}
-	}
-	return all, nil
 }
 
 // replaySeeds runs the values of f.Add: together, or else one by one until there is no next.
@@ -111,7 +94,8 @@ func (r *replayer) withoutLost(files []corpus.File, p processResult) ([][]corpus
 }
 
 func (r *replayer) recordLost(name, why string) {
-	r.result.Lost = append(r.result.Lost, Lost{cmp.Or(relative(r.ws.Tool.Root, name), name), why})
+	name, _ = toolchain.Inside(r.ws.Tool.Root, name)
+	r.result.Lost = append(r.result.Lost, Lost{name, why})
 }
 
 // A processResult is how one process went. Its coverage counts if no entry was fatal and all fitted.

@@ -119,9 +119,7 @@ func (e *evidence) describe(by *Detector, d *diagnosis) Failure {
 	}
 	for _, s := range d.sites {
 		frame := s.Frame
-		if rel, err := filepath.Rel(e.tool.Root, frame.File); err == nil && filepath.IsLocal(rel) {
-			frame.File = filepath.ToSlash(rel)
-		}
+		frame.File, _ = toolchain.Inside(e.tool.Root, frame.File)
 		// A recursion shows once.
 		if len(f.Frames) < maxFrames && !slices.Contains(f.Frames, frame) {
 			f.Frames = append(f.Frames, frame)

@@ -13,7 +13,6 @@ import (
 
 	"github.com/gnaw-fuzz/gnaw/corpus"
 	"github.com/gnaw-fuzz/gnaw/internal/finding"
-	"github.com/gnaw-fuzz/gnaw/internal/store"
 	"github.com/gnaw-fuzz/gnaw/internal/target"
 	"github.com/gnaw-fuzz/gnaw/internal/target/dict"
 	"github.com/gnaw-fuzz/gnaw/internal/toolchain/build"
@@ -93,11 +92,9 @@ func NewJob(ws *workspace.Workspace, t target.Target, c target.Conditions, warn 
 	if job.Tokens, err = dict.Of(t, warn); err != nil {
 		return job, err
 	}
-	if job.Seeds, err = store.Entries(t.SeedDir(), warn); err != nil {
-		return job, err
-	}
-	job.Corpus, err = store.Entries(ws.Store.CorpusDir(t.Key), warn)
-	return job, ws.Store.Unusable(err)
+	inputs, err := ws.Store.Inputs(t, warn)
+	job.Seeds, job.Corpus = inputs.Seeds, inputs.Stored
+	return job, err
 }
 
 // files returns the job's seed files and stored inputs.

@@ -12,7 +12,6 @@ import (
 	"github.com/gnaw-fuzz/gnaw/corpus"
 	"github.com/gnaw-fuzz/gnaw/internal/detect"
 	"github.com/gnaw-fuzz/gnaw/internal/finding/replay"
-	"github.com/gnaw-fuzz/gnaw/internal/store"
 	"github.com/gnaw-fuzz/gnaw/internal/target"
 	"github.com/gnaw-fuzz/gnaw/internal/testrun"
 	"github.com/gnaw-fuzz/gnaw/internal/workspace"
@@ -97,16 +96,14 @@ func (v *Verdict) rerun(ctx context.Context, ws *workspace.Workspace, t target.T
 
 // requireUnskipped tells a target that rejects one input, as a fix may make it, from one that cannot run here.
 func (f Finding) requireUnskipped(ctx context.Context, ws *workspace.Workspace, t target.Target, runner *replay.Runner) error {
+	files, err := ws.Store.Inputs(t, func(string) {}) // A run warns about those that are damaged.
+	if err != nil {
+		return err
+	}
 	var inputs []corpus.Entry
-	for _, dir := range []string{t.SeedDir(), ws.Store.CorpusDir(t.Key)} {
-		files, err := store.Entries(dir, func(string) {}) // A run warns about those that are damaged.
-		if err != nil {
-			return err
-		}
-		for _, file := range files {
-			if slices.Equal(file.Entry.Types(), f.Input.Types()) {
-				inputs = append(inputs, file.Entry)
-			}
+	for _, file := range files.Distinct() {
+		if slices.Equal(file.Entry.Types(), f.Input.Types()) {
+			inputs = append(inputs, file.Entry)
 		}
 	}
 	return runner.RequireUnskipped(ctx, inputs)

@@ -3,7 +3,6 @@ package report
 import (
 	"fmt"
 	"io"
-	"path/filepath"
 	"slices"
 	"text/tabwriter"
 
@@ -12,6 +11,7 @@ import (
 	"github.com/gnaw-fuzz/gnaw/corpus"
 	"github.com/gnaw-fuzz/gnaw/internal/store/corpora"
 	"github.com/gnaw-fuzz/gnaw/internal/target"
+	"github.com/gnaw-fuzz/gnaw/internal/toolchain"
 )
 
 // CorpusStats prints a line on each target's files.
@@ -44,7 +44,8 @@ func CorpusEntries(w io.Writer, root string, all []corpora.Contents, asJSON bool
 	entries := []entry{}
 	for _, c := range all {
 		for _, f := range slices.Concat(c.Seeds, c.Stored) {
-			entries = append(entries, entry{c.Key, pathFrom(root, f.Path), f.Entry})
+			path, _ := toolchain.Inside(root, f.Path)
+			entries = append(entries, entry{c.Key, path, f.Entry})
 		}
 	}
 	if asJSON {
@@ -79,7 +80,8 @@ func CorpusChanges(w io.Writer, root string, changes []corpora.Change, asJSON bo
 		case c.Dir != "" && c.After == c.Before:
 			text = "nothing to add"
 		case c.Dir != "":
-			text = fmt.Sprintf("wrote %s to %s", plural(c.After-c.Before, "file"), Line(pathFrom(root, c.Dir)))
+			dir, _ := toolchain.Inside(root, c.Dir)
+			text = fmt.Sprintf("wrote %s to %s", plural(c.After-c.Before, "file"), Line(dir))
 		}
 		if c.Note != "" {
 			text += "; " + Line(c.Note)
@@ -96,11 +98,4 @@ func Merged(w io.Writer, stores int, m corpora.Merged, asJSON bool) error {
 	}
 	_, err := fmt.Fprintf(w, "Took %s and %s from %s.\n", plural(m.Entries, "input"), plural(m.Findings, "finding"), plural(stores, "store"))
 	return err
-}
-
-func pathFrom(root, path string) string {
-	if rel, err := filepath.Rel(root, path); err == nil && filepath.IsLocal(rel) {
-		path = rel
-	}
-	return filepath.ToSlash(path)
 }

@@ -3,7 +3,6 @@ package report
 import (
 	"fmt"
 	"io"
-	"path/filepath"
 	"text/tabwriter"
 
 	"github.com/gnaw-fuzz/gnaw/internal/target"
@@ -15,15 +14,11 @@ type listedTarget struct {
 	Line int    `json:"line"`
 }
 
-// List prints targets with their positions, relative to root, as a table or as JSON.
-func List(w io.Writer, root string, targets []target.Target, asJSON bool) error {
+// List prints targets with their positions, as a table or as JSON.
+func List(w io.Writer, relative func(path string) string, targets []target.Target, asJSON bool) error {
 	listed := []listedTarget{}
 	for _, t := range targets {
-		file, err := filepath.Rel(root, t.File)
-		if err != nil {
-			return err
-		}
-		listed = append(listed, listedTarget{t.Key, filepath.ToSlash(file), t.Line})
+		listed = append(listed, listedTarget{t.Key, relative(t.File), t.Line})
 	}
 	if asJSON {
 		return JSON(w, struct {

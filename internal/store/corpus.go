@@ -6,6 +6,7 @@ import (
 	"os"
 	"path"
 	"path/filepath"
+	"slices"
 
 	"github.com/gnaw-fuzz/gnaw/corpus"
 	"github.com/gnaw-fuzz/gnaw/internal/target"
@@ -43,6 +44,32 @@ func (s *Store) RemoveEntry(key target.Key, name string) error {
 		return s.Unusable(err)
 	}
 	return nil
+}
+
+// Inputs are the files that a target starts from.
+type Inputs struct {
+	Seeds  []corpus.File // in testdata/fuzz
+	Stored []corpus.File
+}
+
+// Inputs reads a target's files, and warns about each that is no entry.
+func (s *Store) Inputs(t target.Target, warn func(string)) (in Inputs, err error) {
+	if in.Seeds, err = Entries(t.SeedDir(), warn); err != nil {
+		return in, err
+	}
+	in.Stored, err = Entries(s.CorpusDir(t.Key), warn)
+	return in, s.Unusable(err)
+}
+
+// Distinct returns the seeds and then the stored files, but only the first of those with the same values.
+func (in Inputs) Distinct() []corpus.File {
+	seen := map[string]bool{}
+	return slices.DeleteFunc(slices.Concat(in.Seeds, in.Stored), func(f corpus.File) bool {
+		name := f.Entry.Name()
+		repeated := seen[name]
+		seen[name] = true
+		return repeated
+	})
 }
 
 // Entries reads a corpus directory, and warns once about each file in it that is no entry.

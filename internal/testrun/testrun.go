@@ -29,7 +29,7 @@ type Result struct {
 }
 
 // ErrKilled says nothing about a test, so it must not pass for a failure or for a fix.
-var ErrKilled = errors.New("the test binary keeps being killed from outside: see whether the machine is short of memory")
+var ErrKilled = errors.New("the test binary keeps being killed from outside: see whether the machine is running out of memory")
 
 // MaxKills is how often a process is started that is killed from outside. More is no accident.
 const MaxKills = 3

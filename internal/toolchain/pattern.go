@@ -13,8 +13,8 @@ func (t *Tool) Patterns(given []string) []string {
 	}
 	var below []string
 	for _, dir := range t.Modules {
-		if rel, err := filepath.Rel(t.Dir, dir); err == nil && filepath.IsLocal(rel) {
-			below = append(below, "./"+filepath.ToSlash(rel)+"/...")
+		if rel, inside := Inside(t.Dir, dir); inside {
+			below = append(below, "./"+rel+"/...")
 		}
 	}
 	if len(below) == 0 || t.inModule {

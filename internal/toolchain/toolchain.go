@@ -151,6 +151,14 @@ func (t *Tool) Relative(path string) string {
 	return filepath.ToSlash(path)
 }
 
+// Inside returns a path with slashes: from dir if it lies inside that, and otherwise whole.
+func Inside(dir, path string) (_ string, inside bool) {
+	if rel, err := filepath.Rel(dir, path); err == nil && filepath.IsLocal(rel) {
+		return filepath.ToSlash(rel), true
+	}
+	return filepath.ToSlash(path), false
+}
+
 // Abs returns the absolute form of a path that starts at dir, unless it is absolute already.
 func Abs(dir, path string) string {
 	if filepath.IsAbs(path) {

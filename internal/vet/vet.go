@@ -5,7 +5,6 @@ import (
 	"context"
 	"fmt"
 	"os"
-	"path/filepath"
 	"slices"
 	"strings"
 
@@ -59,10 +58,8 @@ func Run(ctx context.Context, tool *toolchain.Tool, patterns []string) (Result, 
 		}
 		for _, d := range action.Diagnostics {
 			at := action.Package.Fset.Position(d.Pos)
-			if rel, err := filepath.Rel(tool.Dir, at.Filename); err == nil && filepath.IsLocal(rel) {
-				at.Filename = rel
-			}
-			r.Reports = append(r.Reports, Report{filepath.ToSlash(at.Filename), at.Line, at.Column, d.Category, d.Message})
+			file, _ := toolchain.Inside(tool.Dir, at.Filename)
+			r.Reports = append(r.Reports, Report{file, at.Line, at.Column, d.Category, d.Message})
 		}
 	}
 	slices.SortFunc(r.Reports, func(a, b Report) int {

@@ -10,6 +10,7 @@ import (
 	"slices"
 
 	"github.com/gnaw-fuzz/gnaw/internal/target"
+	"github.com/gnaw-fuzz/gnaw/internal/toolchain"
 )
 
 // dataRoot is the directory beside the binaries in which each target runs, under its package's import path.
@@ -27,8 +28,8 @@ func (b *builder) copyData(t target.Target) (string, error) {
 		sources = append(sources, filepath.Join(dir, "testdata"))
 	}
 	for _, source := range sources {
-		inside, err := filepath.Rel(t.ModuleDir, source)
-		if err != nil || !filepath.IsLocal(inside) {
+		inside, ok := toolchain.Inside(t.ModuleDir, source)
+		if !ok {
 			return "", fmt.Errorf("--data %s lies outside the module", source)
 		}
 		if !b.copied[source] {

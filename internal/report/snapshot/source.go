@@ -8,6 +8,7 @@ import (
 	"github.com/gnaw-fuzz/gnaw/internal/cover"
 	"github.com/gnaw-fuzz/gnaw/internal/detect"
 	"github.com/gnaw-fuzz/gnaw/internal/target"
+	"github.com/gnaw-fuzz/gnaw/internal/toolchain"
 )
 
 // readSources reads the files on the findings' stacks, and moves each frame to where its line is now.
@@ -45,14 +46,10 @@ func follow(frame detect.Frame, lines []string) int {
 
 // InRepository returns the path of a frame's file from the root of the repository, or false if it is not the user's.
 func (o *Snapshot) InRepository(file string) (string, bool) {
-	if !filepath.IsAbs(file) {
-		file = filepath.Join(o.root, file)
-	}
-	rel, err := filepath.Rel(o.repository, file)
-	rel = filepath.ToSlash(rel)
+	rel, inside := toolchain.Inside(o.repository, toolchain.Abs(o.root, file))
 	// Some CI systems keep the module cache inside the checkout.
 	foreign := strings.Contains("/"+rel, "/vendor/") || strings.Contains(rel, "@v")
-	return rel, err == nil && filepath.IsLocal(rel) && !foreign
+	return rel, inside && !foreign
 }
 
 func (o *Snapshot) blame(f Finding, listing target.Listing) cover.Place {

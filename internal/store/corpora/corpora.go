@@ -2,7 +2,6 @@
 package corpora
 
 import (
-	"github.com/gnaw-fuzz/gnaw/corpus"
 	"github.com/gnaw-fuzz/gnaw/internal/store"
 	"github.com/gnaw-fuzz/gnaw/internal/target"
 )
@@ -10,18 +9,7 @@ import (
 // Contents are the files that a target starts from.
 type Contents struct {
 	target.Key
-	Seeds  []corpus.File // in testdata/fuzz
-	Stored []corpus.File
-}
-
-// Read reads a target's files, and warns about each that is no entry.
-func Read(s *store.Store, t target.Target, warn func(string)) (c Contents, err error) {
-	c.Key = t.Key
-	if c.Seeds, err = store.Entries(t.SeedDir(), warn); err != nil {
-		return c, err
-	}
-	c.Stored, err = store.Entries(s.CorpusDir(t.Key), warn)
-	return c, s.Unusable(err)
+	store.Inputs
 }
 
 // Stats measure a target's files. Sizes are those of the stored entries' raw encodings.

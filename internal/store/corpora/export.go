@@ -56,9 +56,9 @@ func (c Editor) Export(ctx context.Context, t target.Target, most int) (Change, 
 // the name of its libFuzzer binary.
 func (c Editor) ExportRaw(t target.Target, parent string) (Change, error) {
 	change := Change{Key: t.Key, Dir: filepath.Join(parent, ossfuzz.Name(t))}
-	contents, err := Read(c.Workspace.Store, t, c.Warn)
+	contents, err := c.Workspace.Store.Inputs(t, c.Warn)
 	inputs := ossfuzz.RawInputs{}
-	for _, f := range slices.Concat(contents.Seeds, contents.Stored) {
+	for _, f := range contents.Distinct() {
 		inputs.Add(f.Entry.Raw())
 	}
 	if err != nil || len(inputs) == 0 {

@@ -13,6 +13,7 @@ import (
 	"github.com/gnaw-fuzz/gnaw/internal/ci/ossfuzz"
 	"github.com/gnaw-fuzz/gnaw/internal/engine/gofuzz"
 	"github.com/gnaw-fuzz/gnaw/internal/target"
+	"github.com/gnaw-fuzz/gnaw/internal/toolchain"
 )
 
 // An origin is what a directory's name says about the builder whose files it holds.
@@ -142,7 +143,7 @@ func (in *importer) goFuzzOwner(ctx context.Context, b *batch, selected []target
 	}
 	owners, nearest := l.Targets, ""
 	for _, t := range l.Targets {
-		if rel, err := filepath.Rel(t.Dir, b.path); err == nil && filepath.IsLocal(rel) && len(t.Dir) > len(nearest) {
+		if _, inside := toolchain.Inside(t.Dir, b.path); inside && len(t.Dir) > len(nearest) {
 			nearest = t.Dir
 			owners = slices.DeleteFunc(slices.Clone(l.Targets), func(other target.Target) bool { return other.Dir != nearest })
 		}
