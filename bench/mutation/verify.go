@@ -13,6 +13,7 @@ import (
 	"time"
 
 	"github.com/gnaw-fuzz/gnaw/internal/mutation"
+	"github.com/gnaw-fuzz/gnaw/internal/testrun"
 	"github.com/gnaw-fuzz/gnaw/internal/toolchain/proc"
 )
 
@@ -62,9 +63,9 @@ func edit(ctx context.Context, dir string, m mutation.Mutant) (status mutation.S
 	if err := os.WriteFile(path, []byte(m.Apply(string(source))), 0o600); err != nil {
 		return "", err
 	}
-	r, err := proc.Run(ctx, proc.Spec{
+	r, err := testrun.RunOnce(ctx, proc.Spec{
 		Path: "go", Args: []string{"test", "-vet=off", "-count=1", "-timeout=10s", m.Package}, Dir: dir, Memory: 4 << 30,
-	}, 5*time.Minute)
+	}, testrun.Options{Timeout: 5 * time.Minute})
 	switch says := func(text string) bool { return strings.Contains(r.Output, text) }; {
 	case r.Code == 0:
 		return mutation.Survived, err

@@ -12,6 +12,7 @@ import (
 	"github.com/gnaw-fuzz/gnaw/internal/finding/replay"
 	"github.com/gnaw-fuzz/gnaw/internal/store"
 	"github.com/gnaw-fuzz/gnaw/internal/target"
+	"github.com/gnaw-fuzz/gnaw/internal/toolchain"
 )
 
 // An orphan is what the store holds for a target that no longer exists. Most often it has been renamed or moved.
@@ -28,9 +29,9 @@ func (c *campaign) findOrphans(ctx context.Context, running target.Listing) erro
 		return err
 	}
 	open := map[target.Key][]finding.Finding{}
-	probes := map[target.Key]finding.Finding{} // The target may exist only under the tags of a finding.
+	builds := map[target.Key]toolchain.Options{} // The target may exist only under the tags of a finding.
 	for _, f := range c.stored {
-		if probes[f.Key()] = f; f.Status != finding.Fixed && f.Status != finding.Kills {
+		if builds[f.Key()] = f.Build; f.Status != finding.Fixed && f.Status != finding.Kills {
 			keys, open[f.Key()] = append(keys, f.Key()), append(open[f.Key()], f)
 		}
 	}
@@ -44,8 +45,7 @@ func (c *campaign) findOrphans(ctx context.Context, running target.Listing) erro
 		return err
 	}
 	for _, key := range unlisted(keys, all) {
-		probe := finding.Finding{Package: key.Package, Target: key.Name, Conditions: probes[key].Conditions}
-		if _, err := finding.Locate(ctx, c.ws, probe); !errors.Is(err, finding.ErrGone) {
+		if _, err := finding.Locate(ctx, c.ws, key, builds[key]); !errors.Is(err, finding.ErrGone) {
 			continue
 		}
 		o := orphan{Key: key, findings: open[key]}

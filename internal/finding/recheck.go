@@ -12,31 +12,32 @@ import (
 
 	"github.com/gnaw-fuzz/gnaw/corpus"
 	"github.com/gnaw-fuzz/gnaw/internal/target"
+	"github.com/gnaw-fuzz/gnaw/internal/toolchain"
 	"github.com/gnaw-fuzz/gnaw/internal/workspace"
 )
 
 // ErrGone means that a finding's target no longer exists.
 var ErrGone = errors.New("the target is gone")
 
-// Locate returns a finding's target, looking with the workspace's build tags or else with those that it was found under.
-func Locate(ctx context.Context, ws *workspace.Workspace, f Finding) (target.Target, error) {
+// Locate returns a target, looking with the workspace's build tags or else with those that it is known under.
+func Locate(ctx context.Context, ws *workspace.Workspace, key target.Key, known toolchain.Options) (target.Target, error) {
 	tool := *ws.Tool
-	tool.Tags, tool.Race = cmp.Or(tool.Tags, f.Build.Tags), tool.Race || f.Build.Race
-	l, err := target.Search(ctx, &tool, []string{f.Package})
+	tool.Options = tool.Options.Or(known)
+	l, err := target.Search(ctx, &tool, []string{key.Package})
 	if err != nil {
 		return target.Target{}, err
 	}
-	if t, ok := l.Lookup(f.Key()); ok {
+	if t, ok := l.Lookup(key); ok {
 		return t, nil
 	}
-	if i := slices.IndexFunc(l.Hidden, func(h target.Hidden) bool { return h.Key == f.Key() }); i >= 0 {
+	if i := slices.IndexFunc(l.Hidden, func(h target.Hidden) bool { return h.Key == key }); i >= 0 {
 		return target.Target{}, errors.New(l.Hidden[i].String())
 	}
 	if len(l.Broken) > 0 && !l.Broken[0].Missing {
 		return target.Target{}, l.Broken[0].Err
 	}
-	functions, err := target.SearchGoFuzz(ctx, &tool, []string{f.Package})
-	if t, ok := functions.Lookup(f.Key()); ok {
+	functions, err := target.SearchGoFuzz(ctx, &tool, []string{key.Package})
+	if t, ok := functions.Lookup(key); ok {
 		return t, nil
 	}
 	return target.Target{}, cmp.Or(err, ErrGone)
@@ -45,7 +46,7 @@ func Locate(ctx context.Context, ws *workspace.Workspace, f Finding) (target.Tar
 // Recheck finds a stored finding's target, runs its input again, and records the new status.
 func Recheck(ctx context.Context, ws *workspace.Workspace, f Finding, given target.Conditions) Verdict {
 	v := Verdict{Finding: f, Before: f.Status}
-	switch t, err := Locate(ctx, ws, f); {
+	switch t, err := Locate(ctx, ws, f.Key(), f.Build); {
 	case errors.Is(err, ErrGone):
 		v.Finding.Status, v.Finding.Checked, v.Detail = Stale, time.Now().UTC(), err.Error()
 	case err != nil:

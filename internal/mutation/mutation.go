@@ -49,7 +49,7 @@ type Progress struct {
 	Done, Total   int
 }
 
-// Run mutates packages one after another. A package that cannot be tested becomes a [Problem] and stops no other.
+// Run mutates packages one after another. A package that cannot be tested becomes a [toolchain.Problem] and stops no other.
 // The workspace must be open for building.
 // When ctx is cancelled, Run returns the verdicts so far.
 func Run(ctx context.Context, ws *workspace.Workspace, opts Options, observer Observer) (Result, error) {
@@ -58,7 +58,7 @@ func Run(ctx context.Context, ws *workspace.Workspace, opts Options, observer Ob
 	opts.Patterns = ws.Tool.Patterns(opts.Patterns)
 	r := &run{Options: opts, ws: ws, observer: observer, opener: engine.Opener{Engine: engine.Gnaw}, result: Result{
 		Diff:    opts.Diff,
-		Mutants: []Mutant{}, Tests: []Test{}, Problems: []Problem{}, Sources: map[string]string{},
+		Mutants: []Mutant{}, Tests: []Test{}, Problems: []toolchain.Problem{}, Sources: map[string]string{},
 	}}
 	packages, err := ws.Tool.List(ctx, append([]string{"--"}, opts.Patterns...)...)
 	if err != nil {
@@ -120,7 +120,7 @@ func (r *run) shown(text string) string {
 func (r *run) warn(text string) { r.observer.Warn(r.shown(text)) }
 
 func (r *run) problem(pkg string, err error) {
-	r.result.Problems = append(r.result.Problems, Problem{Package: pkg, Error: r.shown(err.Error())})
+	r.result.Problems = append(r.result.Problems, toolchain.Problem{Package: pkg, Error: r.shown(err.Error())})
 }
 
 func (r *run) mutate(ctx context.Context, listed toolchain.Package) error {

@@ -7,15 +7,16 @@ import (
 	"strings"
 
 	"github.com/gnaw-fuzz/gnaw/internal/store"
+	"github.com/gnaw-fuzz/gnaw/internal/toolchain"
 )
 
 // A Result is what one run found. It is also the stored format and the --json document.
 type Result struct {
-	Mutants     []Mutant  `json:"mutants"` // in the order of the source
-	Tests       []Test    `json:"tests"`
-	Problems    []Problem `json:"problems"`
-	Diff        string    `json:"diff,omitempty"` // the revision, when only changed lines were mutated
-	Interrupted bool      `json:"interrupted,omitempty"`
+	Mutants     []Mutant            `json:"mutants"` // in the order of the source
+	Tests       []Test              `json:"tests"`
+	Problems    []toolchain.Problem `json:"problems"`
+	Diff        string              `json:"diff,omitempty"` // the revision, when only changed lines were mutated
+	Interrupted bool                `json:"interrupted,omitempty"`
 
 	Sources map[string]string `json:"sources,omitempty"` // inWorkers mutated file, as it was
 }
@@ -97,12 +98,6 @@ type Test struct {
 	// Idle says that it was run against every mutant that it reaches, and killed none by an assertion.
 	Idle    bool `json:"idle,omitempty"`
 	Crashes int  `json:"crashes,omitempty"` // how many of them an idle test killed by crashing
-}
-
-// A Problem is a reason why something asked for was not done.
-type Problem struct {
-	Package string `json:"package"`
-	Error   string `json:"error"`
 }
 
 // A Tally counts mutants by verdict.

@@ -3,6 +3,7 @@ package report
 import (
 	"fmt"
 	"io"
+	"strings"
 
 	"github.com/gnaw-fuzz/gnaw/internal/finding"
 	"github.com/gnaw-fuzz/gnaw/internal/store/importer"
@@ -36,10 +37,8 @@ func Import(w io.Writer, r importer.Result) {
 // ImportErrors prints what could not be imported.
 func ImportErrors(w io.Writer, r importer.Result) {
 	for _, t := range r.Targets {
-		if t.Error != "" && t.Package != "" {
-			Message(w, t.String()+": "+t.Error)
-		} else if t.Error != "" {
-			Message(w, t.Error)
+		if t.Error != "" {
+			Message(w, strings.TrimPrefix(t.String()+": ", ": ")+t.Error) // A directory may belong to no target.
 		}
 	}
 }

@@ -1,8 +1,6 @@
 package target
 
 import (
-	"cmp"
-
 	"github.com/gnaw-fuzz/gnaw/internal/toolchain"
 )
 
@@ -15,9 +13,7 @@ type Conditions struct {
 
 // Or fills in from other what c leaves unset.
 func (c Conditions) Or(other Conditions) Conditions {
-	c.Limits = c.Limits.or(other.Limits)
-	c.Build.Tags = cmp.Or(c.Build.Tags, other.Build.Tags)
-	c.Build.Race = c.Build.Race || other.Build.Race
+	c.Limits, c.Build = c.Limits.or(other.Limits), c.Build.Or(other.Build)
 	if len(c.Args) == 0 {
 		c.Args = other.Args
 	}

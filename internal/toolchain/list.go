@@ -52,6 +52,12 @@ func (p Package) paths(names ...[]string) (paths []string) {
 	return paths
 }
 
+// A Problem is why a command could not work on a package. Its JSON form is stored data.
+type Problem struct {
+	Package string `json:"package"`
+	Error   string `json:"error"`
+}
+
 // A Module is what `go list` says about a package's module.
 type Module struct {
 	Path      string

@@ -27,6 +27,11 @@ type Options struct {
 	Race bool   `json:"race,omitempty"`
 }
 
+// Or fills in from other what o leaves unset.
+func (o Options) Or(other Options) Options {
+	return Options{cmp.Or(o.Tags, other.Tags), o.Race || other.Race}
+}
+
 // A Tool is the go command as seen from one directory of a module.
 type Tool struct {
 	Path string   // the go executable

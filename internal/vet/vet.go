@@ -17,9 +17,9 @@ import (
 
 // A Result is what [Run] found. It is also the --json document.
 type Result struct {
-	Files    int       `json:"files"` // test files that were read
-	Reports  []Report  `json:"reports"`
-	Problems []Problem `json:"problems"`
+	Files    int                 `json:"files"` // test files that were read
+	Reports  []Report            `json:"reports"`
+	Problems []toolchain.Problem `json:"problems"`
 }
 
 // A Report is one fault in a test.
@@ -29,12 +29,6 @@ type Report struct {
 	Column  int    `json:"column"`
 	Check   string `json:"check"`
 	Message string `json:"message"`
-}
-
-// A Problem is why a package could not be checked.
-type Problem struct {
-	Package string `json:"package"`
-	Error   string `json:"error"`
 }
 
 // Run applies [Analyzer] to the packages that the patterns name; none means ./...
@@ -47,7 +41,7 @@ func Run(ctx context.Context, tool *toolchain.Tool, patterns []string) (Result, 
 	if err != nil {
 		return Result{}, err
 	}
-	r := Result{Reports: []Report{}, Problems: []Problem{}}
+	r := Result{Reports: []Report{}, Problems: []toolchain.Problem{}}
 	graph, err := checker.Analyze([]*analysis.Analyzer{Analyzer}, r.selectTests(loaded), nil)
 	if err != nil {
 		return Result{}, err
@@ -93,7 +87,7 @@ func (r *Result) selectTests(loaded []*packages.Package) (tests []*packages.Pack
 // problem notes the first error of a package, with or without its tests.
 func (r *Result) problem(p *packages.Package, err error) {
 	path := cmp.Or(p.ForTest, p.PkgPath, p.ID)
-	if !slices.ContainsFunc(r.Problems, func(p Problem) bool { return p.Package == path }) {
-		r.Problems = append(r.Problems, Problem{path, strings.TrimPrefix(err.Error(), "-: ")})
+	if !slices.ContainsFunc(r.Problems, func(p toolchain.Problem) bool { return p.Package == path }) {
+		r.Problems = append(r.Problems, toolchain.Problem{Package: path, Error: strings.TrimPrefix(err.Error(), "-: ")})
 	}
 }

@@ -55,13 +55,13 @@ func Describe(ctx context.Context, ws *workspace.Workspace, binary string, limit
 	}
 	path := filepath.Join(dir, "hello")
 	spec := proc.Spec{Path: binary, Args: append([]string{"-help=1", libfuzzer.RestFlag}, args...), Env: []string{libfuzzer.DescribeEnv + "=" + path}}
-	result, err := proc.Run(ctx, spec, limits.SetupTime())
+	result, err := testrun.Run(ctx, spec, testrun.Options{Timeout: limits.SetupTime()})
 	if err != nil {
 		return Description{}, err
 	}
 	data, err := os.ReadFile(path)
 	if err != nil {
-		return Description{}, testrun.SetupError(result)
+		return Description{}, testrun.SetupError(result.Result)
 	}
 	var d Description
 	if err = gob.NewDecoder(bytes.NewReader(data)).Decode(&d); err == nil && d.Problem != "" {

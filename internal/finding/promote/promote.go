@@ -87,8 +87,8 @@ func Promote(ctx context.Context, ws *workspace.Workspace, f finding.Finding, ar
 }
 
 func start(ctx context.Context, ws *workspace.Workspace, f finding.Finding) (*promotion, error) {
-	f.Conditions = target.Conditions{Build: ws.Builder.Tool.Options}.Or(f.Conditions)
-	t, err := finding.Locate(ctx, ws, f)
+	f.Build = ws.Builder.Tool.Options.Or(f.Build)
+	t, err := finding.Locate(ctx, ws, f.Key(), f.Build)
 	if err != nil {
 		return nil, err
 	}

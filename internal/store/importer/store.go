@@ -42,14 +42,14 @@ func (in *importer) assignStore(ctx context.Context, from *store.Store) error {
 
 func (in *importer) assignStored(ctx context.Context, from *store.Store, key target.Key, findings []finding.Finding) error {
 	// The target may exist only under the tags that its findings were found with.
-	probe := finding.Finding{Package: key.Package, Target: key.Name, Conditions: in.Conditions}
+	conditions := in.Conditions
 	for _, f := range findings {
-		probe.Conditions = probe.Or(f.Conditions)
+		conditions = conditions.Or(f.Conditions)
 	}
 	t, listed := target.Listing{Targets: in.targets}.Lookup(key)
 	if !listed {
 		var err error
-		if t, err = finding.Locate(ctx, in.ws, probe); ctx.Err() != nil {
+		if t, err = finding.Locate(ctx, in.ws, key, conditions.Build); ctx.Err() != nil {
 			return context.Cause(ctx)
 		} else if errors.Is(err, finding.ErrGone) {
 			in.Warn(fmt.Sprintf("skipping what is stored for %s: this module has no such target", key))
@@ -61,7 +61,7 @@ func (in *importer) assignStored(ctx context.Context, from *store.Store, key tar
 	}
 	files, err := store.Entries(from.CorpusDir(key), in.Warn)
 	s := in.importOf(t)
-	s.conditions = s.conditions.Or(probe.Conditions)
+	s.conditions = s.conditions.Or(conditions)
 	for _, f := range files {
 		s.inputs = append(s.inputs, item{shown: f.Path, entry: f.Entry})
 	}

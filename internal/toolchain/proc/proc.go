@@ -93,15 +93,6 @@ func Start(ctx context.Context, s Spec) (*Process, error) {
 	return p, nil
 }
 
-// Run runs a process to its end, or quits it after timeout. The error is ctx's, or a failure to start.
-func Run(ctx context.Context, s Spec, timeout time.Duration) (Result, error) {
-	p, err := Start(ctx, s)
-	if err != nil {
-		return Result{}, err
-	}
-	return p.WaitFor(timeout), ctx.Err()
-}
-
 // Done is closed once the process has ended.
 func (p *Process) Done() <-chan struct{} { return p.done }
 
