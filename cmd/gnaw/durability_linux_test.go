@@ -45,11 +45,16 @@ func (s sandbox) check(err error) {
 
 func (s sandbox) path(name string) string { return filepath.Join(s.dir, name) }
 
+func (s sandbox) command(args ...string) *exec.Cmd {
+	cmd := exec.CommandContext(s.Context(), "gnaw", args...)
+	cmd.Dir, cmd.Env = s.dir, append(os.Environ(), "TMPDIR="+s.path(".tmp"))
+	return cmd
+}
+
 // start starts gnaw. Its stderr may be read once it has been waited for.
 func (s sandbox) start(args ...string) (*exec.Cmd, *bytes.Buffer) {
-	stderr := new(bytes.Buffer)
-	cmd := exec.CommandContext(s.Context(), "gnaw", args...)
-	cmd.Dir, cmd.Stderr, cmd.Env = s.dir, stderr, append(os.Environ(), "TMPDIR="+s.path(".tmp"))
+	cmd, stderr := s.command(args...), new(bytes.Buffer)
+	cmd.Stderr = stderr
 	s.check(cmd.Start())
 	return cmd, stderr
 }
@@ -91,59 +96,113 @@ func processes(text string) []int {
 }
 
 // killTestBinary kills one of the sandbox's workers or replays, and reports whether there was one.
-func (s sandbox) killTestBinary(r *rand.Rand) bool {
+func (s sandbox) killTestBinary() bool {
 	pids := slices.DeleteFunc(processes(s.dir), func(pid int) bool {
 		exe, _ := os.Readlink("/proc/" + strconv.Itoa(pid) + "/exe")
 		return !strings.HasPrefix(exe, s.path(".gnaw"))
 	})
-	return len(pids) > 0 && unix.Kill(pids[r.IntN(len(pids))], unix.SIGKILL) == nil
+	return len(pids) > 0 && unix.Kill(pids[rand.IntN(len(pids))], unix.SIGKILL) == nil
 }
 
-// startBugs starts a short run on a target with four bugs, and waits until the first test binary has started.
-func (s sandbox) startBugs() (*exec.Cmd, *bytes.Buffer) {
-	s.check(os.RemoveAll(s.path(".tmp/started")))
-	defer s.await(".tmp/started")
-	return s.start("run", "--target", "Bugs", "--time", "300ms", "--timeout", "1h", "--workers", "2")
+// A bugsRun is a short run on a target with four bugs, whose progress can be watched.
+type bugsRun struct {
+	sandbox
+	cmd   *exec.Cmd
+	ended chan struct{}
+}
+
+func (s sandbox) startBugs() bugsRun {
+	s.check(os.RemoveAll(s.path(".tmp/starts")))
+	stderr, err := os.Create(s.path(".tmp/stderr"))
+	s.check(err)
+	defer stderr.Close()
+	run := bugsRun{s, s.command("run", "--target", "Bugs", "--time", "300ms", "--timeout", "1h", "--workers", "2"), make(chan struct{})}
+	run.cmd.Stderr = stderr
+	s.check(run.cmd.Start())
+	go func() {
+		_ = run.cmd.Wait() // It finds bugs, or is killed.
+		close(run.ended)
+	}()
+	return run
+}
+
+// until waits for a condition, and reports whether it held before the run ended.
+func (r bugsRun) until(holds func() bool) bool {
+	for !holds() {
+		select {
+		case <-r.ended:
+			return false
+		case <-time.After(time.Millisecond):
+		}
+	}
+	return true
 }
 
 var announcement = regexp.MustCompile(`found ([0-9a-f]{12})`)
 
-// Each round kills a worker at one random moment, if one is running, and the command at another.
+// announced returns the IDs of the findings that the run has told of.
+func (r bugsRun) announced() (ids []string) {
+	stderr, _ := os.ReadFile(r.path(".tmp/stderr"))
+	for _, m := range announcement.FindAllSubmatch(stderr, -1) {
+		ids = append(ids, string(m[1]))
+	}
+	return ids
+}
+
+func (r bugsRun) announcements() int { return len(r.announced()) }
+
+// starts counts the test binaries that have started, whether to fuzz, to confirm or to minimize.
+func (r bugsRun) starts() int {
+	marks, _ := os.ReadFile(r.path(".tmp/starts"))
+	return len(marks)
+}
+
+// files counts the stored findings and inputs. A file counts from its first byte on, so a kill may cut its write short.
+func (r bugsRun) files() int {
+	findings, _ := filepath.Glob(r.path(".gnaw/findings/*"))
+	inputs, _ := filepath.Glob(r.path(".gnaw/corpus/durable/*/*"))
+	return len(findings) + len(inputs)
+}
+
+// Each round kills the command at a random count of one kind of event, and some kill a test binary on the way there.
 func TestKillLosesNothing(t *testing.T) {
 	t.Parallel()
 	s := newSandbox(t)
-	cmd, _ := s.startBugs()
-	_ = cmd.Wait() // It finds bugs.
+	run := s.startBugs()
+	<-run.ended
 	bugs := s.whole()
-	// Now that the caches are warm, a whole run shows over what time to spread the kills.
-	s.check(os.RemoveAll(s.path(".gnaw")))
-	cmd, _ = s.startBugs()
-	began := time.Now()
-	_ = cmd.Wait()
-	length := time.Since(began)
+	if len(bugs) != 4 || run.announcements() != 4 {
+		t.Fatalf("a whole run stores %d bugs and announces %d, want 4", len(bugs), run.announcements())
+	}
+	events := []struct {
+		count func(bugsRun) int
+		total int
+	}{{bugsRun.announcements, run.announcements()}, {bugsRun.starts, run.starts()}, {bugsRun.files, run.files()}}
 
-	r := rand.New(rand.NewPCG(1, 2))
-	var announced, workers int
-	for round := range 100 {
+	var announced, binaries int
+	for round := range 48 {
 		if round%2 == 0 { // The other rounds go on from what a kill has left.
 			s.check(os.RemoveAll(s.path(".gnaw")))
 		}
-		cmd, stderr := s.startBugs()
-		moment := time.Duration(r.Int64N(int64(length)))
-		time.Sleep(moment * 9 / 10)
-		if s.killTestBinary(r) {
-			workers++
+		event := events[round%len(events)]
+		n := 1 + rand.IntN(event.total)
+		run = s.startBugs()
+		// Files that an earlier round left must not end this one while it still builds.
+		reach := func(n int) bool { return run.until(func() bool { return run.starts() > 0 && event.count(run) >= n }) }
+		if round%4 < 2 && reach(n/2) && run.until(s.killTestBinary) {
+			binaries++
 		}
-		time.Sleep(moment / 10)
-		_, _ = cmd.Process.Kill(), cmd.Wait() // It may have ended.
+		reach(n)
+		_ = run.cmd.Process.Kill() // It may have ended.
+		<-run.ended
 
 		if !eventually(func() bool { return len(processes(s.dir)) == 0 }) {
 			t.Fatalf("round %d: the processes %v live on", round, processes(s.dir))
 		}
 		stored := s.whole()
-		for _, m := range announcement.FindAllStringSubmatch(stderr.String(), -1) {
-			if announced++; stored[m[1]].ID == "" {
-				t.Errorf("round %d: %s was announced and is lost", round, m[1])
+		for _, id := range run.announced() {
+			if announced++; stored[id].ID == "" {
+				t.Errorf("round %d: %s was announced and is lost", round, id)
 			}
 		}
 		for id, f := range stored {
@@ -152,13 +211,11 @@ func TestKillLosesNothing(t *testing.T) {
 			}
 		}
 	}
-	t.Logf("%d findings were announced, and %d test binaries killed", announced, workers)
-	if len(bugs) != 4 || announced == 0 || workers == 0 {
-		t.Errorf("a whole run finds %d bugs, want 4; and some kills must come while it does", len(bugs))
+	if announced == 0 || binaries == 0 {
+		t.Errorf("%d findings were announced and %d test binaries killed, want some of each", announced, binaries)
 	}
 
-	cmd, _ = s.startBugs()
-	_ = cmd.Wait()
+	<-s.startBugs().ended
 	if left, _ := filepath.Glob(s.path(".gnaw/tmp/*/*")); len(left) > 0 || len(s.whole()) != len(bugs) {
 		t.Errorf("a whole run afterwards leaves %q, and %d findings", left, len(s.whole()))
 	}

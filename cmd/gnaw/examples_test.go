@@ -55,7 +55,7 @@ func inExamples(t *testing.T, dir string, code int, program string, args ...stri
 }
 
 func TestExamplesFailOnlyWhereBugsArePlanted(t *testing.T) {
-	t.Setenv("GNAW_SEED", "1")
+	t.Parallel()
 	output := inExamples(t, ".", 1, "go", "test", "./...")
 	var failed []string
 	for _, match := range regexp.MustCompile(`(?m)^FAIL\t`+examplesModule+`(\S+)\t`).FindAllStringSubmatch(output, -1) {
@@ -73,18 +73,18 @@ func TestExamplesFailOnlyWhereBugsArePlanted(t *testing.T) {
 }
 
 func TestExamplesShrinkToTheirCounterexamples(t *testing.T) {
+	t.Parallel()
 	shrunk := regexp.MustCompile(`(?s)shrank in \d+ steps? to:\s+(.*?)\s+replay this case`)
 	for dir, want := range counterexamples {
 		t.Run(dir, func(t *testing.T) {
 			binary := filepath.Join(t.TempDir(), "planted.test.exe")
-			inExamples(t, dir, 0, "go", "test", "-c", "-o", binary)
+			inExamples(t, dir, 0, "go", "test", "-c", "-vet=off", "-ldflags=-w", "-o", binary)
 			seeds := 20
 			if dir == "cart/stale" {
 				seeds = 100
 			}
 			for seed := range seeds {
-				t.Setenv("GNAW_SEED", fmt.Sprint(seed))
-				output := inExamples(t, dir, 1, binary)
+				output := inExamples(t, dir, 1, "env", fmt.Sprint("GNAW_SEED=", seed), binary)
 				match := shrunk.FindStringSubmatch(output)
 				if match == nil || !slices.Equal(regexp.MustCompile(`\n +`).Split(match[1], -1), want) {
 					t.Errorf("seed %d:\n%s", seed, output)
@@ -94,21 +94,17 @@ func TestExamplesShrinkToTheirCounterexamples(t *testing.T) {
 	}
 }
 
-// The budget is in inputs, so that a busy machine gives the same answer.
+// Each run ends at its first finding. The count only ends a search that is broken.
 func TestExamplesAreFoundByTheCommand(t *testing.T) {
-	args := []string{"run", "--json", "--time", "10000x", "--seed", "1", "--workers", "1", "--dir", t.TempDir()}
+	t.Parallel()
 	for dir := range counterexamples {
-		args = append(args, "./"+dir)
-	}
-	var result struct{ Findings []struct{ Package string } }
-	if err := json.Unmarshal([]byte(inExamples(t, ".", 1, "gnaw", args...)), &result); err != nil {
-		t.Fatal(err)
-	}
-	missed := maps.Clone(counterexamples)
-	for _, finding := range result.Findings {
-		delete(missed, strings.TrimPrefix(finding.Package, examplesModule))
-	}
-	for dir := range missed {
-		t.Errorf("no finding in %s", dir)
+		output := inExamples(t, ".", exitFound, "gnaw", "run", "--json", "--time", "1000000x", "--fail-fast", "--dir", t.TempDir(), "./"+dir)
+		var result struct{ Findings []struct{ Package string } }
+		if err := json.Unmarshal([]byte(output), &result); err != nil {
+			t.Fatal(err)
+		}
+		if len(result.Findings) == 0 || result.Findings[0].Package != examplesModule+dir {
+			t.Errorf("no finding in %s:\n%s", dir, output)
+		}
 	}
 }

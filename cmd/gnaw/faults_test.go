@@ -9,6 +9,7 @@ import (
 	"maps"
 	"os"
 	"os/exec"
+	"path/filepath"
 	"slices"
 	"strings"
 	"testing"
@@ -30,9 +31,14 @@ type faultsRun struct {
 // runFaults runs gnaw on testdata/faults with a new store.
 func runFaults(t *testing.T, args ...string) faultsRun {
 	t.Helper()
+	return runIn(t, "testdata/faults", args...)
+}
+
+func runIn(t *testing.T, dir string, args ...string) faultsRun {
+	t.Helper()
 	var stderr strings.Builder
 	cmd := exec.Command("gnaw", append([]string{"run", "--json", "--dir", t.TempDir()}, args...)...)
-	cmd.Dir, cmd.Stderr = "testdata/faults", &stderr
+	cmd.Dir, cmd.Stderr = dir, &stderr
 	stdout, err := cmd.Output()
 	r := faultsRun{code: cmd.ProcessState.ExitCode(), stderr: stderr.String()}
 	if jsonErr := json.Unmarshal(stdout, &r.Result); jsonErr != nil {
@@ -62,7 +68,10 @@ func (r faultsRun) expect(t *testing.T, want map[string]string) {
 		}
 	}
 	if r.code != exitFound {
-		t.Errorf("exit code %d\n%s", r.code, r.stderr)
+		t.Errorf("exit code %d", r.code)
+	}
+	if t.Failed() {
+		t.Logf("the seed was %d\n%s", r.Seed, r.stderr)
 	}
 }
 
@@ -75,13 +84,15 @@ func (r faultsRun) finding(name string) finding.Finding {
 	return finding.Finding{}
 }
 
-// TestFaults runs alone, since a machine that is short of time would make a hang of alloc.
+// The run counts inputs, so that a busy machine tries as many as an idle one. Only the targets that hang have a short
+// timeout, in their comments: the others may take long to fill the memory or the stack.
 func TestFaults(t *testing.T) {
+	t.Parallel()
 	if !proc.LimitsMemory {
 		t.Fatal("this test needs a limit on memory, and so Linux")
 	}
 	const panics, fails = `panic "!"`, `assertion "!"`
-	r := runFaults(t, "--time", "20s", "--timeout", "2s", "--memory", "512MiB", "./...")
+	r := runFaults(t, "--time", "2000x", "--timeout", "5m", "--memory", "512MiB", "./...")
 	r.expect(t, map[string]string{
 		"index": panics, "nilmap": panics, "goroutine": panics, "testmain": panics, "external": panics,
 		"relfile": panics, "noisy": panics, "mutates": panics, "badseed": panics, "manyinputs": "panic ?",
@@ -111,9 +122,30 @@ func TestFaults(t *testing.T) {
 	}
 }
 
+// Each target hangs on its seed, so that finding it takes no luck, and for far longer than the run's time.
 func TestHangsOutlastTheTime(t *testing.T) {
 	t.Parallel()
-	runFaults(t, "--time", "1s", "--timeout", "3s", "./loop", "./deadlock").expect(t, map[string]string{"loop": `hang "!"`, "deadlock": `hang "!"`})
+	dir := copyOfFaults(t)
+	for name, target := range map[string]string{"loop": "FuzzLoop", "deadlock": "FuzzDeadlock"} {
+		writeFile(t, filepath.Join(dir, name, "testdata/fuzz", target, "hangs"), "go test fuzz v1\n[]byte(\"!\")\n")
+	}
+	runIn(t, dir, "--time", "1ms", "./loop", "./deadlock").expect(t, map[string]string{"loop": `hang "!"`, "deadlock": `hang "!"`})
+}
+
+func copyOfFaults(t *testing.T) string {
+	t.Helper()
+	dir := t.TempDir()
+	if err := os.CopyFS(dir, os.DirFS("testdata/faults")); err != nil {
+		t.Fatal(err)
+	}
+	return dir
+}
+
+func writeFile(t *testing.T, path, text string) {
+	t.Helper()
+	if err := errors.Join(os.MkdirAll(filepath.Dir(path), 0o777), os.WriteFile(path, []byte(text), 0o666)); err != nil {
+		t.Fatal(err)
+	}
 }
 
 func TestTags(t *testing.T) {
@@ -133,15 +165,25 @@ func TestRace(t *testing.T) {
 	if r := runFaults(t, "--race", "--time", "20000x", "--memory", "64MiB", "./clean"); r.code != exitClean {
 		t.Errorf("clean ends with %d: %+v\n%s", r.code, r.Findings, r.stderr)
 	}
-	r = runFaults(t, "--race", "--time", "0", "--fail-fast", "--memory", "64MiB", "--timeout", "5m", "./alloc")
+	r = runFaults(t, "--race", "--time", "0", "--fail-fast", "--timeout", "5m", "./alloc")
 	r.expect(t, map[string]string{"alloc": "memory ?"})
 }
 
+// A hundred searches are cut off by the clock, and none may take that for a failure. Ten share each run, and so its build.
 func TestCleanNeverFails(t *testing.T) {
 	t.Parallel()
-	for i := range 100 {
-		if r := runFaults(t, "--time", "100ms", "--seed", fmt.Sprint(i), "./clean"); r.code != exitClean || r.Targets[0].Executions == 0 {
-			t.Fatalf("seed %d ends with %d: %+v\n%s", i, r.code, r.Result, r.stderr)
+	const runs, targets = 10, 10
+	dir := copyOfFaults(t)
+	source := "package clean\n\nimport \"testing\"\n"
+	for i := range targets - 1 {
+		source += fmt.Sprintf("\nfunc FuzzCopy%d(f *testing.F) { f.Add([]byte{%[1]d}); FuzzClean(f) }\n", i)
+	}
+	writeFile(t, filepath.Join(dir, "clean", "copies_test.go"), source)
+	for range runs {
+		r := runIn(t, dir, "--time", "500ms", "./clean")
+		idle := slices.ContainsFunc(r.Targets, func(s campaign.Status) bool { return s.Executions == 0 })
+		if r.code != exitClean || len(r.Targets) != targets || idle {
+			t.Fatalf("the run ends with %d: %+v\n%s", r.code, r.Result, r.stderr)
 		}
 	}
 }

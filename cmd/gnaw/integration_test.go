@@ -6,5 +6,6 @@ import "testing"
 
 // TestIntegration runs the scripts that are slow, or that need more than Go.
 func TestIntegration(t *testing.T) {
+	t.Parallel()
 	runScripts(t, "testdata/integration")
 }

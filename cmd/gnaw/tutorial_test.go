@@ -21,6 +21,7 @@ var (
 
 // TestTutorial follows docs/tutorial.md: it saves each Go block, runs each command, and compares what that prints.
 func TestTutorial(t *testing.T) {
+	t.Parallel()
 	page, err := os.ReadFile("../../docs/tutorial.md")
 	if err != nil {
 		t.Fatal(err)

@@ -8,7 +8,10 @@ import (
 )
 
 func FuzzBugs(f *testing.F) {
-	os.Mkdir(os.TempDir()+"/started", 0o777)
+	if starts, err := os.OpenFile(os.TempDir()+"/starts", os.O_CREATE|os.O_APPEND|os.O_WRONLY, 0o666); err == nil {
+		starts.WriteString(".")
+		starts.Close()
+	}
 	for _, seed := range []string{"panic, at length", "fatal, at length", "index, at length", "exit, at length"} {
 		f.Add(seed)
 	}

@@ -1,6 +1,8 @@
 //go:build integration
 
-package main
+// Package browsertest opens gnaw's report in Chromium. It is apart from the command's other tests, whose binary is also
+// the command: the browser's protocol is large, and would be compiled, linked and initialized with it.
+package browsertest
 
 import (
 	"context"
@@ -74,15 +76,19 @@ func writeReport(t *testing.T) string {
 			t.Fatal(err)
 		}
 	}
+	binary := filepath.Join(t.TempDir(), "gnaw.exe")
+	if out, err := exec.Command("go", "build", "-ldflags=-w", "-o", binary, "..").CombinedOutput(); err != nil {
+		t.Fatalf("building gnaw: %v\n%s", err, out)
+	}
 	gnaw := func(want int, args ...string) {
-		cmd := exec.Command("gnaw", args...) // TestMain has put it on the PATH.
+		cmd := exec.Command(binary, args...)
 		cmd.Dir = dir
 		if out, err := cmd.CombinedOutput(); cmd.ProcessState.ExitCode() != want {
 			t.Fatalf("gnaw %s: %v\n%s", args[0], err, out)
 		}
 	}
-	gnaw(exitFound, "run", "--time=50000x", "--seed=1")
-	gnaw(exitClean, "report", "--html=report.html")
+	gnaw(1, "run", "--time=5000000x", "--fail-fast")
+	gnaw(0, "report", "--html=report.html")
 	return filepath.Join(dir, "report.html")
 }
 
@@ -91,7 +97,7 @@ func startChromium(t *testing.T) context.Context {
 	if err != nil {
 		t.Fatal("this test needs Debian's chromium: ", err)
 	}
-	ctx, cancel := context.WithTimeout(context.Background(), time.Minute)
+	ctx, cancel := context.WithTimeout(context.Background(), 5*time.Minute)
 	t.Cleanup(cancel)
 	ctx, cancel = chromedp.NewExecAllocator(ctx, append(chromedp.DefaultExecAllocatorOptions[:],
 		chromedp.ExecPath(path), chromedp.DisableGPU, chromedp.Flag("disable-quic", true), chromedp.Flag("disable-component-update", true))...)
