@@ -174,11 +174,12 @@ func TestCleanNeverFails(t *testing.T) {
 	t.Parallel()
 	const runs, targets = 10, 10
 	dir := copyOfFaults(t)
-	source := "package clean\n\nimport \"testing\"\n"
+	var source strings.Builder
+	source.WriteString("package clean\n\nimport \"testing\"\n")
 	for i := range targets - 1 {
-		source += fmt.Sprintf("\nfunc FuzzCopy%d(f *testing.F) { f.Add([]byte{%[1]d}); FuzzClean(f) }\n", i)
+		fmt.Fprintf(&source, "\nfunc FuzzCopy%d(f *testing.F) { f.Add([]byte{%[1]d}); FuzzClean(f) }\n", i)
 	}
-	writeFile(t, filepath.Join(dir, "clean", "copies_test.go"), source)
+	writeFile(t, filepath.Join(dir, "clean", "copies_test.go"), source.String())
 	for range runs {
 		r := runIn(t, dir, "--time", "500ms", "./clean")
 		idle := slices.ContainsFunc(r.Targets, func(s campaign.Status) bool { return s.Executions == 0 })
