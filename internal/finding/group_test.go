@@ -2,6 +2,7 @@ package finding
 
 import (
 	"slices"
+	"strings"
 	"testing"
 
 	"github.com/gnaw-fuzz/gnaw/internal/detect"
@@ -25,11 +26,11 @@ func TestGroups(t *testing.T) {
 	Sort(findings)
 	var got []string
 	for _, group := range Groups(findings) {
-		ids := ""
+		var ids []string
 		for _, f := range group {
-			ids += f.ID
+			ids = append(ids, f.ID)
 		}
-		got = append(got, ids)
+		got = append(got, strings.Join(ids, ""))
 	}
 	if want := []string{"ad", "b", "c", "e", "f", "g"}; !slices.Equal(got, want) {
 		t.Errorf("the groups are %q, want %q", got, want)
