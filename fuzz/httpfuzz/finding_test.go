@@ -15,14 +15,17 @@ import (
 	"github.com/gnaw-fuzz/gnaw/internal/property"
 )
 
-// FuzzAsked is the property that TestFindingReadsAsRequestsAndReplies asks about.
+// plantBug is the environment variable that gives FuzzAsked's handler a bug.
+const plantBug = "HTTPFUZZ_TEST_PLANT_BUG"
+
+// FuzzAsked is the property that TestFindingReadsAsRequestsAndReplies asks about. Without the bug it must pass rather
+// than skip: a run of this repository's targets fails if one of them cannot run.
 func FuzzAsked(f *testing.F) {
-	if os.Getenv(property.Env) == "" {
-		f.Skip("it fails on purpose")
-	}
 	mux := http.NewServeMux()
 	mux.Handle("/", answer(201, jsonType, `{"id":7,"key":"`+session+`"}`))
-	mux.HandleFunc("DELETE /", explode)
+	if os.Getenv(plantBug) != "" {
+		mux.HandleFunc("DELETE /", explode)
+	}
 	fuzz.Check(f, func(t *fuzz.T) {
 		login := httpfuzz.Requests("POST /login", httpfuzz.Field("key", fuzz.OneOf(session))).Draw(t, "login")
 		client := httpfuzz.NewClient(t, mux, httpfuzz.Options{Header: credentials})
@@ -56,7 +59,7 @@ func TestFindingReadsAsRequestsAndReplies(t *testing.T) {
 		t.Fatal(err)
 	}
 	cmd := exec.Command(binary, "-test.run=FuzzAsked/case")
-	cmd.Dir, cmd.Env = dir, append(os.Environ(), property.Env+"="+filepath.Join(dir, "request"))
+	cmd.Dir, cmd.Env = dir, append(os.Environ(), plantBug+"=1", property.Env+"="+filepath.Join(dir, "request"))
 	output, _ := cmd.CombinedOutput()
 	reply, err := request.ReadReply()
 	if err != nil || !reply.Failed {
