@@ -67,6 +67,9 @@ func unlisted(keys []target.Key, l target.Listing) []target.Key {
 // inherit gives the run's target what may have been its own under another name. A target with no stored corpus gets
 // every orphan's inputs and findings. Any other gets, once, the findings of an orphan with its package or its name.
 func (r *run) inherit(ctx context.Context) error {
+	if len(r.c.orphans) == 0 {
+		return nil
+	}
 	ws := r.c.ws
 	stored, _ := os.ReadDir(ws.Store.CorpusDir(r.Key)) // There may be none.
 	var inputs []corpus.Entry
@@ -78,8 +81,8 @@ func (r *run) inherit(ctx context.Context) error {
 				findings = append(findings, f)
 			}
 		}
-		for _, file := range o.inputs {
-			if len(stored) == 0 {
+		if len(stored) == 0 {
+			for _, file := range o.inputs {
 				inputs = append(inputs, file.Entry)
 			}
 		}

@@ -11,7 +11,6 @@ import (
 	"github.com/gnaw-fuzz/gnaw/internal/detect"
 	"github.com/gnaw-fuzz/gnaw/internal/finding/replay"
 	"github.com/gnaw-fuzz/gnaw/internal/property"
-	"github.com/gnaw-fuzz/gnaw/internal/target"
 )
 
 const (
@@ -117,8 +116,7 @@ func (c *confirmation) minimize(ctx context.Context) {
 		// A shorter input may fail with any capacity.
 		plain := *f
 		plain.Clipped, plain.FirstInput = false, nil
-		plain.Conditions = c.Conditions.Or(f.Conditions)
-		v := Check(ctx, c.Workspace, c.Target, plain, target.Conditions{})
+		v := Check(ctx, c.Workspace, c.Target, plain, c.Conditions)
 		f.Clipped = v.Error != "" || v.Now != nil || v.Finding.Status != Failing
 	}
 	f.Minimized = ctx.Err() == nil
