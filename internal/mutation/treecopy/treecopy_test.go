@@ -75,18 +75,18 @@ func same(t *testing.T, what string, want, got map[string]string) {
 }
 
 func TestDamageStaysInTheCopyAndIsUndone(t *testing.T) {
-	const files = `mkdir -p repo/a/b repo/empty repo/sealed shared
-		echo one >repo/a/b/f; echo two >repo/twin; touch -r repo/a/b/f repo/twin; echo three >shared/f
+	const files = `mkdir -p repo/a/b repo/empty repo/sealed common
+		echo one >repo/a/b/f; echo two >repo/twin; touch -r repo/a/b/f repo/twin; echo three >common/f
 		echo run >repo/tool; chmod 755 repo/tool; echo x >repo/sealed/f; chmod 555 repo/sealed
-		ln -s a/b/f repo/near; ln -s "$PWD/repo/a" repo/absolute; ln -s ../shared repo/outside; ln -s loop repo/loop
-		ln -s "$PWD/nothing" repo/dangling; ln -s "../../../../../../../../../../../../../../..$PWD/shared/f" repo/climbing
+		ln -s a/b/f repo/near; ln -s "$PWD/repo/a" repo/absolute; ln -s ../common repo/outside; ln -s loop repo/loop
+		ln -s "$PWD/nothing" repo/dangling; ln -s "../../../../../../../../../../../../../../..$PWD/common/f" repo/climbing
 		ln -s /dev/null repo/device`
 	for _, damage := range []string{
 		"echo new >a/b/f", "cp -p twin a/b/f", "rm a/b/f", "rm -r a", "chmod 600 tool", "chmod 0 a/b", "mv a z",
 		"mkdir -p empty/x/y; chmod 0 empty/x", "chmod 755 sealed; rm sealed/f", "rm twin; mkdir twin", "rm -r a; echo >a",
 		"echo new >near", "rm absolute/b/f", "echo new >outside/f", "echo new >dangling", "echo new >climbing",
 		"echo new >../beside", "ln -sf twin near", "chmod -R u+w .; cd ..; rm -r repo",
-		"rm -r a; ln -s ORIGINAL/shared a",
+		"rm -r a; ln -s ORIGINAL/common a",
 	} {
 		t.Run(damage, func(t *testing.T) {
 			dir, c := setUp(t, files)
