@@ -22,8 +22,9 @@ var layers = strings.Fields(`
 	internal/worker internal/worker/libfuzzer
 
 	internal/toolchain/proc internal/toolchain internal/git internal/gosrc internal/store/archive
-	internal/target internal/target/dict internal/mutation/treecopy internal/store
-	internal/toolchain/build internal/testrun internal/detect internal/workspace internal/finding/replay internal/ci/ossfuzz
+	internal/target internal/target/dict internal/target/auto internal/mutation/treecopy internal/store
+	internal/testrun internal/toolchain/build internal/detect internal/workspace internal/target/seeds
+	internal/finding/replay internal/target/generate internal/ci/ossfuzz
 	internal/finding internal/engine/gofuzz internal/engine internal/campaign internal/campaign/history
 	internal/finding/promote internal/store/corpora internal/store/importer internal/ci internal/cover
 	internal/mutation/switches internal/mutation/mutant internal/mutation internal/vet

@@ -5,7 +5,6 @@ import (
 	"errors"
 	"io"
 	"os"
-	"regexp"
 
 	"github.com/spf13/cobra"
 
@@ -73,14 +72,16 @@ func readsCorpus(render func(w io.Writer, root string, all []corpora.Contents, a
 // changesCorpus makes cmd apply a change to each target that it selects, and go on after one that cannot run.
 func changesCorpus(cmd *cobra.Command, access workspace.Access, apply func(corpora.Editor, target.Target) (corpora.Change, error)) {
 	c := corpora.Editor{Warn: warn}
-	var filter *regexp.Regexp
+	var selected selection
 	conditionFlags(cmd, &c.Conditions)
-	targetFlag(cmd, &filter)
+	targetFlag(cmd, &selected.filter)
+	autoFlag(cmd, &selected.auto)
 	asJSON := jsonFlag(cmd)
 	cmd.RunE = func(cmd *cobra.Command, args []string) (err error) {
 		var patterns []string
 		patterns, c.Conditions.Args = splitArgs(cmd, args)
-		ws, listing, err := (&selection{c.Conditions.Build, filter}).open(cmd, access, patterns)
+		selected.build = c.Conditions.Build
+		ws, listing, err := selected.open(cmd, access, patterns)
 		if err != nil {
 			return err
 		}

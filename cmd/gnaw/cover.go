@@ -27,6 +27,7 @@ It ends with the frontier: the branches that inputs reach and never take, those 
 	}
 	var o cover.Options
 	targetFlag(cmd, &o.Filter)
+	autoFlag(cmd, &o.Auto)
 	conditionFlags(cmd, &o.Conditions)
 	includeFlag(cmd, &o.Include)
 	profile := cmd.Flags().String("profile", "", "write a profile for go tool cover to `file`")

@@ -7,6 +7,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/gnaw-fuzz/gnaw/internal/target"
+	"github.com/gnaw-fuzz/gnaw/internal/target/auto"
 	"github.com/gnaw-fuzz/gnaw/internal/toolchain"
 	"github.com/gnaw-fuzz/gnaw/internal/toolchain/proc"
 	"github.com/gnaw-fuzz/gnaw/internal/workspace"
@@ -25,12 +26,14 @@ func open(cmd *cobra.Command, access workspace.Access, o toolchain.Options) (*wo
 type selection struct {
 	build  toolchain.Options
 	filter *regexp.Regexp
+	auto   bool
 }
 
 func selectionFlags(cmd *cobra.Command) *selection {
 	s := new(selection)
 	tagsFlag(cmd, &s.build.Tags)
 	targetFlag(cmd, &s.filter)
+	autoFlag(cmd, &s.auto)
 	return s
 }
 
@@ -41,7 +44,7 @@ func (s *selection) open(cmd *cobra.Command, access workspace.Access, patterns [
 	if err != nil {
 		return nil, target.Listing{}, err
 	}
-	listing, err := target.Find(cmd.Context(), ws.Tool, patterns, s.filter)
+	listing, err := auto.Searcher(s.auto).Find(cmd.Context(), ws.Tool, patterns, s.filter)
 	if err != nil {
 		return nil, listing, errors.Join(err, ws.Close())
 	}
@@ -64,6 +67,10 @@ func splitArgs(cmd *cobra.Command, args []string) (own, passed []string) {
 
 func jsonFlag(cmd *cobra.Command) *bool {
 	return cmd.Flags().Bool("json", false, "print the result as one JSON document")
+}
+
+func autoFlag(cmd *cobra.Command, generate *bool) {
+	cmd.Flags().BoolVar(generate, "auto", false, "also generate targets for the exported functions that take text or bytes")
 }
 
 func tagsFlag(cmd *cobra.Command, tags *string) {

@@ -27,6 +27,7 @@ It works out the target from the names of directories, and the layout of a raw f
 	o := importer.Options{Warn: warn}
 	conditionFlags(cmd, &o.Conditions)
 	targetFlag(cmd, &o.Filter)
+	autoFlag(cmd, &o.Auto)
 	cmd.Flags().Func("layout", "read raw files in the layout of this `name`: raw, or go-118-fuzz-build's v1 or v2", func(name string) (err error) {
 		o.Layout, err = importer.ParseLayout(name)
 		return err

@@ -23,6 +23,8 @@ requests and nights on ClusterFuzzLite, and nights on gnaw's own engine without 
 		Args: cobra.NoArgs,
 	}
 	source := cmd.Flags().String("source", "", "have CI build gnaw from the git repository `URL@REF`, or from a directory of this one (required)")
+	var generate bool
+	autoFlag(cmd, &generate)
 	asJSON := jsonFlag(cmd)
 
 	cmd.RunE = func(cmd *cobra.Command, _ []string) error {
@@ -34,7 +36,7 @@ requests and nights on ClusterFuzzLite, and nights on gnaw's own engine without 
 		if err != nil {
 			return err
 		}
-		files, err := ci.Init(cmd.Context(), ws.Tool, from, warn)
+		files, err := ci.Init(cmd.Context(), ws.Tool, from, generate, warn)
 		if err != nil {
 			return err
 		}

@@ -86,6 +86,7 @@ nothing was found but something could not run.`,
 	root.AddCommand(
 		newList(),
 		newRun(),
+		newGenerate(),
 		newFindings(),
 		newShow(),
 		newReplay(),

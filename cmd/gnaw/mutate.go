@@ -78,6 +78,7 @@ A comment such as "//gnaw:ignore boundary both sides give zero" leaves out one n
 func addMutateFlags(cmd *cobra.Command) *mutateFlags {
 	f := &mutateFlags{asJSON: jsonFlag(cmd)}
 	tagsFlag(cmd, &f.build.Tags)
+	autoFlag(cmd, &f.Auto)
 	flags := cmd.Flags()
 	flags.StringVar(&f.Diff, "diff", "", "mutate only the lines changed since the git revision `ref`, once each")
 	flags.DurationVar(&f.Fuzz, "fuzz", 0, "fuzz each survivor for `duration`, to find the missing test")
@@ -98,6 +99,8 @@ func addMutateFlags(cmd *cobra.Command) *mutateFlags {
 func (f *mutateFlags) check(cmd *cobra.Command) error {
 	given := cmd.Flags().Changed
 	switch {
+	case f.Auto && !given("fuzz"):
+		return errors.New("--auto needs --fuzz: generated targets are only for fuzzing survivors")
 	case f.Workers < 1 || f.Workers > maxWorkers:
 		return fmt.Errorf("--workers must be from 1 to %d", maxWorkers)
 	case !(0 <= f.minScore && f.minScore <= 100):

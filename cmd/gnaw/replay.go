@@ -5,7 +5,6 @@ import (
 	"context"
 	"errors"
 	"os"
-	"regexp"
 	"strings"
 
 	"github.com/spf13/cobra"
@@ -13,6 +12,7 @@ import (
 	"github.com/gnaw-fuzz/gnaw/internal/finding"
 	"github.com/gnaw-fuzz/gnaw/internal/report"
 	"github.com/gnaw-fuzz/gnaw/internal/target"
+	"github.com/gnaw-fuzz/gnaw/internal/target/auto"
 	"github.com/gnaw-fuzz/gnaw/internal/workspace"
 )
 
@@ -31,9 +31,10 @@ With no argument it takes all stored findings. A file outside a target's corpus 
 		},
 	}
 	var given target.Conditions
-	var filter *regexp.Regexp
+	var selected selection
 	conditionFlags(cmd, &given)
-	targetFlag(cmd, &filter)
+	targetFlag(cmd, &selected.filter)
+	autoFlag(cmd, &selected.auto)
 	group := groupFlag(cmd)
 	asJSON := jsonFlag(cmd)
 
@@ -56,7 +57,7 @@ With no argument it takes all stored findings. A file outside a target's corpus 
 			names = nil
 		}
 		for _, f := range stored {
-			if filter == nil || f.Key().Matches(filter) {
+			if selected.filter == nil || f.Key().Matches(selected.filter) {
 				names = append(names, f.ID)
 			}
 		}
@@ -67,7 +68,7 @@ With no argument it takes all stored findings. A file outside a target's corpus 
 		var verdicts []finding.Verdict
 		var found, incomplete bool
 		for _, name := range names {
-			v, err := k.replay(cmd.Context(), name, filter, given)
+			v, err := k.replay(cmd.Context(), name, selected, given)
 			if err := errors.Join(err, cmd.Context().Err()); err != nil {
 				return err
 			}
@@ -92,9 +93,9 @@ With no argument it takes all stored findings. A file outside a target's corpus 
 }
 
 // replay runs the corpus file with the given name, or else the finding whose ID starts with it.
-func (k known) replay(ctx context.Context, name string, filter *regexp.Regexp, given target.Conditions) (finding.Verdict, error) {
+func (k known) replay(ctx context.Context, name string, selected selection, given target.Conditions) (finding.Verdict, error) {
 	if info, err := os.Stat(name); err == nil && !info.IsDir() || strings.ContainsAny(name, `./\`) {
-		listing, err := target.Find(ctx, k.Tool, nil, filter)
+		listing, err := auto.Searcher(selected.auto).Find(ctx, k.Tool, nil, selected.filter)
 		if err != nil {
 			return finding.Verdict{}, err
 		}

@@ -46,6 +46,7 @@ The file - is standard output. With no format it prints the Markdown.`,
 	var options cover.Options
 	tagsFlag(cmd, &options.Conditions.Build.Tags)
 	includeFlag(cmd, &options.Include)
+	autoFlag(cmd, &options.Auto)
 	measure := cmd.Flags().Bool("cover", true, "replay the corpus to measure statement coverage; --cover=false builds nothing")
 
 	cmd.RunE = func(cmd *cobra.Command, _ []string) error {
@@ -80,6 +81,7 @@ func gather(cmd *cobra.Command, options cover.Options, measure bool) (*snapshot.
 	if err != nil {
 		return nil, err
 	}
+	o.Auto = o.Auto || options.Auto
 	access, coverage := workspace.Read, (*cover.Options)(nil)
 	if measure {
 		access, coverage = workspace.Build, &options

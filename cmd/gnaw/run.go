@@ -66,6 +66,7 @@ A comment such as //gnaw:timeout=30s, //gnaw:memory=4GiB or //gnaw:max-len=4096 
 func runFlags(cmd *cobra.Command) *campaign.Options {
 	o := &campaign.Options{Engine: engine.Gnaw, Budget: campaign.Budget{Time: time.Minute}}
 	targetFlag(cmd, &o.Filter)
+	autoFlag(cmd, &o.Auto)
 	conditionFlags(cmd, &o.Conditions)
 	flags := cmd.Flags()
 	flags.Func("time", "fuzz for `duration` in all, or Nx inputs for each target, or 0 until interrupted (default 1m)",

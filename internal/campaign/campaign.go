@@ -18,6 +18,7 @@ import (
 type Options struct {
 	Patterns []string       // none means ./...
 	Filter   *regexp.Regexp // nil keeps every target
+	Auto     bool           // generate targets too
 	Shard    Shard
 	Engine   engine.Engine
 	Budget   Budget
@@ -48,6 +49,7 @@ type Progress struct {
 // A Status is the state of one target.
 type Status struct {
 	target.Key
+	Auto   bool   `json:"auto,omitempty"` // it was generated for this run
 	Engine string `json:"engine"`
 	engine.Stats
 	// Seconds is the time that it has been fuzzed, summed over the workers.
@@ -85,6 +87,8 @@ type Result struct {
 	Interrupted bool              `json:"interrupted"`
 	// LeftOut are the targets that the build or the working directory keeps out of the run.
 	LeftOut []target.Hidden `json:"left_out"`
+	// Skipped are the functions that got no generated target.
+	Skipped []target.Skipped `json:"skipped,omitempty"`
 }
 
 // Incomplete reports whether something could not run.
@@ -104,6 +108,8 @@ type campaign struct {
 	orphans  []orphan
 	stop     context.CancelFunc // ends the fuzzing, but not the work on what it found
 	opener   engine.Opener
+	claims   finding.Claims
+	claiming sync.Once
 
 	mu      sync.Mutex // guards the clock, and the Status and schedule of every run
 	runs    []*run
@@ -137,7 +143,7 @@ func Run(ctx context.Context, ws *workspace.Workspace, o Options, observer Obser
 	c.fuzz(ctx)
 	c.warnUntested(ctx)
 
-	result := Result{Seed: o.Seed, Interrupted: ctx.Err() != nil, LeftOut: append([]target.Hidden{}, listing.Hidden...)}
+	result := Result{Seed: o.Seed, Interrupted: ctx.Err() != nil, LeftOut: append([]target.Hidden{}, listing.Hidden...), Skipped: listing.Skipped}
 	c.collect(&result)
 	for _, b := range listing.Broken {
 		result.Targets = append(result.Targets, Status{Key: target.Key{Package: b.Package}, Engine: o.Engine.Name, Error: b.Err.Error()})

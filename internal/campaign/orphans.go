@@ -37,6 +37,8 @@ func (c *campaign) findOrphans(ctx context.Context, running target.Listing) erro
 	}
 	slices.SortFunc(keys, target.Key.Compare)
 	keys = unlisted(slices.Compact(keys), running)
+	// A draft comes and goes with its function, so it is worth looking for only where a finding may have to be closed.
+	keys = slices.DeleteFunc(keys, func(key target.Key) bool { return key.MayBeGenerated() && (!c.Auto || len(open[key]) == 0) })
 	if len(keys) == 0 {
 		return nil
 	}

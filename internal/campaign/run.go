@@ -5,9 +5,11 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"slices"
 	"sync"
 	"time"
 
+	"github.com/gnaw-fuzz/gnaw/corpus"
 	"github.com/gnaw-fuzz/gnaw/internal/engine"
 	"github.com/gnaw-fuzz/gnaw/internal/finding"
 	"github.com/gnaw-fuzz/gnaw/internal/target"
@@ -20,6 +22,8 @@ type run struct {
 	triage *finding.Triage
 	saver  saver
 
+	resuming   sync.Once
+	hangs      bool // by a stored finding
 	opening    sync.Once
 	settled    []finding.Verdict
 	unreplayed error // makes the run incomplete, but is no reason not to fuzz
@@ -33,15 +37,22 @@ type run struct {
 	active int           // turns going on
 	booked time.Duration // the sum of their lengths
 	closed bool
+	// held are a draft's failures from before any input has passed. Until then gnaw may be calling the function wrongly.
+	held    []finding.Sighting
+	trusted bool
 }
 
+// maxHeld is enough for every distinct failure of a target's seeds.
+const maxHeld = 100
+
 func (c *campaign) newRun(t target.Target) *run {
-	r := &run{c: c, target: t, engine: c.Engine, Status: Status{Key: t.Key}, saver: saver{store: c.ws.Store, key: t.Key}}
+	r := &run{c: c, target: t, engine: c.Engine, Status: Status{Key: t.Key, Auto: t.Draft != nil}, saver: saver{store: c.ws.Store, key: t.Key}}
 	r.triage = finding.NewTriage(finding.TriageConfig{
 		Workspace:  c.ws,
 		Target:     t,
 		Conditions: c.Conditions,
 		Ignored:    c.ignored,
+		Claims:     &c.claims,
 		Warn:       c.observer.Warn,
 		Busy:       func(task finding.Task) { r.update(func() { r.task = Phase(task) }) },
 		Found: func(f finding.Finding) {
@@ -92,6 +103,11 @@ func (r *run) takeTurn(ctx, fuzzing context.Context, turn engine.Turn, clock *ti
 			r.LastGrowth = r.Seconds
 		}
 		r.Stats, seconds = stats, r.Seconds
+		if r.held = append(r.held, report.Failures...); r.trusted || stats.Corpus > 0 {
+			report.Failures, r.held = r.held, nil
+		} else {
+			report.Failures, r.held = nil, r.held[:min(len(r.held), maxHeld)]
+		}
 	})
 	for _, f := range report.Failures {
 		f.Seconds = seconds
@@ -116,17 +132,16 @@ func (r *run) add(ctx context.Context, s finding.Sighting) error {
 	return nil
 }
 
-// open replays the target's stored findings, and then builds it for fuzzing.
-func (r *run) open(ctx, fuzzing context.Context) error {
+// resume replays the target's stored findings.
+func (r *run) resume(ctx context.Context) {
 	verdicts, err := r.triage.Resume(ctx, r.c.stored)
 	if ctx.Err() == nil {
 		r.unreplayed = err
 	}
-	var hangs bool
 	for _, v := range verdicts {
 		switch f := v.Finding; {
 		case f.Status == finding.Failing:
-			hangs = hangs || f.Kind.Detector().Slow
+			r.hangs = r.hangs || f.Kind.Detector().Slow
 			if !r.c.ignored.Has(f) {
 				r.countFinding()
 			}
@@ -134,20 +149,27 @@ func (r *run) open(ctx, fuzzing context.Context) error {
 			r.settled = append(r.settled, v)
 		}
 	}
+}
 
+// open resumes the target, and then builds it for fuzzing.
+func (r *run) open(ctx, fuzzing context.Context) error {
+	r.resuming.Do(func() { r.resume(ctx) })
 	if err := r.inherit(ctx); err != nil {
 		return err
 	}
-	job, err := engine.NewJob(r.c.ws, r.target, r.c.Conditions, r.c.observer.Warn)
+	r.update(func() { r.task = Building })
+	defer r.update(func() { r.task = "" })
+	job, err := engine.NewJob(fuzzing, r.c.ws, r.target, r.c.Conditions, r.c.observer.Warn)
 	if err != nil {
 		return err
 	}
 	job.Seed, job.Tokens = r.c.Seed, append(job.Tokens, r.c.Tokens...)
-	job.KnownToHang, job.StopBetweenTurns = hangs, r.c.stopsBetweenTurns()
+	job.KnownToHang, job.StopBetweenTurns = job.KnownToHang || r.hangs, r.c.stopsBetweenTurns()
+	// An input that is stored has passed, so a draft that now fails on all has found a regression.
+	passedBefore := slices.ContainsFunc(job.Corpus, func(f corpus.File) bool { return f.Path != "" })
 
-	r.update(func() { r.task = Building })
 	fuzzer, e, err := r.c.opener.Open(fuzzing, job)
-	r.update(func() { r.task, r.engine, r.fuzzer = "", e, fuzzer })
+	r.update(func() { r.engine, r.fuzzer, r.trusted = e, fuzzer, !r.Auto || passedBefore })
 	return err
 }
 
@@ -191,6 +213,10 @@ func (r *run) close(interrupted bool) []finding.Finding {
 		r.Note = "not fuzzed, because of --fail-fast"
 	case r.Executions == 0:
 		err = errors.New("no input ran: give it more --time")
+	case len(r.held) > 0:
+		r.Note = "every input fails, so gnaw probably calls it wrongly"
+	case r.Stopped != "":
+		r.Note = "the guard stopped inputs that tried to " + r.Stopped
 	case r.Skips == r.Executions && len(findings) == 0:
 		err = fmt.Errorf("it skipped all %d inputs: add a seed that it accepts with f.Add, or skip less", r.Executions)
 	}

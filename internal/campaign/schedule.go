@@ -13,6 +13,8 @@ const (
 	shortestTurn = 20 * time.Millisecond
 	// stalledShare is the time that a stalled target gets, relative to one that still finds new coverage.
 	stalledShare = 0.25
+	// draftTurns is into how many turns a draft's time is cut, so that the many which soon stall leave theirs to others.
+	draftTurns = 5
 	// maxIdleWorkers is how many workers may wait in memory for their targets' next turns.
 	maxIdleWorkers = 64
 	// restartTurnFactor is how much longer turns are when each has to start a process.
@@ -22,6 +24,14 @@ const (
 // work is one worker's loop. Its clock runs only while it fuzzes, so building and minimizing cost no target its time.
 // Findings are confirmed and minimized under ctx, and inputs run under fuzzing, which may end sooner.
 func (c *campaign) work(ctx, fuzzing context.Context, worker int) {
+	// A bug that a generated target has stored must be known as that one's, or as fixed, before another runs into it.
+	c.claiming.Do(func() {
+		for _, r := range c.runs {
+			if r.target.Generated && fuzzing.Err() == nil {
+				r.resuming.Do(func() { r.resume(ctx) })
+			}
+		}
+	})
 	for fuzzing.Err() == nil {
 		r, turn := c.next(worker)
 		if r == nil {
@@ -38,12 +48,13 @@ func (c *campaign) next(worker int) (*run, engine.Turn) {
 	left := c.Budget.Time - c.elapsed[worker]
 	timeIsUp := c.Budget.Time > 0 && left <= 0
 	var best *run
-	open := 0
+	var open int
+	var shares float64
 	for _, r := range c.runs {
 		if !r.wantsTurn() {
 			continue
 		}
-		open++
+		open, shares = open+1, shares+r.share()
 		// No target goes without a turn or leaves a stored input out, or a pass would not mean that all ran.
 		if (!timeIsUp || r.turns == 0 || r.Pending > 0 && r.active == 0) && (best == nil || r.weightedTime() < best.weightedTime()) {
 			best = r
@@ -58,7 +69,10 @@ func (c *campaign) next(worker int) (*run, engine.Turn) {
 		turn.Time *= restartTurnFactor
 	}
 	if c.Budget.Time > 0 {
-		share := c.Budget.Time * time.Duration(min(c.Workers, open)) / time.Duration(open)
+		share := time.Duration(float64(c.Budget.Time) * float64(min(c.Workers, open)) * best.share() / shares)
+		if best.Auto {
+			share /= draftTurns
+		}
 		if turn.Time = min(turn.Time, max(share, shortestTurn), left); best.turns == 0 {
 			turn.Time = max(turn.Time, shortestTurn)
 		}
@@ -91,16 +105,28 @@ func (r *run) wantsTurn() bool {
 // weightedTime orders targets: the less time one has had for its share, the sooner it runs.
 func (r *run) weightedTime() float64 {
 	if r.turns == 0 {
-		return -1
+		return -r.share()
 	}
 	if r.fuzzer == nil {
 		return math.MaxFloat64 // Another worker is building it.
 	}
-	had := r.Seconds + r.booked.Seconds()
-	if r.Stalled() {
-		return had / stalledShare
+	had := (r.Seconds + r.booked.Seconds()) / r.share()
+	switch {
+	case !r.Stalled():
+		return had
+	case r.Auto:
+		// Most drafts have little to explore, and together they would keep much of the time.
+		return had / stalledShare * r.Seconds / (2 * max(r.LastGrowth, shortestTurn.Seconds()))
 	}
-	return had
+	return had / stalledShare
+}
+
+// share returns the time that the target deserves, where a written one has 1.
+func (r *run) share() float64 {
+	if r.Auto {
+		return r.target.Draft.Share
+	}
+	return 1
 }
 
 // Stalled reports whether the later half of the target's time has brought no new coverage.

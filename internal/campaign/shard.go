@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"github.com/gnaw-fuzz/gnaw/internal/target"
+	"github.com/gnaw-fuzz/gnaw/internal/target/auto"
 	"github.com/gnaw-fuzz/gnaw/internal/workspace"
 )
 
@@ -31,7 +32,7 @@ func (s Shard) Of(l target.Listing) (target.Listing, error) {
 	if s == (Shard{}) {
 		return l, nil
 	}
-	part := target.Listing{Hidden: l.Hidden}
+	part := target.Listing{Hidden: l.Hidden, Generates: l.Generates, Skipped: l.Skipped}
 	total := len(l.Targets) + len(l.Broken)
 	if s.Index > total {
 		return part, fmt.Errorf("shard %d/%d has no target: use no more shards than targets, of which there are %d", s.Index, s.Count, total)
@@ -53,7 +54,7 @@ func (o Options) find(ctx context.Context, ws *workspace.Workspace) (l target.Li
 	if o.Engine.Find != nil {
 		l, err = o.Engine.Find(ctx, ws, o.Patterns, o.Filter)
 	} else {
-		l, err = target.Find(ctx, ws.Tool, o.Patterns, o.Filter)
+		l, err = auto.Searcher(o.Auto).Find(ctx, ws.Tool, o.Patterns, o.Filter)
 	}
 	if err != nil {
 		return l, err

@@ -22,7 +22,7 @@ import (
 
 	"github.com/gnaw-fuzz/gnaw/internal/git"
 	"github.com/gnaw-fuzz/gnaw/internal/store"
-	"github.com/gnaw-fuzz/gnaw/internal/target"
+	"github.com/gnaw-fuzz/gnaw/internal/target/auto"
 	"github.com/gnaw-fuzz/gnaw/internal/toolchain"
 )
 
@@ -45,6 +45,7 @@ type Config struct {
 	Module  string // the module's directory in it, with slashes
 	Source  Source
 	Targets int
+	Auto    bool // generated targets are fuzzed too
 }
 
 // A File is one of the generated files.
@@ -100,17 +101,17 @@ func Files(c Config) ([]File, error) {
 }
 
 // Init writes the files for the tool's module into its repository, except those whose names are taken.
-func Init(ctx context.Context, tool *toolchain.Tool, from Source, warn func(string)) ([]File, error) {
+func Init(ctx context.Context, tool *toolchain.Tool, from Source, generate bool, warn func(string)) ([]File, error) {
 	root := git.Root(tool.Root)
 	dir, _ := toolchain.Inside(root, tool.Root) // The repository holds the module.
-	listing, err := target.Search(ctx, tool, tool.AllPackages())
+	listing, err := auto.Searcher(generate)(ctx, tool, tool.AllPackages())
 	if err != nil {
 		return nil, err
 	}
 	if len(listing.Targets) == 0 {
-		warn("the module has no fuzz target yet, and the workflows will fail until it has one")
+		warn("the module has no fuzz target yet, and the workflows will fail until it has one: `gnaw init --auto` needs none")
 	}
-	c := Config{Module: dir, Source: from, Targets: len(listing.Targets)}
+	c := Config{Module: dir, Source: from, Targets: len(listing.Targets), Auto: generate}
 	goMod, _ := os.ReadFile(filepath.Join(tool.Root, "go.mod")) // A workspace has none, and gets its directory's name.
 	c.Project = projectName(cmp.Or(modfile.ModulePath(goMod), filepath.Base(root)), c.Module)
 	files, err := Files(c)

@@ -3,6 +3,7 @@ package cover
 
 import (
 	"context"
+	"maps"
 	"regexp"
 	"runtime"
 	"slices"
@@ -14,6 +15,7 @@ import (
 	"github.com/gnaw-fuzz/gnaw/internal/finding"
 	"github.com/gnaw-fuzz/gnaw/internal/finding/replay"
 	"github.com/gnaw-fuzz/gnaw/internal/target"
+	"github.com/gnaw-fuzz/gnaw/internal/target/auto"
 	"github.com/gnaw-fuzz/gnaw/internal/toolchain/build"
 	"github.com/gnaw-fuzz/gnaw/internal/workspace"
 )
@@ -22,6 +24,7 @@ import (
 type Options struct {
 	Patterns []string       // none means ./...
 	Filter   *regexp.Regexp // nil keeps every target
+	Auto     bool           // measure generated targets too
 	Include  []string       // patterns of packages outside the module that count too
 	// Conditions leave zero the limits that the user did not set. The build options come from the workspace.
 	Conditions target.Conditions
@@ -39,7 +42,7 @@ type Observer interface {
 // Measure replays each target's seeds and stored corpus. The workspace must be open for building.
 // An error means that nothing could be measured; what goes wrong with one target is in the result.
 func Measure(ctx context.Context, ws *workspace.Workspace, o Options, observer Observer) (Result, error) {
-	listing, err := target.Find(ctx, ws.Tool, o.Patterns, o.Filter)
+	listing, err := auto.Searcher(o.Auto).Find(ctx, ws.Tool, o.Patterns, o.Filter)
 	if err != nil {
 		return Result{}, err
 	}
@@ -56,8 +59,9 @@ func Measure(ctx context.Context, ws *workspace.Workspace, o Options, observer O
 		result.Targets = append(result.Targets, Target{Key: target.Key{Package: b.Package}, Error: b.Err.Error()})
 	}
 	slices.SortFunc(result.Targets, func(a, b Target) int { return a.Compare(b.Key) })
-	load(ws.Tool.Root, s.packages, m.all).describe(&result, o.Findings)
-	return result, nil
+	suggested, err := auto.Suggest(ctx, ws.Tool, slices.Sorted(maps.Keys(s.packages)))
+	load(ws.Tool.Root, s.packages, m.all).describe(&result, o.Findings, suggested)
+	return result, err
 }
 
 type measurement struct {
@@ -95,7 +99,7 @@ func (m *measurement) targets(ctx context.Context, targets []target.Target) []Ta
 
 func (m *measurement) target(ctx context.Context, t target.Target, result *Target) error {
 	linked := m.scope.binaries[t.Package]
-	binary, err := m.ws.Builder.Build(ctx, t.Package, build.Recipe{
+	binary, err := m.ws.Builder.Build(ctx, t, build.Recipe{
 		Name:  "cover",
 		Flags: []string{"-coverpkg=" + strings.Join(linked.measured, ",")},
 	})

@@ -2,32 +2,29 @@ package cover
 
 import (
 	"cmp"
-	"go/ast"
-	"go/types"
 	"maps"
-	"regexp"
 	"slices"
 	"strings"
 
 	"github.com/gnaw-fuzz/gnaw/internal/finding"
-	"github.com/gnaw-fuzz/gnaw/internal/gosrc"
+	"github.com/gnaw-fuzz/gnaw/internal/target"
 )
 
-// describe fills in all of a result but its targets.
-func (p *program) describe(r *Result, findings []finding.Finding) {
+// describe fills in all of a result but its targets. Suggested are the functions that targets could be generated for.
+func (p *program) describe(r *Result, findings []finding.Finding, suggested map[target.Call]bool) {
 	r.Tally, r.Packages = p.profile.tally()
-	r.Frontier, r.Unreached = p.frontier(findings), []Function{}
+	r.Frontier, r.Unreached = p.frontier(findings), []Unreached{}
 	byPackage := map[string][]Function{}
 	for _, f := range p.functions {
 		if f.Total == 0 || f.file.remapped {
 			continue
 		}
 		byPackage[f.pkg] = append(byPackage[f.pkg], f.Function)
-		if f.Covered == 0 && f.isExported() && slices.ContainsFunc(f.decl.Type.Params.List, p.isText) && p.isOwnAPI(f.pkg) {
-			r.Unreached = append(r.Unreached, f.Function)
+		if f.Covered == 0 && suggested[target.Call{File: f.file.Disk, Line: f.Line}] && p.isOwnAPI(f.pkg) {
+			r.Unreached = append(r.Unreached, Unreached{f.Function, p.statementsBehind(f.decl.Body, f)})
 		}
 	}
-	slices.SortStableFunc(r.Unreached, func(a, b Function) int { return cmp.Compare(b.Total, a.Total) })
+	slices.SortStableFunc(r.Unreached, func(a, b Unreached) int { return cmp.Compare(b.Behind, a.Behind) })
 	for i, pkg := range r.Packages {
 		r.Packages[i].Functions = byPackage[pkg.Path]
 	}
@@ -38,22 +35,7 @@ func (p *program) describe(r *Result, findings []finding.Finding) {
 	}
 }
 
-// isExported reports whether a function is, or both a method and its type.
-func (f *function) isExported() bool {
-	return f.decl.Name.IsExported() && ast.IsExported(gosrc.FuncName(f.decl))
-}
-
 // isOwnAPI leaves out the internal packages of dependencies, which no target here could call.
 func (p *program) isOwnAPI(path string) bool {
 	return p.packages[path].InMainModule() || !strings.Contains(path+"/", "/internal/")
-}
-
-// textType matches the types that carry a caller's text or bytes.
-var textType = regexp.MustCompile(`^(\.\.\.|\[\])?(string|\[\](byte|uint8|rune))$|^io\.(Read|ByteReader|RuneReader)|^\*(bufio|bytes|strings)\.Reader$|^json\.RawMessage$`)
-
-func (p *program) isText(param *ast.Field) bool {
-	if name, ok := param.Type.(*ast.Ident); ok && p.info.Uses[name] != nil {
-		return textType.MatchString(p.info.Uses[name].Type().Underlying().String())
-	}
-	return textType.MatchString(types.ExprString(param.Type))
 }

@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"github.com/gnaw-fuzz/gnaw/internal/finding"
+	"github.com/gnaw-fuzz/gnaw/internal/gosrc"
 	"github.com/gnaw-fuzz/gnaw/internal/target"
 )
 
@@ -128,7 +129,7 @@ func (b *branchFinder) branch(stmt, at ast.Stmt, stuck Stuck, body, after []ast.
 		Func:    b.in.Name,
 		Source:  strings.TrimSpace(b.in.file.lines[line-1]),
 		Stuck:   stuck,
-		Behind:  b.statementsBehind(&ast.BlockStmt{List: region}),
+		Behind:  b.statementsBehind(&ast.BlockStmt{List: region}, b.in),
 		Targets: slices.SortedFunc(slices.Values(b.block(stmt).targets), target.Key.Compare),
 	})
 }
@@ -139,11 +140,11 @@ func (b *branchFinder) hasFindingIn(stmt ast.Stmt) bool {
 	return slices.ContainsFunc(b.failing, func(line int) bool { return span.Start.Line <= line && line <= span.End.Line })
 }
 
-// statementsBehind counts the statements of a region, and of the unreached functions that it leads to.
-func (b *branchFinder) statementsBehind(region *ast.BlockStmt) int {
-	weight := countStatements(region)
-	seen := map[*function]bool{}
-	for queue := b.unreachedUses(region); len(queue) > 0; queue = queue[1:] {
+// statementsBehind counts the statements of a region in a function, and of the other unreached functions that it leads to.
+func (p *program) statementsBehind(region *ast.BlockStmt, in *function) int {
+	weight := gosrc.CountStatements(region)
+	seen := map[*function]bool{in: true}
+	for queue := p.unreachedUses(region); len(queue) > 0; queue = queue[1:] {
 		if f := queue[0]; !seen[f] {
 			seen[f], weight, queue = true, weight+f.Total, append(queue, f.uses...)
 		}

@@ -85,7 +85,7 @@ func (p *program) addFile(parsed *gosrc.File) {
 		ast.Inspect(parsed.Syntax, func(n ast.Node) bool {
 			body, ok := n.(*ast.BlockStmt)
 			if ok {
-				p.profile.add(name, Block{Span: f.span(body), Statements: countStatements(body)})
+				p.profile.add(name, Block{Span: f.span(body), Statements: gosrc.CountStatements(body)})
 			}
 			return !ok
 		})
@@ -150,22 +150,3 @@ func (f *source) position(pos token.Pos) Position {
 }
 
 func (f *source) span(n ast.Node) Span { return Span{f.position(n.Pos()), f.position(n.End())} }
-
-// countStatements counts the statements inside a node, as the toolchain's coverage does.
-func countStatements(node ast.Node) (count int) {
-	for n := range ast.Preorder(node) {
-		switch n := n.(type) {
-		case *ast.BlockStmt:
-			count += len(n.List)
-		case *ast.CaseClause:
-			count += len(n.Body) - 1 // The clause itself is none.
-		case *ast.CommClause:
-			count += len(n.Body) - 1
-		case *ast.IfStmt:
-			if _, chained := n.Else.(*ast.IfStmt); chained {
-				count++
-			}
-		}
-	}
-	return count
-}

@@ -1,6 +1,7 @@
 package cover
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -13,6 +14,7 @@ import (
 	"github.com/gnaw-fuzz/gnaw/internal/finding/replay"
 	"github.com/gnaw-fuzz/gnaw/internal/property"
 	"github.com/gnaw-fuzz/gnaw/internal/target"
+	"github.com/gnaw-fuzz/gnaw/internal/target/seeds"
 	"github.com/gnaw-fuzz/gnaw/internal/testrun"
 	"github.com/gnaw-fuzz/gnaw/internal/toolchain"
 )
@@ -29,7 +31,7 @@ type replayer struct {
 
 // replay runs everything, and returns the inputs that ran to their end.
 func (r *replayer) replay(ctx context.Context) (counted []corpus.Entry, err error) {
-	all, err := r.ws.Store.Inputs(r.target, r.observer.Warn)
+	all, err := seeds.Inputs(ctx, r.ws, r.target, r.observer.Warn)
 	if err != nil {
 		return nil, err
 	}
@@ -94,7 +96,7 @@ func (r *replayer) withoutLost(files []corpus.File, p processResult) ([][]corpus
 }
 
 func (r *replayer) recordLost(name, why string) {
-	name, _ = toolchain.Inside(r.ws.Tool.Root, name)
+	name, _ = toolchain.Inside(r.ws.Tool.Root, cmp.Or(name, "a seed from the package's tests"))
 	r.result.Lost = append(r.result.Lost, Lost{name, why})
 }
 
@@ -125,7 +127,10 @@ func (r *replayer) run(ctx context.Context, inputs []corpus.Entry, start string)
 		r.result.Entries += p.started
 		return p, r.reached.addProfile(profile)
 	}
-	title := r.runner.Diagnose(end.Result, nil)[0].Title
+	title := "by design, or at the guard"
+	if failures := r.runner.Diagnose(end.Result, nil); len(failures) > 0 {
+		title = failures[0].Title
+	}
 	if last := end.Verdicts[end.Current]; last == testrun.Pass || last == testrun.Skip {
 		return p, fmt.Errorf("its process failed after the last entry: %s", title)
 	}

@@ -16,9 +16,9 @@ type Result struct {
 	Packages []Package `json:"packages"`
 	// Frontier starts with the branch that has the most behind it.
 	Frontier []Branch `json:"frontier"`
-	// Unreached are the exported functions that take text or bytes and that no target enters, the largest first.
-	Unreached []Function `json:"unreached"`
-	Files     []File     `json:"-"`
+	// Unreached starts with the function that has the most behind it.
+	Unreached []Unreached `json:"unreached"`
+	Files     []File      `json:"-"`
 }
 
 // Incomplete reports whether some target could not be measured.
@@ -87,6 +87,13 @@ type Function struct {
 	Name string `json:"name"` // such as p.Parser.Next
 	Place
 	Tally
+}
+
+// An Unreached function is an exported one that no target enters, and that takes text or works on what was parsed.
+type Unreached struct {
+	Function
+	// Behind counts its statements, with those of the unreached functions that it uses.
+	Behind int `json:"behind"`
 }
 
 // A Branch is a way through the code that inputs come to and never take.

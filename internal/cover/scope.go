@@ -27,6 +27,12 @@ func newScope(ctx context.Context, tool *toolchain.Tool, o Options, targets []ta
 	if err != nil {
 		return s, err
 	}
+	for _, t := range targets {
+		if p := g[t.Package]; t.Draft != nil {
+			p.XTestImports = slices.Concat(p.XTestImports, t.Draft.Imports) // It may take options from other packages.
+			g[t.Package] = p
+		}
+	}
 	included, err := match(ctx, tool, g, o.Include)
 	if err != nil {
 		return s, err

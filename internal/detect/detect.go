@@ -27,6 +27,9 @@ type Detector struct {
 	sameUnplaced func(a, b Failure) bool
 	// symptom returns what the failure shares with others that probably have its cause.
 	symptom func(Failure) string
+	// intended reports whether a failure is what the code's author meant, given the function that a generated target
+	// called. Without it, none is.
+	intended func(*diagnosis, api) bool
 
 	// EndsProcess is set if no test survives the failure. Its frames may then be missing, and it gets no corpus entry.
 	EndsProcess bool

@@ -32,7 +32,7 @@ type Diagnoser struct {
 
 // NewDiagnoser returns a diagnoser for the tool's module.
 func NewDiagnoser(tool *toolchain.Tool) *Diagnoser {
-	return &Diagnoser{tool: tool, goroot: filepath.ToSlash(tool.GOROOT) + "/src/", sources: &sources{tool: tool}, indexes: new(sync.Map)}
+	return &Diagnoser{tool: tool, goroot: filepath.ToSlash(tool.GOROOT) + "/src/", sources: newSources(tool), indexes: new(sync.Map)}
 }
 
 // With returns a diagnoser for the same module as another tool builds it.
@@ -78,16 +78,26 @@ type diagnosis struct {
 	place    string // the part of the identity that is
 	sites    []site // the one that is blamed first
 	printers []site // if the user's code chose the message, the lines that did
+	blocked  bool   // it waits, and takes no time
 }
 
 // Diagnose describes each bug that a run shows. The first is the one that the run ended with, and the others are checks
-// that failed before it.
+// that failed before it. A generated target's run may show none: the guard stopped it, or the failure is intended.
 func (d *Diagnoser) Diagnose(r Run) []Failure {
+	if r.Target.Generated && testrun.Stopped(r.Result) != "" {
+		return nil
+	}
+	d.sources.addDrafts(r.Target)
 	e := &evidence{Run: r, Diagnoser: d}
-	e.traceback = testrun.LastTraceback(r.Output, func(file string) bool { return d.isStandard(file) || d.sources.exists(file) })
+	e.traceback = testrun.LastTraceback(r.Output, func(file string) bool {
+		_, drafted := r.Target.ReadDraft(file)
+		return drafted || d.isStandard(file) || d.sources.exists(file)
+	})
 	var failures []Failure
 	for _, detector := range detectors {
-		if found := detector.recognize(e); found != nil {
+		if found := detector.recognize(e); found != nil && e.isIntended(detector, found) {
+			return nil
+		} else if found != nil {
 			failures = append(failures, e.describe(detector, found))
 			break
 		}
@@ -117,7 +127,7 @@ func (e *evidence) describe(by *Detector, d *diagnosis) Failure {
 		Bug:     strings.ToValidUTF8(strings.Join([]string{string(by.Kind), d.class, d.place}, "|"), "\ufffd"),
 		Cause:   shorten(e.cause(d)),
 	}
-	for _, s := range d.sites {
+	for _, s := range e.withSubject(d.sites) {
 		frame := s.Frame
 		frame.File, _ = toolchain.Inside(e.tool.Root, frame.File)
 		// A recursion shows once.
@@ -131,11 +141,21 @@ func (e *evidence) describe(by *Detector, d *diagnosis) Failure {
 	return f
 }
 
+// withSubject blames the function that a draft fuzzes for a check that fails in the draft, which the user cannot open.
+func (e *evidence) withSubject(sites []site) []site {
+	if e.Target.Draft == nil || len(sites) == 0 || !sites[0].InTest() {
+		return sites
+	}
+	subject, _ := e.sources.site(e.Target.File, e.Target.Line)
+	return append([]site{subject}, sites...)
+}
+
 // unknownCause keeps an error that is in no message of the source from standing for all causes on its line.
 const unknownCause = "an error of unknown text"
 
 func (e *evidence) cause(d *diagnosis) string {
-	if !slices.ContainsFunc(d.printers, func(s site) bool { return s.varies }) {
+	// A generated check is one claim about the code, however many ways there are to break it.
+	if !slices.ContainsFunc(d.printers, func(s site) bool { return s.varies }) || e.Target.Generated && d.printers[0].InTest() {
 		return ""
 	}
 	var known []cause.Message

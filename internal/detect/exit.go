@@ -14,6 +14,7 @@ var exit = &Detector{
 	Description:  "An input ends the process",
 	recognize:    recognizeExit,
 	sameUnplaced: func(a, b Failure) bool { return exitWords.FindString(a.Message) == exitWords.FindString(b.Message) },
+	intended:     func(_ *diagnosis, called api) bool { return !called.returnsError },
 	EndsProcess:  true,
 }
 

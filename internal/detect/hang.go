@@ -4,6 +4,8 @@ var hang = &Detector{
 	Kind:        "hang",
 	Description: "An input runs past the time limit",
 	recognize:   recognizeHang,
+	// A method may wait for something that its caller was to start first.
+	intended:    func(d *diagnosis, called api) bool { return d.blocked && called.isMethod || expandsValue(d, called) },
 	EndsProcess: true,
 	Slow:        true,
 }
@@ -20,9 +22,11 @@ func recognizeHang(e *evidence) *diagnosis {
 		switch sites := e.userSites(g); {
 		case len(sites) == 0:
 		case g.Busy:
+			d.blocked = false
 			d.blameFunc(sites, outermostLoop(sites))
 			return d
 		case g.RunsTest():
+			d.blocked = true
 			d.blame(sites) // It is blocked, so its line is the same each time.
 		}
 	}

@@ -12,6 +12,7 @@ var memory = &Detector{
 	Kind:        "memory",
 	Description: "An input takes more than the memory limit",
 	recognize:   recognizeMemory,
+	intended:    expandsValue,
 	EndsProcess: true,
 	Test:        Test{Guard: watchMemory},
 }

@@ -13,6 +13,7 @@ var panics = &Detector{
 	Description: "An input makes the code panic",
 	recognize:   recognizePanic,
 	symptom:     panicSymptom,
+	intended:    refusesArgument,
 	Recoverable: true,
 	Test: Test{
 		Guard: recoverPanic,
@@ -45,6 +46,20 @@ func recognizePanic(e *evidence) *diagnosis {
 		d.printedBy(sites)
 	}
 	return d
+}
+
+var (
+	complaint = regexp.MustCompile(`(?i)\b(must|invalid|illegal|bad|malformed|wrong|cannot|can't|could not|couldn't|unable|fail|should|expect|require|need|want|` +
+		`not |no |nil|empty|negative|missing|unknown|unsupported|already|duplicate|conflict|only|too |exceed|out of|mismatch|contains)`)
+	confession = regexp.MustCompile(`(?i)\b(bug|internal|unreachable|impossible|never|not happen|n't happen|report|invariant|assert)`)
+	mustCall   = regexp.MustCompile(`\bMust\w*\(`)
+)
+
+// refusesArgument reports whether a panic is how a function that cannot return an error turns down its argument.
+func refusesArgument(d *diagnosis, called api) bool {
+	passesOn := slices.ContainsFunc(d.printers, func(s site) bool { return s.passesError }) || mustCall.MatchString(d.sites[0].Source)
+	complains := len(d.printers) > 0 && complaint.MatchString(d.message)
+	return !called.returnsError && d.class == "" && (passesOn || complains) && !confession.MatchString(d.message)
 }
 
 // panicSymptom is the title without the method of a type, and without how a bound was passed. One missing check lets

@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"go/ast"
 	"go/types"
+	"maps"
 	"os"
 	"path/filepath"
 	"regexp"
@@ -13,6 +14,7 @@ import (
 	"sync"
 
 	"github.com/gnaw-fuzz/gnaw/internal/gosrc"
+	"github.com/gnaw-fuzz/gnaw/internal/target"
 	"github.com/gnaw-fuzz/gnaw/internal/toolchain"
 	"github.com/gnaw-fuzz/gnaw/internal/worker/cause"
 )
@@ -25,6 +27,8 @@ type site struct {
 	isHelper   bool // it fails whenever its function is called, or panics with a parameter
 	logs       bool // it calls Log or Skip
 	fails      bool // it calls Error, Fatal, panic or the like
+
+	api api // of its function
 
 	// These describe the arguments of the calls that the line is part of.
 	messages    []cause.Message // their literals
@@ -50,18 +54,35 @@ type sources struct {
 	sites map[Frame]site
 }
 
+func newSources(tool *toolchain.Tool) *sources {
+	return &sources{tool: tool, files: map[string]*sourceFile{}, sites: map[Frame]site{}}
+}
+
 type sourceFile struct {
 	*gosrc.File
 	lines []string
+}
+
+// addDrafts makes the files of a target's draft readable, if it has one.
+func (s *sources) addDrafts(t target.Target) {
+	if t.Draft == nil {
+		return
+	}
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	for name, source := range t.Draft.Files {
+		if path := filepath.Join(t.Dir, name); s.files[path] == nil || s.files[path].Source != string(source) {
+			f, _ := gosrc.Parse(path, source) // It has been type-checked.
+			s.files[path] = &sourceFile{f, strings.Split(f.Source, "\n")}
+			maps.DeleteFunc(s.sites, func(at Frame, _ site) bool { return at.File == path })
+		}
+	}
 }
 
 // site describes a line. It returns false, with only the position set, when the source cannot be read.
 func (s *sources) site(path string, line int) (site, bool) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	if s.files == nil {
-		s.files, s.sites = map[string]*sourceFile{}, map[Frame]site{}
-	}
 	if _, tried := s.files[path]; !tried {
 		s.files[path] = s.read(path)
 	}
@@ -113,6 +134,9 @@ func (f *sourceFile) describe(position Frame) site {
 	}
 	decl := f.Syntax.Decls[i]
 	s.Func += "." + declName(decl)
+	if fn, ok := decl.(*ast.FuncDecl); ok {
+		s.api = apiOf(fn)
+	}
 	for _, earlier := range f.lines[f.Line(decl.Pos())-1 : s.Line-1] {
 		if code(earlier) == code(s.Source) {
 			s.duplicates++

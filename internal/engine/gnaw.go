@@ -16,6 +16,7 @@ import (
 	"github.com/gnaw-fuzz/gnaw/internal/testrun"
 	"github.com/gnaw-fuzz/gnaw/internal/worker/cause"
 	"github.com/gnaw-fuzz/gnaw/internal/worker/wire"
+	"github.com/gnaw-fuzz/gnaw/internal/workspace"
 )
 
 // Gnaw is gnaw's own engine, whose workers are test binaries that hold package worker.
@@ -53,11 +54,19 @@ type gnawFuzzer struct {
 	teardown error // the first that failed
 }
 
+type dictionaryKey struct{ pkg, file string }
+
 func openGnaw(ctx context.Context, job Job) (Fuzzer, error) {
 	f := &gnawFuzzer{Job: job, attempts: new(wire.Attempts)}
 	var reading errgroup.Group
 	reading.Go(func() (err error) {
-		f.dictionary, err = dict.FromSource(ctx, job.Workspace.Tool, job.Target)
+		t := job.Target
+		if t.Draft != nil {
+			t.File = "" // So a package's many drafts share one reading.
+		}
+		f.dictionary, err = workspace.Once(job.Workspace, dictionaryKey{t.Package, t.File}, func() (wire.Dictionary, error) {
+			return dict.FromSource(ctx, job.Workspace.Tool, t)
+		})
 		return err
 	})
 	binary, err := job.Workspace.Builder.Worker(ctx, job.Target)
@@ -180,6 +189,10 @@ func (f *gnawFuzzer) round(ctx context.Context, w *worker, length time.Duration,
 	}
 	f.deaths, f.attempts = f.deaths+1, r.attempts
 	if ctx.Err() != nil || r.death.FromOutside() || r.lastInput == nil {
+		return r
+	}
+	if action := testrun.Stopped(*r.death); action != "" {
+		f.stats.Stopped = action
 		return r
 	}
 	failure := finding.Sighting{Input: r.lastInput, Count: 1, Result: r.death}

@@ -79,6 +79,9 @@ func (f *libFuzzer) Fuzz(ctx context.Context, turn Turn) (Report, error) {
 	began := time.Now()
 	result, err := runByLine(ctx, spec, f.progress())
 	report := Report{Time: time.Since(began)}
+	if action := testrun.Stopped(result); action != "" {
+		f.update(func(s *Stats) { s.Stopped = action })
+	}
 	if err != nil || ctx.Err() != nil || result.FromOutside() || result.Code == 0 {
 		return report, err
 	}

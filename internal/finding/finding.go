@@ -9,6 +9,8 @@ import (
 	"fmt"
 	"io/fs"
 	"os"
+	"path"
+	"path/filepath"
 	"strings"
 	"time"
 
@@ -24,6 +26,8 @@ type Finding struct {
 	ID      string `json:"id"`
 	Package string `json:"package"`
 	Target  string `json:"target"`
+	// Auto is whether that target is a generated one.
+	Auto bool `json:"auto,omitempty"`
 	detect.Failure
 
 	Input      corpus.Entry    `json:"input"`
@@ -78,7 +82,22 @@ func hash(parts ...string) string {
 }
 
 // LineID returns the ID that stands in an ignore file for every cause behind the finding's line.
-func (f Finding) LineID() string { return idOf(f.Key(), f.Bug) }
+func (f Finding) LineID() string { return idOf(f.scope(), f.Bug) }
+
+// newID returns the ID that the finding would get if it were found now.
+func (f Finding) newID() string { return idOf(f.scope(), f.Identity()) }
+
+// scope returns what a finding's IDs name besides its bug. That is its target, unless chance picked that among the
+// generated ones. It is then the directory of the bug, or nothing for a dependency's, whose path differs by machine.
+func (f Finding) scope() target.Key {
+	switch {
+	case !f.Auto || len(f.Frames) == 0:
+		return f.Key()
+	case filepath.IsAbs(f.Frames[0].File):
+		return target.Key{}
+	}
+	return target.Key{Package: path.Dir(f.Frames[0].File)}
+}
 
 // stored is a finding as its file holds it.
 type stored Finding

@@ -32,7 +32,7 @@ func (ig Ignored) Has(f Finding) bool { return ig.Reason(f) != "" }
 // of its whole line.
 func (f Finding) OwnID() string {
 	if f.ID == f.LineID() {
-		return idOf(f.Key(), f.Identity())
+		return f.newID()
 	}
 	return f.ID
 }

@@ -12,6 +12,7 @@ import (
 
 	"github.com/gnaw-fuzz/gnaw/corpus"
 	"github.com/gnaw-fuzz/gnaw/internal/target"
+	"github.com/gnaw-fuzz/gnaw/internal/target/auto"
 	"github.com/gnaw-fuzz/gnaw/internal/toolchain"
 	"github.com/gnaw-fuzz/gnaw/internal/workspace"
 )
@@ -19,13 +20,26 @@ import (
 // ErrGone means that a finding's target no longer exists.
 var ErrGone = errors.New("the target is gone")
 
-// Locate returns a target, looking with the workspace's build tags or else with those that it is known under.
+type draftsKey struct {
+	pkg string
+	toolchain.Options
+}
+
+// Locate returns a target, written or generated, looking with the workspace's build tags or else with those that it is known under.
 func Locate(ctx context.Context, ws *workspace.Workspace, key target.Key, known toolchain.Options) (target.Target, error) {
 	tool := *ws.Tool
 	tool.Options = tool.Options.Or(known)
 	l, err := target.Search(ctx, &tool, []string{key.Package})
 	if err != nil {
 		return target.Target{}, err
+	}
+	if _, written := l.Lookup(key); !written && key.MayBeGenerated() {
+		l, err = workspace.Once(ws, draftsKey{key.Package, tool.Options}, func() (target.Listing, error) {
+			return auto.Search(ctx, &tool, []string{key.Package})
+		})
+		if err != nil {
+			return target.Target{}, err
+		}
 	}
 	if t, ok := l.Lookup(key); ok {
 		return t, nil

@@ -48,6 +48,7 @@ type TriageConfig struct {
 	Target     target.Target
 	Conditions target.Conditions // as the user gave them, so with limits left zero
 	Ignored    Ignored
+	Claims     *Claims // shared with the other targets of a campaign; may be nil
 
 	// None of these may be nil.
 	Warn  func(string)
@@ -100,6 +101,7 @@ func (t *Triage) Resume(ctx context.Context, stored []Finding) (verdicts []Verdi
 			v.Finding.Status = Fixed // Another bug lay behind it, which is a finding of its own.
 		}
 		if v.Finding.Status == Failing {
+			t.Claims.claim(&v.Finding)
 			t.finish(ctx, &v.Finding)
 			t.remember(new(v.Finding), v.Finding.Identity())
 		}
@@ -143,10 +145,11 @@ func (t *Triage) Add(ctx context.Context, s Sighting) (ids []string, err error) 
 		}
 		seen = t.Workspace.With(t.Conditions.Build).Diagnoser.Diagnose(detect.Run{Result: *s.Result, Target: t.Target, Args: t.Conditions.Args, Input: s.Input.Raw()})
 	}
-	// Confirming one bug can show more.
+	// Confirming one bug can show more. A generated target may fail only because it repeats a call that is meant to be
+	// made once, so what does not fail alone is dropped.
 	for i := 0; i < len(seen); i++ {
 		c := confirmation{Triage: t, finding: t.newFinding(seen[i], s), exact: i > 0}
-		id, addErr := t.add(ctx, &c, s.Doubtful || c.exact)
+		id, addErr := t.add(ctx, &c, s.Doubtful || c.exact || t.Target.Generated)
 		if err = cmp.Or(err, addErr); id != "" && !slices.Contains(ids, id) {
 			ids = append(ids, id)
 		}
@@ -170,9 +173,12 @@ func (t *Triage) add(ctx context.Context, c *confirmation, doubtful bool) (id st
 			return count(known, f), nil
 		} else if known == nil && t.isFull(*f) {
 			return "", ErrFull
+		} else if !t.Claims.claim(f) {
+			return "", nil
 		}
 	}
 
+	claimed := f.newID()
 	t.Busy(Confirming)
 	if err := c.confirm(ctx, described); errors.Is(err, testrun.ErrMisuse) {
 		return "", err
@@ -182,6 +188,7 @@ func (t *Triage) add(ctx context.Context, c *confirmation, doubtful bool) (id st
 	}
 	if !f.Reproduces {
 		t.tries[seen]++
+		t.Claims.release(claimed, f.Key())
 		if doubtful {
 			return "", nil
 		} else if known = t.byBug[seen]; known != nil && !known.Reproduces {
@@ -191,8 +198,11 @@ func (t *Triage) add(ctx context.Context, c *confirmation, doubtful bool) (id st
 		t.byBug[seen] = same
 		return count(same, f), nil
 	}
-	if f.ID = idOf(t.Target.Key, f.Identity()); known == nil && t.isFull(*f) {
+	if f.ID = f.newID(); known == nil && t.isFull(*f) {
 		return "", ErrFull
+	} else if !t.Claims.claim(f) {
+		t.tries[seen] = maxTries
+		return "", nil
 	}
 	return f.ID, t.store(ctx, c, seen)
 }
@@ -225,7 +235,7 @@ func count(known, seen *Finding) (id string) {
 
 func (t *Triage) newFinding(c detect.Failure, s Sighting) *Finding {
 	return &Finding{
-		Package: t.Target.Package, Target: t.Target.Name, Failure: c, Input: s.Input, FirstInput: s.First, Status: Unconfirmed,
+		Package: t.Target.Package, Target: t.Target.Name, Auto: t.Target.Generated, Failure: c, Input: s.Input, FirstInput: s.First, Status: Unconfirmed,
 		Count: s.Count, Seconds: s.Seconds, Found: time.Now().UTC().Truncate(time.Second), Conditions: t.Conditions.For(t.Target),
 	}
 }

@@ -3,10 +3,12 @@ package gosrc
 
 import (
 	"go/ast"
+	"go/build"
 	"go/build/constraint"
 	"go/parser"
 	"go/token"
 	"go/types"
+	"io"
 	"strings"
 
 	"github.com/gnaw-fuzz/gnaw/internal/toolchain"
@@ -75,4 +77,13 @@ func (f *File) Constraint() string {
 		}
 	}
 	return ""
+}
+
+// IsPlatform reports whether a word at the end of a file's name limits it to a system or an architecture.
+func IsPlatform(word string) bool {
+	nowhere := build.Context{OpenFile: func(string) (io.ReadCloser, error) {
+		return io.NopCloser(strings.NewReader("package p")), nil
+	}}
+	matches, _ := nowhere.MatchFile("", "p_"+word+".go") // That text can be read.
+	return !matches
 }

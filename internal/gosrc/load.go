@@ -26,6 +26,7 @@ type Program struct {
 	paths    []string
 	files    map[string][]*File        // by the import paths in paths
 	compiled map[string]*types.Package // read from export data
+	first    *checker                  // whose types are those of Info
 }
 
 // Load type-checks the graph's packages at the given import paths. Read is usually [toolchain.Tool.ReadFile].
@@ -60,7 +61,7 @@ func Load(graph toolchain.Graph, read func(path string) ([]byte, error), paths .
 			f.Package, p.Files = c.checked[path], append(p.Files, f)
 		}
 	}
-	p.Errors = c.errors
+	p.Errors, p.first = c.errors, c
 	return p, err
 }
 
@@ -74,6 +75,21 @@ func (p *Program) parse(path string) (*File, error) {
 // It fills in info, which may be nil, and leaves the program's own types as they were.
 func (p *Program) Recheck(info *types.Info, view func(*File) *ast.File) []types.Error {
 	return p.check(info, view).errors
+}
+
+// Import returns a package of the graph with the program's own types, or nil if the graph lacks it.
+func (p *Program) Import(path string) *types.Package {
+	pkg, _ := p.first.Import(path)
+	return pkg
+}
+
+// CheckFile type-checks a file as a package of its own that imports the program's, and returns the first error.
+func (p *Program) CheckFile(source []byte, goVersion string) error {
+	f, err := parse(p.Fset, "", source)
+	if err == nil {
+		_, err = (&types.Config{Importer: p.first, GoVersion: goVersion}).Check("p", p.Fset, []*ast.File{f.Syntax}, nil)
+	}
+	return err
 }
 
 // A checker is one type check of a program.

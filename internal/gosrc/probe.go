@@ -61,3 +61,22 @@ func IsBasic(t types.Type, kinds types.BasicInfo) bool {
 	basic, ok := t.Underlying().(*types.Basic)
 	return ok && basic.Info()&kinds != 0
 }
+
+// CountStatements counts the statements inside a node, as the toolchain's coverage does.
+func CountStatements(node ast.Node) (count int) {
+	for n := range ast.Preorder(node) {
+		switch n := n.(type) {
+		case *ast.BlockStmt:
+			count += len(n.List)
+		case *ast.CaseClause:
+			count += len(n.Body) - 1 // The clause itself is none.
+		case *ast.CommClause:
+			count += len(n.Body) - 1
+		case *ast.IfStmt:
+			if _, chained := n.Else.(*ast.IfStmt); chained {
+				count++
+			}
+		}
+	}
+	return count
+}

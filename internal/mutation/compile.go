@@ -11,6 +11,7 @@ import (
 	"strings"
 
 	"github.com/gnaw-fuzz/gnaw/internal/mutation/mutant"
+	"github.com/gnaw-fuzz/gnaw/internal/target"
 	"github.com/gnaw-fuzz/gnaw/internal/toolchain/build"
 )
 
@@ -71,7 +72,7 @@ func (s *suite) edited(t *trial) *variant {
 // compile returns a variant's test binary, alone in a directory. Each worker builds its own, once, because the paths
 // that [runtime.Caller] gives are fixed by the build. The error holds what the compiler said.
 func (s *suite) compile(ctx context.Context, w *worker, v *variant) (binary string, err error) {
-	return s.ws.Builder.WithVariant(w.variantInCopy(v, settings{})).Build(ctx, s.pkg.ImportPath, build.Recipe{Name: "plain"})
+	return s.ws.Builder.WithVariant(w.variantInCopy(v, settings{})).Build(ctx, target.Target{Key: target.Key{Package: s.pkg.ImportPath}}, build.Recipe{Name: "plain"})
 }
 
 var compilerError = regexp.MustCompile(`(?m)([^/\\\n]+\.go):(\d+)(:\d+)?: `)

@@ -12,6 +12,7 @@ import (
 	"github.com/gnaw-fuzz/gnaw/internal/engine"
 	"github.com/gnaw-fuzz/gnaw/internal/finding"
 	"github.com/gnaw-fuzz/gnaw/internal/target"
+	"github.com/gnaw-fuzz/gnaw/internal/target/auto"
 	"github.com/gnaw-fuzz/gnaw/internal/toolchain/proc"
 	"github.com/gnaw-fuzz/gnaw/internal/workspace"
 )
@@ -57,7 +58,7 @@ func (s *suite) fuzzSurvivors(ctx context.Context) error {
 // explore fuzzes each target once with no mutant on, starting from its stored corpus. That shows which survivors it can
 // reach, far beyond what its seeds do, and leaves a corpus that reaches them.
 func (s *suite) explore(ctx context.Context, survivors *variant) ([]*fuzzTarget, error) {
-	listing, err := target.Search(ctx, s.ws.Tool, []string{s.pkg.ImportPath})
+	listing, err := auto.Searcher(s.Auto)(ctx, s.ws.Tool, []string{s.pkg.ImportPath})
 	if err != nil {
 		return nil, err
 	} else if len(listing.Broken) > 0 {
@@ -68,7 +69,7 @@ func (s *suite) explore(ctx context.Context, survivors *variant) ([]*fuzzTarget,
 		if s.Run != nil && !s.Run.MatchString(t.Name) {
 			continue
 		}
-		job, err := engine.NewJob(s.ws, t, target.Conditions{Limits: target.Limits{Timeout: inputTimeout, Memory: s.Memory}}, s.warn)
+		job, err := engine.NewJob(ctx, s.ws, t, target.Conditions{Limits: target.Limits{Timeout: inputTimeout, Memory: s.Memory}}, s.warn)
 		if err != nil {
 			return nil, err
 		}
@@ -77,7 +78,7 @@ func (s *suite) explore(ctx context.Context, survivors *variant) ([]*fuzzTarget,
 		targets = append(targets, &fuzzTarget{job: job})
 	}
 	if len(targets) == 0 {
-		s.warn(s.pkg.ImportPath + " has no fuzz target, so --fuzz cannot try its survivors")
+		s.warn(s.pkg.ImportPath + " has no fuzz target, so --fuzz cannot try its survivors: --auto generates some")
 	}
 	fuzz := func(ctx context.Context, w *worker, f *fuzzTarget) (explored fuzzTarget, err error) {
 		explored.job = f.job

@@ -35,6 +35,7 @@ type Options struct {
 	Workers  int            // 0 means one for each core
 	Memory   int64          // bytes for each test process; 0 means the limit that fuzz targets have
 	Fuzz     time.Duration  // if not zero, how long each survivor is fuzzed; the workspace must then be open for writing
+	Auto     bool           // survivors are fuzzed through generated targets too
 }
 
 // An Observer follows a run. Its methods are called concurrently.

@@ -35,10 +35,10 @@ func Coverage(w io.Writer, r cover.Result, top int) {
 	table.Flush()
 
 	if len(r.Unreached) > 0 {
-		fmt.Fprintln(w, "\nExported functions that take text or bytes, and that no target reaches")
+		fmt.Fprintln(w, "\nExported functions that no target reaches, and that `gnaw run --auto` can fuzz")
 	}
 	for _, f := range head(r.Unreached, top) {
-		fmt.Fprintf(table, "    %s\t%s\t%s\n", Line(f.Name), plural(f.Total, "statement"), Line(f.Place.String()))
+		fmt.Fprintf(table, "    %s\t%s\t%s\n", Line(f.Name), plural(f.Behind, "statement"), Line(f.Place.String()))
 	}
 	table.Flush()
 	fmt.Fprint(w, Block("    ", beyond(r.Unreached, top)))

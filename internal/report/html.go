@@ -50,7 +50,7 @@ type page struct {
 	OpenCards   folded[card]
 	ClosedCards []card
 	Branches    folded[linked[cover.Branch]]
-	Unreached   folded[linked[cover.Function]]
+	Unreached   folded[linked[cover.Unreached]]
 	Plots       folded[targetPlot]
 	Labelled    folded[targetRow]
 	Survivors   folded[linked[mutation.Mutant]]
@@ -143,7 +143,7 @@ func newPage(o *snapshot.Snapshot) *page {
 		p.Branches.add(linked[cover.Branch]{b, p.files.byPath[b.File].link(b.Line, n)})
 	}
 	for _, f := range o.Coverage.Unreached {
-		p.Unreached.add(linked[cover.Function]{f, p.files.byPath[f.File].link(f.Line)})
+		p.Unreached.add(linked[cover.Unreached]{f, p.files.byPath[f.File].link(f.Line)})
 	}
 	for _, row := range p.Rows {
 		if plot := newPlot(row.Target.Timeline()); plot != nil {

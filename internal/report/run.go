@@ -69,6 +69,9 @@ func lastLine(r campaign.Result, ran int, executions uint64) string {
 	if len(r.LeftOut) > 0 {
 		text += fmt.Sprintf(" Left out: %s behind a build tag or in another module.", plural(len(r.LeftOut), "target"))
 	}
+	if len(r.Skipped) > 0 {
+		text += fmt.Sprintf(" Not fuzzed: %s, for reasons that `gnaw list --auto` gives.", plural(len(r.Skipped), "function"))
+	}
 	if r.Incomplete() {
 		text += " Not all targets could run."
 	}

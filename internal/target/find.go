@@ -17,7 +17,16 @@ type Listing struct {
 	Targets []Target // ordered by key
 	Hidden  []Hidden
 	Broken  []Broken
+
+	Generates bool // it has a draft for each function that can have one
+	Skipped   []Skipped
 }
+
+// ErrAllSkipped means that there are functions to generate targets for, and a reason against each.
+var ErrAllSkipped = errors.New("none can be generated: `gnaw list --auto` says why")
+
+// A Searcher lists the targets of the packages that the patterns name, as [Search] does.
+type Searcher func(ctx context.Context, tool *toolchain.Tool, patterns []string) (Listing, error)
 
 // A Broken package is one whose targets could not be read.
 type Broken struct {
@@ -30,9 +39,14 @@ type Broken struct {
 // It keeps those that match filter, if that is not nil.
 // Finding nothing at all is an error, because a run over nothing must not pass.
 func Find(ctx context.Context, tool *toolchain.Tool, patterns []string, filter *regexp.Regexp) (Listing, error) {
+	return Searcher(Search).Find(ctx, tool, patterns, filter)
+}
+
+// Find is the function [Find] with another search.
+func (search Searcher) Find(ctx context.Context, tool *toolchain.Tool, patterns []string, filter *regexp.Regexp) (Listing, error) {
 	everything := len(patterns) == 0 || slices.Equal(patterns, []string{"./..."})
 	patterns = tool.Patterns(patterns)
-	all, err := Search(ctx, tool, patterns)
+	all, err := search(ctx, tool, patterns)
 	if err == nil && everything && tool.Dir == tool.Root {
 		err = all.addOtherModules(ctx, tool)
 	}
@@ -53,8 +67,12 @@ func Find(ctx context.Context, tool *toolchain.Tool, patterns []string, filter *
 	case len(all.Targets) > 0:
 		return l, fmt.Errorf("--target %q matches none of the %d targets in %s: `gnaw list` shows their names",
 			filter, len(all.Targets), where)
+	case len(all.Skipped) > 0:
+		return l, fmt.Errorf("no fuzz target in %s, and %w", where, ErrAllSkipped)
+	case all.Generates:
+		return l, fmt.Errorf("no fuzz target in %s, and no exported function there takes text or bytes", where)
 	}
-	advice := "write a func FuzzXxx(f *testing.F) in a _test.go file"
+	advice := "write a func FuzzXxx(f *testing.F) in a _test.go file, or have `gnaw run --auto` generate targets"
 	if functions, err := SearchGoFuzz(ctx, tool, patterns); err == nil && len(functions.Targets) > 0 {
 		advice += ", or fuzz the func Fuzz(data []byte) int there with `gnaw run --engine gofuzz`"
 	}

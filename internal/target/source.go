@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"fmt"
 	"go/ast"
+	"strings"
 
 	"github.com/gnaw-fuzz/gnaw/internal/gosrc"
 	"github.com/gnaw-fuzz/gnaw/internal/toolchain"
@@ -29,7 +30,9 @@ func scan(tool *toolchain.Tool, p toolchain.Package, path string, isTarget func(
 		}
 		if fn.Doc != nil {
 			for _, c := range fn.Doc.List {
-				if err := t.Limits.setComment(c.Text); err != nil {
+				if strings.TrimSpace(c.Text) == GeneratedComment {
+					t.Generated = true
+				} else if err := t.Limits.setComment(c.Text); err != nil {
 					return nil, "", fmt.Errorf("%s: %w", file.Position(c.Pos()), err)
 				}
 			}

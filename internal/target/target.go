@@ -46,6 +46,10 @@ type Target struct {
 	Limits    Limits // from its //gnaw: comments; zero where it has none
 	// GoFuzz marks a func Fuzz([]byte) int of go-fuzz's, which stands in as a target of one []byte.
 	GoFuzz bool
+	// Generated marks a target that gnaw wrote, so one whose calls no person chose. It runs under the guard.
+	Generated bool
+	// Draft is set if such a target is not in the user's tree. File and Line are then those of the function it fuzzes.
+	Draft *Draft
 }
 
 // SeedDir returns the directory of the target's seed corpus.

@@ -18,6 +18,19 @@ var (
 	sentSignal = regexp.MustCompile(`signal: (killed|terminated|interrupt|hangup|quit)|(?m)^SIG[A-Z]+: .*\nPC=.* sigcode=0`)
 )
 
+// StopMark starts the line that the guard of a generated target prints before it ends the process, with status 0.
+const StopMark = "gnaw's guard stopped an attempt to "
+
+var stopLine = regexp.MustCompile(`(?m)^` + StopMark + `([\w ]+)$`)
+
+// Stopped returns what the guard kept a process from doing, such as "delete a file", or "".
+func Stopped(r proc.Result) string {
+	if m := stopLine.FindStringSubmatch(r.Output); m != nil && r.Code == 0 {
+		return m[1]
+	}
+	return ""
+}
+
 // OutOfMemory reports whether an output says that the process ran out of memory. At the limit, Go's runtime in a few
 // places dies of a signal instead of saying so.
 func OutOfMemory(output string) bool {

@@ -27,8 +27,9 @@ const (
 
 // Progress is what a test binary said of its tests.
 type Progress struct {
-	Started int    // how many of the target's inputs
-	Current string // the input that was started or continued last
+	Started int      // how many of the target's inputs
+	Current string   // the input that was started or continued last
+	Tests   []string // that were started, without subtests
 	// Verdicts are by the name of a test, or of an input of the target. Those of inputs come only at the target's end.
 	Verdicts map[string]Verdict
 	Misfits  map[string]string // why package testing refuses each file that it does
@@ -102,6 +103,8 @@ func (r *progressReader) read(line string) {
 	switch {
 	case verdict != "" && r.Verdicts[name] != Fail: // A test may print such a line itself, but cannot undo a failure.
 		r.Verdicts[name] = verdict
+	case event == "RUN" && input == "":
+		r.Tests = append(r.Tests, name)
 	case verdict == "" && input != "":
 		if r.Current = input; event == "RUN" {
 			r.Started++

@@ -5,6 +5,7 @@ package testrun
 import (
 	"context"
 	"errors"
+	"regexp"
 	"strings"
 	"time"
 
@@ -85,3 +86,8 @@ func (r Result) Since(target, input string) proc.Result {
 func (r Result) RanNothing() bool {
 	return strings.Contains(r.Output, "testing: warning: no tests to run")
 }
+
+var lastLine = regexp.MustCompile(`(?m)^(PASS|FAIL)$`)
+
+// Finished reports whether package testing got to the end of its tests, whether they passed or not.
+func (r Result) Finished() bool { return r.Code <= 1 && lastLine.MatchString(Tail(r.Output)) }

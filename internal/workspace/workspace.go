@@ -7,6 +7,7 @@ import (
 	"errors"
 	"path/filepath"
 	"slices"
+	"sync"
 
 	"github.com/gnaw-fuzz/gnaw/internal/detect"
 	"github.com/gnaw-fuzz/gnaw/internal/store"
@@ -44,6 +45,7 @@ type Workspace struct {
 	Diagnoser *detect.Diagnoser
 
 	closers []func() error
+	results *sync.Map // of [Once]
 }
 
 // Open opens a workspace.
@@ -53,7 +55,7 @@ func Open(ctx context.Context, o Options) (*Workspace, error) {
 		return nil, err
 	}
 	tool.Options = o.Build
-	w := &Workspace{Tool: tool}
+	w := &Workspace{Tool: tool, results: new(sync.Map)}
 	if w.Store, err = store.Open(cmp.Or(o.Store, filepath.Join(tool.Root, store.DefaultName))); err != nil {
 		return nil, err
 	}
@@ -96,7 +98,20 @@ func (w *Workspace) With(o toolchain.Options) *Workspace {
 func (w *Workspace) WithVariant(v build.Variant) *Workspace { return w.view(w.Builder.WithVariant(v)) }
 
 func (w *Workspace) view(builder *build.Builder) *Workspace {
-	return &Workspace{Tool: builder.Tool, Store: w.Store, Scratch: w.Scratch, Builder: builder, Diagnoser: w.Diagnoser.With(builder.Tool)}
+	return &Workspace{
+		Tool: builder.Tool, Store: w.Store, Scratch: w.Scratch, Builder: builder, Diagnoser: w.Diagnoser.With(builder.Tool), results: w.results,
+	}
+}
+
+// Once returns the result of the first call with this key and the workspace's build options. It is for what is read
+// from the user's code, and is the same for many targets. As for a context, the key's type should be the caller's own.
+func Once[K comparable, V any](w *Workspace, key K, work func() (V, error)) (V, error) {
+	type fullKey struct {
+		toolchain.Options
+		key K
+	}
+	first, _ := w.results.LoadOrStore(fullKey{w.Tool.Options, key}, sync.OnceValues(work))
+	return first.(func() (V, error))()
 }
 
 // Close removes the scratch directory and releases the lock.

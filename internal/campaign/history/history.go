@@ -33,6 +33,7 @@ type Record struct {
 // A Run is a target's part in one `gnaw run`.
 type Run struct {
 	Started time.Time `json:"started"`
+	Auto    bool      `json:"auto,omitempty"` // the target was generated for it
 	Engine  string    `json:"engine"`
 	Sample            // at its end
 	// LastGrowth is the Seconds at which the run last took an edge that it had not taken before.

@@ -62,7 +62,7 @@ func (r *Recorder) Progress(p campaign.Progress) {
 func (r *Recorder) update(s campaign.Status) Run {
 	run := r.blank
 	run.Engine, run.Sample, run.LastGrowth, run.Error = s.Engine, Sample{s.Seconds, s.Stats}, s.LastGrowth, s.Error
-	run.Samples = r.runs[s.Key].Samples
+	run.Auto, run.Samples = s.Auto, r.runs[s.Key].Samples
 	return run
 }
 

@@ -17,9 +17,11 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/gnaw-fuzz/gnaw/corpus"
 	"github.com/gnaw-fuzz/gnaw/internal/store"
 	"github.com/gnaw-fuzz/gnaw/internal/target"
 	"github.com/gnaw-fuzz/gnaw/internal/target/dict"
+	"github.com/gnaw-fuzz/gnaw/internal/target/seeds"
 	"github.com/gnaw-fuzz/gnaw/internal/toolchain/build"
 	"github.com/gnaw-fuzz/gnaw/internal/workspace"
 )
@@ -140,6 +142,12 @@ func (b *builder) writeFuzzerFiles(ctx context.Context, t target.Target, path st
 	if err != nil {
 		return 0, err
 	}
+	if t.Draft != nil {
+		own, shared := seeds.Of(ctx, b.ws, t, b.Warn)
+		for _, e := range slices.Concat(own, shared) {
+			files = append(files, corpus.File{Entry: e})
+		}
+	}
 	tokens, err := dict.Of(t, b.Warn)
 	if err != nil {
 		return 0, err
@@ -148,13 +156,13 @@ func (b *builder) writeFuzzerFiles(ctx context.Context, t target.Target, path st
 	if err != nil {
 		return 0, err
 	}
-	seeds := d.Inputs(files, b.Warn)
-	if len(seeds) == 0 {
-		seeds.Add(make([]byte, d.Signature.Overhead())) // unzip fails on an archive with no file.
+	inputs := d.Inputs(files, b.Warn)
+	if len(inputs) == 0 {
+		inputs.Add(make([]byte, d.Signature.Overhead())) // unzip fails on an archive with no file.
 	}
 	options := "[libfuzzer]\n" + strings.ReplaceAll(strings.Join(d.Flags(limits), "\n"), "=", " = ") + "\n"
-	return len(seeds), errors.Join(
-		writeZip(path+"_seed_corpus.zip", seeds),
+	return len(inputs), errors.Join(
+		writeZip(path+"_seed_corpus.zip", inputs),
 		os.WriteFile(path+".dict", dictionary, 0o666),
 		os.WriteFile(path+".options", []byte(options), 0o666),
 	)

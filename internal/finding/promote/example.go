@@ -74,8 +74,11 @@ func (e *example) draft(s style) (draft, error) {
 func (w *writer) comment(name string) string {
 	f := w.finding
 	did := "that broke " + f.Target
-	if f.Mutant != "" {
+	switch draft := w.target.Draft; {
+	case f.Mutant != "":
 		did = "with which " + f.Target + " notices a change"
+	case draft != nil:
+		did = "that broke " + draft.Func
 	}
 	lines := []string{
 		fmt.Sprintf("%s keeps an input %s (gnaw finding %s):", name, did, f.ID),

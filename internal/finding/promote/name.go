@@ -1,8 +1,6 @@
 package promote
 
 import (
-	"go/build"
-	"io"
 	"path/filepath"
 	"regexp"
 	"slices"
@@ -10,6 +8,8 @@ import (
 	"strings"
 
 	"github.com/gnaw-fuzz/gnaw/internal/finding"
+	"github.com/gnaw-fuzz/gnaw/internal/gosrc"
+	"github.com/gnaw-fuzz/gnaw/internal/target"
 )
 
 // These keep a name to about half a line, and a file's name far below any system's limit.
@@ -27,7 +27,7 @@ var (
 
 // words names a bug by where it happens and what happens, as in Parse, index, out, of, range.
 func words(f finding.Finding) []string {
-	subject, symptom := strings.TrimPrefix(f.Target, "Fuzz"), f.Title
+	subject, symptom := strings.TrimPrefix(strings.TrimPrefix(f.Target, target.GeneratedPrefix), "Fuzz"), f.Title
 	if f.Mutant != "" {
 		symptom = "kills mutant"
 	} else if len(f.Frames) > 0 {
@@ -54,7 +54,7 @@ func testName(f finding.Finding, taken func(string) bool) string {
 	}
 	name := "Test" + strings.Join(parts, "")
 	// Most often another target has run into the same bug.
-	if name == "TestMain" || taken(name) {
+	if name == "TestMain" || taken(name) && !f.Auto {
 		name += "Via" + f.Target
 	}
 	return unusedName(name, taken)
@@ -79,17 +79,8 @@ func testPath(f finding.Finding, targetFile string) string {
 	stem, _, _ := strings.Cut(filepath.Base(targetFile), ".")
 	parts := strings.Split(strings.TrimSuffix(stem, "_test"), "_")
 	suffix := "_test.go"
-	for i := len(parts) - 1; i > 0 && isPlatform(parts[i]); i-- {
+	for i := len(parts) - 1; i > 0 && gosrc.IsPlatform(parts[i]); i-- {
 		suffix = "_" + parts[i] + suffix
 	}
 	return filepath.Join(filepath.Dir(targetFile), strings.ReplaceAll(entryName(f), "-", "_")+suffix)
-}
-
-// isPlatform reports whether a word at the end of a file's name limits it to a system or an architecture.
-func isPlatform(word string) bool {
-	nowhere := build.Context{OpenFile: func(string) (io.ReadCloser, error) {
-		return io.NopCloser(strings.NewReader("package p")), nil
-	}}
-	matches, _ := nowhere.MatchFile("", "p_"+word+".go") // That text can be read.
-	return !matches
 }

@@ -123,12 +123,15 @@ func (p *promotion) promote(ctx context.Context, r *Result) error {
 	if why != nil && r.GoFuzz {
 		return fmt.Errorf("no native target would run a corpus entry, and no test can be written: %w", why)
 	}
+	if why != nil && p.target.Draft != nil {
+		return fmt.Errorf("no test can be written: %w", why)
+	}
 	if why != nil && p.endsProcess() {
 		return fmt.Errorf("a corpus entry would stop the whole suite, and no test can be written: %w", why)
 	}
 	// The test comes last, because it is what marks the work as done.
 	r.Earlier = entry != "" && why != nil
-	if entry == "" && !p.endsProcess() && !r.GoFuzz {
+	if entry == "" && !p.endsProcess() && !r.GoFuzz && p.target.Draft == nil {
 		entry = filepath.Join(p.target.SeedDir(), entryName(p.finding))
 		if err := create(entry, p.finding.Input.Marshal()); err != nil {
 			return err

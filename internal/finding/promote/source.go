@@ -24,26 +24,35 @@ type source struct {
 // load takes types from source text, because each toolchain has its own format for compiled ones. Only the packages
 // that tests import are read. What they take from others has no type, which does no harm: the test is compiled anyway.
 func load(ctx context.Context, tool *toolchain.Tool, t target.Target) (*source, error) {
-	graph, err := tool.Graph(ctx, t.Package, "testing")
+	wanted := []string{t.Package, "testing"}
+	if t.Draft != nil {
+		wanted = append(wanted, t.Draft.Imports...)
+	}
+	graph, err := tool.Graph(ctx, wanted...)
 	if err != nil {
 		return nil, err
 	}
 	home := graph[t.Package]
-	wanted := slices.Concat([]string{t.Package, "testing"}, home.TestImports, home.XTestImports)
+	wanted = slices.Concat(wanted, home.TestImports, home.XTestImports)
 	for path, p := range graph {
 		if !slices.Contains(wanted, path) && !target.IsLibrary(path) {
 			graph[path] = toolchain.Package{Name: p.Name, Standard: p.Standard}
 		}
 	}
 	read := func(path string) ([]byte, error) {
+		if source, drafted := t.ReadDraft(path); drafted {
+			return source, nil
+		}
 		text, err := tool.ReadFile(path)
 		return bytes.ReplaceAll(text, []byte("\r\n"), []byte("\n")), err
 	}
 	if t.GoFuzz {
 		read = withAdapter(read, t)
 		home.TestGoFiles = append(home.TestGoFiles, adapterFile)
-		graph[t.Package] = home
+	} else if t.Draft != nil && !slices.Contains(home.XTestGoFiles, t.Draft.FileName) {
+		home.XTestGoFiles = append(home.XTestGoFiles, t.Draft.FileName)
 	}
+	graph[t.Package] = home
 	graph.AddTests(t.Package)
 	for _, path := range []string{t.Package, t.Package + "_test"} {
 		if slices.Contains(graph[path].SourcePaths(), t.File) {

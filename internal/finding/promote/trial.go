@@ -29,12 +29,12 @@ type style struct {
 	isolated   bool // it runs in a child process
 	clipped    bool // each []byte has no spare capacity
 	encoded    bool // a property's draws are given as choices, not literals
-	wholeSetup bool // what seems only to feed f.Add stays
+	wholeSetup bool // what seems only to feed f.Add stays, as do all the calls of a generated target
 }
 
 // choose returns the most readable test that does what the target does, or says why there is none.
 func (p *promotion) choose(ctx context.Context) (draft, error) {
-	e, err := p.example(ctx)
+	e, err := p.example(ctx, false)
 	if err != nil {
 		return draft{}, err
 	}
@@ -44,6 +44,11 @@ func (p *promotion) choose(ctx context.Context) (draft, error) {
 	for styles := p.styles(); len(styles) > 0; {
 		s := styles[0]
 		styles = styles[1:]
+		if s.wholeSetup && p.target.Draft != nil {
+			if e, err = p.example(ctx, true); err != nil {
+				return draft{}, err
+			}
+		}
 		d, err := e.draft(s)
 		if err == nil && seen[string(d.source)] {
 			continue
@@ -93,13 +98,17 @@ func showsFailure(output string, c detect.Failure) bool {
 }
 
 // example gathers what the finding's test is made from.
-func (p *promotion) example(ctx context.Context) (*example, error) {
-	src, err := load(ctx, p.ws.Tool, p.target)
+func (p *promotion) example(ctx context.Context, allCalls bool) (*example, error) {
+	t := p.target
+	if t.Draft != nil {
+		t = p.narrowed(allCalls)
+	}
+	src, err := load(ctx, p.ws.Tool, t)
 	if err != nil {
 		return nil, err
 	}
-	e := &example{source: src, finding: p.finding, target: p.target, limits: p.limits, goFiles: p.goFiles}
-	if !src.usesLibrary() {
+	e := &example{source: src, finding: p.finding, target: t, limits: p.limits, goFiles: p.goFiles}
+	if !src.usesLibrary() || t.Draft != nil {
 		return e, nil
 	}
 	runner, err := replay.New(ctx, p.ws, p.target, p.finding.Conditions)
@@ -143,7 +152,9 @@ func (p *promotion) rerun(ctx context.Context, r *Result) error {
 }
 
 func (p *promotion) build(ctx context.Context, overlay build.Overlay) (string, error) {
-	return p.ws.Builder.Build(ctx, p.target.Package, build.Recipe{
+	t := p.target
+	t.Draft = nil // The test has to compile beside the package's own.
+	return p.ws.Builder.Build(ctx, t, build.Recipe{
 		Name:    fmt.Sprintf("promoted-%s-%.8x", p.finding.ID, sha256.Sum256(fmt.Appendf(nil, "%s", overlay))),
 		Overlay: func() (build.Overlay, error) { return overlay, nil },
 	})
@@ -161,6 +172,8 @@ func (p *promotion) run(ctx context.Context, binary, test string) (Outcome, stri
 	switch verdict := result.Verdicts[test]; {
 	case err != nil:
 		return "", "", err
+	case testrun.Stopped(result.Result) != "":
+		return "", "", fmt.Errorf("the input makes the code %s, which only gnaw's guard would stop", testrun.Stopped(result.Result))
 	case verdict == testrun.Fail && result.Code == 1:
 		return Fails, result.Output, nil
 	case result.Code != 0:

@@ -104,6 +104,8 @@ func (r *Runner) runSome(ctx context.Context, inputs []corpus.Entry, tally *Tall
 			tally.Unfit++
 		case b.Verdicts[name] != "":
 			tally.count(b.Verdicts[name], input)
+		case name == b.Current && testrun.Stopped(b.Result) != "":
+			tally.Skipped++
 		case name == b.Current:
 			end := b.Since(r.target.Name, name)
 			tally.Failed = append(tally.Failed, Failed{input, &end, end.TimedOut && limited.Limits != r.Limits})

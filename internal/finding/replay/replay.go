@@ -38,6 +38,7 @@ type Runner struct {
 type Outcome struct {
 	Failures []detect.Failure // none if it passed or was skipped; see [detect.Diagnoser.Diagnose]
 	Skipped  bool
+	Passed   bool // it ran to its end, which one of a generated target's need not do to have no failure
 }
 
 // New builds the target's plain binary if need be, and returns a runner for it.
@@ -83,7 +84,7 @@ func (r *Runner) Run(ctx context.Context, input corpus.Entry) (Outcome, error) {
 	case result.Started == 0:
 		return Outcome{}, r.setupError(result)
 	case verdict == testrun.Pass || verdict == testrun.Skip:
-		return Outcome{Skipped: verdict == testrun.Skip}, nil // The process may go on to fail, but not for this input.
+		return Outcome{Skipped: verdict == testrun.Skip, Passed: verdict == testrun.Pass}, nil // The process may go on to fail, but not for this input.
 	}
 	if err := testrun.Misuse(result.Output); err != nil {
 		return Outcome{}, err

@@ -56,7 +56,8 @@ func init() {
 	}
 	active, checkpoint = int(settings[0]), settings[1]
 	if last := settings[2]; last > 0 {
-		if trace, err = os.OpenFile(dir+"/"+TraceFile, os.O_WRONLY|os.O_APPEND, 0); err != nil {
+		// The mode is build.OwnFileMode, with which a generated target's guard lets the call through.
+		if trace, err = os.OpenFile(dir+"/"+TraceFile, os.O_WRONLY|os.O_APPEND, 0o001); err != nil {
 			panic(err)
 		}
 		seen, checkpoint = make([]uint32, last+1), 1024

@@ -18,6 +18,7 @@ import (
 	"github.com/gnaw-fuzz/gnaw/internal/git"
 	"github.com/gnaw-fuzz/gnaw/internal/mutation"
 	"github.com/gnaw-fuzz/gnaw/internal/target"
+	"github.com/gnaw-fuzz/gnaw/internal/target/auto"
 	"github.com/gnaw-fuzz/gnaw/internal/workspace"
 )
 
@@ -34,6 +35,8 @@ type Snapshot struct {
 
 	// Conditions are those of the last run.
 	Conditions target.Conditions
+	// Auto is whether generated targets are part of it, as they are if that run had any.
+	Auto bool
 
 	root, repository string
 	records          []history.Record
@@ -80,6 +83,7 @@ func Read(ws *workspace.Workspace, warn func(string)) (*Snapshot, error) {
 			o.LastRun, o.Conditions = last.Started, last.Conditions
 		}
 	}
+	o.Auto = slices.ContainsFunc(o.records, func(r history.Record) bool { return r.Last().Auto && r.Last().Started.Equal(o.LastRun) })
 	if o.Mutation, err = mutation.Load(ws.Store); err != nil && !errors.Is(err, fs.ErrNotExist) {
 		warn("skipping " + err.Error())
 	}
@@ -119,7 +123,7 @@ func (o *Snapshot) readFindings(ws *workspace.Workspace, warn func(string)) erro
 // be open for building.
 func (o *Snapshot) Survey(ctx context.Context, ws *workspace.Workspace, options *cover.Options, observer cover.Observer) error {
 	everything := ws.Tool.AllPackages()
-	listing, err := target.Search(ctx, ws.Tool, everything)
+	listing, err := auto.Searcher(o.Auto)(ctx, ws.Tool, everything)
 	if err != nil {
 		return err
 	}
@@ -136,7 +140,7 @@ func (o *Snapshot) Survey(ctx context.Context, ws *workspace.Workspace, options 
 }
 
 func (o *Snapshot) measure(ctx context.Context, ws *workspace.Workspace, options cover.Options, patterns []string, observer cover.Observer) (err error) {
-	options.Patterns, options.Conditions = patterns, o.Conditions
+	options.Patterns, options.Conditions, options.Auto = patterns, o.Conditions, o.Auto
 	for _, f := range o.Findings {
 		options.Findings = append(options.Findings, f.Finding)
 	}

@@ -54,7 +54,7 @@ func (o *Snapshot) InRepository(file string) (string, bool) {
 
 func (o *Snapshot) blame(f Finding, listing target.Listing) cover.Place {
 	for _, frame := range f.Frames {
-		if file, own := o.InRepository(frame.File); own {
+		if file, own := o.InRepository(frame.File); own && !(f.Auto && frame.InTest()) {
 			return cover.Place{File: file, Line: max(frame.Line, 1)}
 		}
 	}

@@ -13,6 +13,7 @@ import (
 	"github.com/gnaw-fuzz/gnaw/internal/campaign/history"
 	"github.com/gnaw-fuzz/gnaw/internal/finding"
 	"github.com/gnaw-fuzz/gnaw/internal/target"
+	"github.com/gnaw-fuzz/gnaw/internal/target/auto"
 	"github.com/gnaw-fuzz/gnaw/internal/workspace"
 )
 
@@ -20,6 +21,7 @@ import (
 type Options struct {
 	Paths      []string
 	Filter     *regexp.Regexp // nil selects every target
+	Auto       bool           // files may be named after generated targets
 	Layout     Layout         // "" to work it out
 	Conditions target.Conditions
 	Warn       func(string)
@@ -50,6 +52,7 @@ func (r Result) Incomplete() bool {
 }
 
 type importer struct {
+	claims finding.Claims
 	Options
 	ws       *workspace.Workspace
 	targets  []target.Target // all native ones, whatever the filter
@@ -106,7 +109,7 @@ func (in *importer) take(ctx context.Context) (Result, error) {
 
 // divide divides what was gathered among the targets.
 func (in *importer) divide(ctx context.Context, g *gathered) error {
-	listing, err := target.Search(ctx, in.ws.Tool, in.ws.Tool.AllPackages())
+	listing, err := auto.Searcher(in.Auto)(ctx, in.ws.Tool, in.ws.Tool.AllPackages())
 	if err != nil {
 		return err
 	}

@@ -126,7 +126,7 @@ func (s *targetImport) takeCrashers(ctx context.Context) ([]finding.Finding, err
 		return nil, nil
 	}
 	triage := finding.NewTriage(finding.TriageConfig{
-		Workspace: s.in.ws, Target: s.target, Conditions: s.conditions, Ignored: s.in.ignored,
+		Workspace: s.in.ws, Target: s.target, Conditions: s.conditions, Ignored: s.in.ignored, Claims: &s.in.claims,
 		Warn: s.in.Warn, Found: func(finding.Finding) {}, Busy: func(finding.Task) {},
 	})
 	stored, err := finding.Load(s.in.ws.Store, s.in.Warn)

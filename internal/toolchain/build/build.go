@@ -18,7 +18,7 @@ import (
 	"github.com/gnaw-fuzz/gnaw/internal/toolchain"
 )
 
-// An Overlay gives the contents that files have for one build, by absolute path.
+// An Overlay gives the contents that files have for one build, by absolute path. Nil removes a file.
 type Overlay map[string][]byte
 
 // A Recipe describes one kind of test binary.
@@ -27,6 +27,8 @@ type Recipe struct {
 	Flags   []string // for `go test -c`
 	Tags    []string
 	Overlay func() (Overlay, error) // may be nil
+	// Unarmed makes the guard of a generated target refuse calls with an error, and not end the process.
+	Unarmed bool
 }
 
 // A Builder builds each kind of binary once for each package. It is safe for concurrent use.
@@ -44,6 +46,7 @@ type shared struct {
 type binaryKey struct {
 	toolchain.Options
 	recipe, pkg, variant string
+	generated, draft     bool
 }
 
 // New returns a builder that keeps its files in dir.
@@ -67,13 +70,16 @@ func (b *Builder) Plain(ctx context.Context, t target.Target) (string, error) {
 	if t.GoFuzz {
 		return b.goFuzzAdapter(ctx, t)
 	}
-	return b.Build(ctx, t.Package, Recipe{Name: "plain"})
+	return b.Build(ctx, t, Recipe{Name: "plain"})
 }
 
-// Build returns the path of a package's test binary. When that does not compile, the error is the compiler's.
-func (b *Builder) Build(ctx context.Context, pkg string, r Recipe) (string, error) {
-	key, kind := binaryKey{b.Tool.Options, r.Name, pkg, b.variant.Name}, binaryKey{Options: b.Tool.Options, recipe: r.Name}
-	build := func() (string, error) { return b.compile(ctx, pkg, r) }
+// Build returns the path of the test binary of a target's package. When that does not compile, the error is the
+// compiler's. The generated targets of a package share a binary of their own, which has the guard.
+func (b *Builder) Build(ctx context.Context, t target.Target, r Recipe) (string, error) {
+	kind := binaryKey{Options: b.Tool.Options, recipe: r.Name, generated: t.Generated}
+	key := kind
+	key.pkg, key.variant, key.draft = t.Package, b.variant.Name, t.Draft != nil
+	build := func() (string, error) { return b.compile(ctx, t, r) }
 	// The first build of a kind runs alone: two at once on a cold cache would each compile the standard library.
 	_, _ = b.once(kind, func() (string, error) { return b.once(key, build) })
 	return b.once(key, build)
@@ -85,12 +91,12 @@ func (s *shared) once(key binaryKey, build func() (string, error)) (string, erro
 	return first.(func() (string, error))()
 }
 
-func (b *Builder) compile(ctx context.Context, pkg string, r Recipe) (string, error) {
+func (b *Builder) compile(ctx context.Context, t target.Target, r Recipe) (string, error) {
 	dir, err := os.MkdirTemp(b.dir, r.Name+"-")
 	if err != nil {
 		return "", err
 	}
-	binary := filepath.Join(dir, filepath.Base(pkg)+".test")
+	binary := filepath.Join(dir, filepath.Base(t.Package)+".test")
 	if runtime.GOOS == "windows" {
 		binary += ".exe"
 	}
@@ -106,12 +112,15 @@ func (b *Builder) compile(ctx context.Context, pkg string, r Recipe) (string, er
 	if r, err = b.variant.apply(r); err != nil {
 		return "", err
 	}
-	overlay, err := b.writeOverlay(r, dir)
+	if t.Generated {
+		r.Tags = slices.Concat(r.Tags, guardTags)
+	}
+	overlay, err := b.writeOverlay(ctx, t, r, dir)
 	if err != nil {
 		return "", err
 	}
 	args = append(args, "-overlay="+overlay)
-	_, err = b.Tool.Output(ctx, slices.Concat(args, b.Tool.TagFlags(r.Tags...), r.Flags, []string{pkg})...)
+	_, err = b.Tool.Output(ctx, slices.Concat(args, b.Tool.TagFlags(r.Tags...), r.Flags, []string{t.Package})...)
 	if err != nil && ctx.Err() == nil {
 		err = fmt.Errorf("the package does not build:\n%w", err)
 	}
@@ -120,10 +129,17 @@ func (b *Builder) compile(ctx context.Context, pkg string, r Recipe) (string, er
 
 // writeOverlay writes into dir the overlay of one build, and returns its path. A command takes only one, so the
 // user's own is part of it.
-func (b *Builder) writeOverlay(r Recipe, dir string) (string, error) {
+func (b *Builder) writeOverlay(ctx context.Context, t target.Target, r Recipe, dir string) (string, error) {
 	overlay, err := b.baseOverlay()
 	if err != nil {
 		return "", err
+	}
+	if t.Generated {
+		generated, err := b.generatedOverlay(ctx, t, !r.Unarmed)
+		if err != nil {
+			return "", err
+		}
+		maps.Copy(overlay, generated)
 	}
 	if r.Overlay != nil {
 		own, err := r.Overlay()
@@ -144,6 +160,10 @@ func (o Overlay) Write(dir string, under map[string]string) (string, error) {
 	replace := map[string]string{}
 	maps.Copy(replace, under)
 	for i, path := range slices.Sorted(maps.Keys(o)) {
+		if o[path] == nil {
+			replace[path] = ""
+			continue
+		}
 		// Cgo needs a copy to keep its name, and the compiler's errors use it. The _ hides it from ./... patterns.
 		replace[path] = filepath.Join(dir, fmt.Sprint("_", i), filepath.Base(path))
 		if err := os.MkdirAll(filepath.Dir(replace[path]), 0o777); err != nil {

@@ -145,7 +145,7 @@ func gnawWrapGoFuzz(_ *gnawtesting.T, b []byte) { gnawfuzzed.%[3]s(b[:len(b):len
 
 // goFuzzAdapter returns a plain test binary in which a go-fuzz function is a native target.
 func (b *Builder) goFuzzAdapter(ctx context.Context, t target.Target) (string, error) {
-	return b.Build(ctx, t.Package, Recipe{Name: "gofuzz-" + t.Name, Tags: []string{target.GoFuzzTag}, Overlay: func() (Overlay, error) {
+	return b.Build(ctx, t, Recipe{Name: "gofuzz-" + t.Name, Tags: []string{target.GoFuzzTag}, Overlay: func() (Overlay, error) {
 		f, err := gosrc.Read(b.Tool, t.File)
 		if err != nil {
 			return nil, err

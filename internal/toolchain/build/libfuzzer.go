@@ -42,7 +42,7 @@ func NewLinker(flags ...string) (*Linker, error) {
 func (b *Builder) LibFuzzer(ctx context.Context, t target.Target, l *Linker) (Template, error) {
 	withCgo := *b
 	withCgo.Tool = b.Tool.WithEnv("CGO_ENABLED=1")
-	archive, err := withCgo.Build(ctx, t.Package, Recipe{
+	archive, err := withCgo.Build(ctx, t, Recipe{
 		Name:    "libfuzzer",
 		Flags:   append(instrumentFlags(), "-buildmode=c-archive"),
 		Tags:    []string{"libfuzzer"},

@@ -24,8 +24,11 @@ const slowInputCode = ` if path, run := os.Getenv(%q), fn; path != "" {` +
 // Stock returns the test binary that `go test -fuzz` would run, with the wrapper of [Builder.Wrapped]. Without that,
 // Go saves the wrong input for a target that writes to its argument.
 func (b *Builder) Stock(ctx context.Context, t target.Target) (string, error) {
+	if t.Generated {
+		return "", unguarded("in the go engine")
+	}
 	overlay := func() (Overlay, error) {
-		wrapped, err := b.wrapOverlay(t.Dir)
+		wrapped, err := b.wrapOverlay(t)
 		if err != nil {
 			return nil, err
 		}
@@ -33,5 +36,5 @@ func (b *Builder) Stock(ctx context.Context, t target.Target) (string, error) {
 		maps.Copy(wrapped, slow)
 		return wrapped, err
 	}
-	return b.Build(ctx, t.Package, Recipe{Name: "stock", Flags: []string{"-fuzz=."}, Overlay: overlay})
+	return b.Build(ctx, t, Recipe{Name: "stock", Flags: []string{"-fuzz=."}, Overlay: overlay})
 }

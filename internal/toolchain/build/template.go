@@ -42,7 +42,7 @@ func (t Template) Stamp(path, name, dir string) error {
 
 // Coverage returns a binary that runs the raw inputs in $FUZZ_CORPUS_DIR, and counts the statements of the given module.
 func (b *Builder) Coverage(ctx context.Context, t target.Target, module string) (Template, error) {
-	binary, err := b.Build(ctx, t.Package, Recipe{
+	binary, err := b.Build(ctx, t, Recipe{
 		Name:    "oss-coverage",
 		Flags:   []string{"-covermode=atomic", "-coverpkg=" + module + "/..."},
 		Overlay: func() (Overlay, error) { return b.templateOverlay("coverage") },

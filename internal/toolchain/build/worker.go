@@ -44,7 +44,7 @@ var patchFailure = regexp.MustCompile(`(?m)^# (?:testing|internal/fuzz|` + worke
 
 // Worker returns a test binary that holds gnaw's engine, and starts it when given -test.fuzzworker.
 func (b *Builder) Worker(ctx context.Context, t target.Target) (string, error) {
-	binary, err := b.Build(ctx, t.Package, Recipe{Name: "worker", Flags: instrumentFlags(), Overlay: b.workerOverlay})
+	binary, err := b.Build(ctx, t, Recipe{Name: "worker", Flags: instrumentFlags(), Overlay: b.workerOverlay})
 	if err != nil {
 		if m := patchFailure.FindStringSubmatch(err.Error()); m != nil {
 			return "", fmt.Errorf("%w: on %s, %s", ErrNoPatch, b.Tool.Version, m[1])

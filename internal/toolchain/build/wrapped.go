@@ -21,30 +21,44 @@ func (b *Builder) Wrapped(ctx context.Context, t target.Target) (string, error) 
 	if t.GoFuzz {
 		return b.goFuzzAdapter(ctx, t)
 	}
-	return b.Build(ctx, t.Package, Recipe{Name: "wrapped", Overlay: func() (Overlay, error) { return b.wrapOverlay(t.Dir) }})
+	return b.Build(ctx, t, Recipe{Name: "wrapped", Overlay: func() (Overlay, error) { return b.wrapOverlay(t) }})
 }
 
-func (b *Builder) wrapOverlay(dir string) (Overlay, error) {
-	paths, err := b.Tool.GoFiles(dir)
+func (b *Builder) wrapOverlay(t target.Target) (Overlay, error) {
+	files, err := b.testFiles(t)
 	if err != nil {
 		return nil, err
 	}
 	overlay := Overlay{}
-	for _, path := range paths {
-		if !strings.HasSuffix(path, "_test.go") {
-			continue
-		}
-		f, err := gosrc.Read(b.Tool, path)
-		if err != nil {
-			continue // The build leaves this file out, or will say what is wrong with it.
-		}
+	for _, f := range files {
 		if edits := wrapFuzzCalls(f); len(edits) > 0 {
 			name := f.Syntax.Name.Name
-			overlay[filepath.Join(dir, "gnaw_"+name+"_wrapper_test.go")] = append([]byte("package "+name+"\n"), glueFile("wrapper")...)
+			overlay[filepath.Join(t.Dir, "gnaw_"+name+"_wrapper_test.go")] = append([]byte("package "+name+"\n"), glueFile("wrapper")...)
 			overlay.edit(f, edits)
 		}
 	}
 	return overlay, nil
+}
+
+// testFiles returns the test files of a target's binary. One that does not parse is left out, or the build reports it.
+func (b *Builder) testFiles(t target.Target) (files []*gosrc.File, err error) {
+	if t.Draft != nil {
+		for name, source := range t.Draft.Files {
+			f, _ := gosrc.Parse(filepath.Join(t.Dir, name), source) // It has been type-checked.
+			files = append(files, f)
+		}
+		return files, nil
+	}
+	paths, err := b.Tool.GoFiles(t.Dir)
+	for _, path := range paths {
+		if !strings.HasSuffix(path, "_test.go") {
+			continue
+		}
+		if f, err := gosrc.Read(b.Tool, path); err == nil {
+			files = append(files, f)
+		}
+	}
+	return files, err
 }
 
 // wrapFuzzCalls wraps the argument of each call of Fuzz on a function's *testing.F parameter.

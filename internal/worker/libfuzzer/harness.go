@@ -29,6 +29,7 @@ const (
 type Harness struct {
 	ArgPicker ArgPicker // for use once AwaitSetup has returned true
 
+	hello         wire.Hello
 	ready, exited chan struct{}
 	inputs        chan []byte
 	verdicts      chan worker.Verdict
@@ -47,12 +48,8 @@ func NewHarness() *Harness {
 
 // Serve runs the inputs on the test's goroutine. It returns after Close.
 func (h *Harness) Serve(target worker.Target) {
-	hello := worker.Describe(target)
-	if err := describe(hello); err != nil {
-		fmt.Fprintln(os.Stderr, "gnaw:", err)
-		return
-	}
-	h.ArgPicker.Signature = hello.Signature
+	h.hello = worker.Describe(target)
+	h.ArgPicker.Signature = h.hello.Signature
 	h.serving.Store(true)
 	close(h.ready)
 	next := func() ([]byte, bool) {
@@ -78,7 +75,12 @@ func describe(hello wire.Hello) error {
 func (h *Harness) AwaitSetup() bool {
 	select {
 	case <-h.ready:
-		return true
+		// Only libFuzzer's thread may write a file in a generated target's binary.
+		err := describe(h.hello)
+		if err != nil {
+			fmt.Fprintln(os.Stderr, "gnaw:", err)
+		}
+		return err == nil
 	case <-h.exited:
 		return false
 	}

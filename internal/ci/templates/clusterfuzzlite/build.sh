@@ -6,4 +6,4 @@ bash scripts/gnaw-install.sh "$WORK/bin"
 <%- if ne .Module "." %>
 cd <% quote .Module %>
 <%- end %>
-"$WORK/bin/gnaw" build --dir "$WORK/gnaw" --out "$OUT"
+"$WORK/bin/gnaw" build<% if .Auto %> --auto<% end %> --dir "$WORK/gnaw" --out "$OUT"

@@ -51,7 +51,7 @@ shard() {
   local file=$module/.gnaw/$mark
   mkdir -p "$(dirname "$file")"
   echo "$1 started" >"$file"
-  step run --time "${GNAW_TIME:-30m}" --shard "$1"
+  step run<% if .Auto %> --auto<% end %> --time "${GNAW_TIME:-30m}" --shard "$1"
   # A gnaw that was killed has a higher code.
   if ((code <= 2)); then echo "$1 finished" >"$file"; fi
 }
@@ -79,7 +79,7 @@ finish() {
   done
   missing+=$(lost "$@")
   if ((${#stores[@]} > 0)); then step corpus merge "${stores[@]}"; fi
-  step corpus prune
+  step corpus prune<% if .Auto %> --auto<% end %>
   mkdir -p "$out"
   rm -f "$out/summary.md"
   step report --html "$out/report.html" --markdown "$out/summary.md" --junit "$out/junit.xml" --sarif "$out/gnaw.sarif"
@@ -111,7 +111,7 @@ last_run() {
 
 case ${1:-all} in
 all)
-  step run --time "${GNAW_TIME:-30m}"
+  step run<% if .Auto %> --auto<% end %> --time "${GNAW_TIME:-30m}"
   finish
   ;;
 shard) shard "${2:-}" ;;

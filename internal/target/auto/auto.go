@@ -1,0 +1,99 @@
+// Package auto generates fuzz targets for a module's exported functions.
+//
+// A target calls one function as a caller would, with the fuzzer's text in every argument that is text, and then uses
+// what the function returns. Other arguments get ordinary values, because a failure on those would be the caller's fault.
+package auto
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"math"
+	"slices"
+
+	"github.com/gnaw-fuzz/gnaw/internal/target"
+	"github.com/gnaw-fuzz/gnaw/internal/toolchain"
+)
+
+// Searcher returns [Search] if generate is set, and otherwise the search for written targets alone.
+func Searcher(generate bool) target.Searcher {
+	if generate {
+		return Search
+	}
+	return target.Search
+}
+
+// Search lists the written targets of the packages that the patterns name, and drafts for their functions.
+func Search(ctx context.Context, tool *toolchain.Tool, patterns []string) (target.Listing, error) {
+	l, err := target.Search(ctx, tool, patterns)
+	if err != nil {
+		return l, err
+	}
+	p, err := load(ctx, tool, patterns, l.Targets)
+	if err != nil {
+		return l, err
+	}
+	l.Generates = true
+	var drafts []*draft
+	for _, pkg := range p.wanted {
+		broken := slices.ContainsFunc(l.Broken, func(b target.Broken) bool { return b.Package == pkg.ImportPath })
+		switch err := p.problem(pkg); {
+		case broken:
+		case !pkg.InMainModule():
+			l.Broken = append(l.Broken, target.Broken{Package: pkg.ImportPath, Err: errors.New("it is outside this module: run gnaw in a copy of its own module")})
+		case err != nil:
+			l.Broken = append(l.Broken, target.Broken{Package: pkg.ImportPath, Err: err})
+		default:
+			g := newGenerator(p, pkg, l)
+			drafts, l.Skipped = append(drafts, g.generate()...), append(l.Skipped, g.skipped...)
+		}
+	}
+	share(drafts)
+	for _, d := range drafts {
+		l.Targets = append(l.Targets, d.Target)
+	}
+	slices.SortFunc(l.Targets, func(a, b target.Target) int { return a.Compare(b.Key) })
+	return l, nil
+}
+
+// Suggest returns the functions of the given packages that targets would be generated to call, with or without a
+// written target that calls them. A package may be a dependency.
+func Suggest(ctx context.Context, tool *toolchain.Tool, packages []string) (map[target.Call]bool, error) {
+	p, err := load(ctx, tool, packages, nil)
+	if err != nil {
+		return nil, err
+	}
+	calls := map[target.Call]bool{}
+	for _, pkg := range p.wanted {
+		if p.problem(pkg) != nil {
+			continue
+		}
+		for _, d := range newGenerator(p, pkg, target.Listing{}).generate() {
+			for _, f := range d.fuzzed {
+				calls[f.call()] = true
+			}
+		}
+	}
+	return calls, nil
+}
+
+// share divides the time. Of several ways into the same code, the widest gets most of the credit for it. Twice the code
+// needs less than twice the time, and a small function is still worth a moment.
+func share(drafts []*draft) {
+	const repeated = 0.1 // what a statement counts for in each further target
+	slices.SortStableFunc(drafts, func(a, b *draft) int { return cmp.Compare(b.Draft.Weight, a.Draft.Weight) })
+	credited := map[*node]bool{}
+	var first float64
+	for _, d := range drafts {
+		credit := 1.0
+		for _, n := range d.unreached {
+			if credited[n] {
+				credit += repeated * float64(n.statements)
+			} else {
+				credit, credited[n] = credit+float64(n.statements), true
+			}
+		}
+		first = cmp.Or(first, credit)
+		d.Draft.Share = math.Pow(credit/first, 0.6)
+	}
+}

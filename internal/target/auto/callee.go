@@ -1,0 +1,207 @@
+package auto
+
+import (
+	"errors"
+	"go/ast"
+	"go/token"
+	"go/types"
+	"regexp"
+	"slices"
+	"strings"
+
+	"github.com/gnaw-fuzz/gnaw/internal/gosrc"
+)
+
+// OptOutComment above a function keeps generated targets from calling it.
+const OptOutComment = "//gnaw:no-auto"
+
+// A callee is a function or a method that a target might call.
+type callee struct {
+	*types.Func
+	sig      *types.Signature // with typeArgs filled in
+	typeArgs []types.Type
+	// bodies are the declarations that may run: one, or for an interface's method those of the module's types.
+	bodies []*function
+	docs   []*ast.CommentGroup
+}
+
+// callee describes a function, or a method as it is called on a value of the receiver's type.
+func (g *generator) callee(fn *types.Func, receiver types.Type) *callee {
+	c := &callee{Func: fn, sig: fn.Signature(), docs: []*ast.CommentGroup{g.docs[fn.Origin()]}}
+	if f := g.functions[fn.Origin()]; f != nil {
+		c.bodies = []*function{f}
+	} else if receiver != nil && isAbstract(fn) {
+		c.bodies = g.implementations(fn, receiver)
+	}
+	for _, f := range c.bodies {
+		c.docs = append(c.docs, f.Doc)
+	}
+	c.instantiate()
+	return c
+}
+
+// implementations returns the methods of the package's own types that a call through an interface may run.
+func (g *generator) implementations(fn *types.Func, receiver types.Type) (found []*function) {
+	iface, ok := receiver.Underlying().(*types.Interface)
+	if !ok || fn.Pkg() == nil {
+		return nil
+	}
+	for _, name := range fn.Pkg().Scope().Names() {
+		obj, ok := fn.Pkg().Scope().Lookup(name).(*types.TypeName)
+		if ok && !g.inTest(obj) && types.Implements(types.NewPointer(obj.Type()), iface) {
+			own, _, _ := types.LookupFieldOrMethod(obj.Type(), true, fn.Pkg(), fn.Name())
+			if f := g.functions[own.(*types.Func).Origin()]; f != nil && !slices.Contains(found, f) {
+				found = append(found, f)
+			}
+		}
+	}
+	return found
+}
+
+// instantiate gives all of a function's type parameters the first plain type that they allow, if there is one.
+func (c *callee) instantiate() {
+	n := c.sig.TypeParams().Len()
+	for _, t := range []types.Type{types.Typ[types.String], types.NewSlice(types.Typ[types.Byte]), types.Typ[types.Int64], types.Typ[types.Uint64], types.Typ[types.Float64]} {
+		if n == 0 {
+			return
+		}
+		args := slices.Repeat([]types.Type{t}, n)
+		if sig, err := types.Instantiate(nil, c.sig, args, true); err == nil {
+			c.sig, c.typeArgs = sig.(*types.Signature), args
+			return
+		}
+	}
+}
+
+func (c *callee) doc() string {
+	var text strings.Builder
+	for _, doc := range c.docs {
+		text.WriteString(strings.Join(strings.Fields(doc.Text()), " ") + " ")
+	}
+	return text.String()
+}
+
+var (
+	must = regexp.MustCompile(`^Must([A-Z_0-9]|$)|[a-z](Must|OrPanic|OrDie)$`)
+	// The first matches a doc that speaks of panics, and the second the ways to say that there is none.
+	mentionsPanic = regexp.MustCompile(`(?i)\bpanic`)
+	deniesPanic   = regexp.MustCompile(`(?i)(\b(never|no|not|without|cannot|instead of|rather than|avoids?|recovers?)|n't)( \w+){0,2} panic\w*`)
+	precondition  = regexp.MustCompile(`(?i)\b(must|assum\w+|presum\w+|expect(s|ed)|undefined|unspecified|requires?|precondition|has to|have to|needs? to` +
+		`|should (be|have|not|only|contain)|caller('s|s)? (\w+ )?(should|responsib\w+|ensures?|checks?|guarantees?)|(un|pre-?)(checked|validated)|already (been )?(valid|check)\w*|(does not|doesn't|no) (check|validat)\w*)\b`)
+)
+
+// objection returns why no target may call the function, going by what its author says of it, or nil.
+func (c *callee) objection() error {
+	optsOut := slices.ContainsFunc(c.docs, func(doc *ast.CommentGroup) bool {
+		return doc != nil && slices.ContainsFunc(doc.List, func(line *ast.Comment) bool { return strings.HasPrefix(line.Text, OptOutComment) })
+	})
+	switch doc := c.doc(); {
+	case optsOut:
+		return errors.New("its " + OptOutComment + " comment opts it out")
+	case must.MatchString(c.Name()):
+		return errors.New("its name says that it panics")
+	case mentionsPanic.MatchString(deniesPanic.ReplaceAllString(doc, "")):
+		return errors.New("its doc says that it panics")
+	case !returnsError(c.sig) && precondition.MatchString(doc):
+		return errors.New(`its doc sets a condition ("` + precondition.FindString(doc) + `"), and it cannot return an error`)
+	case c.sig.TypeParams() != nil:
+		return errors.New("its type parameters allow no plain type")
+	}
+	return nil
+}
+
+// inspect reports whether is holds for some node in the function's bodies.
+func (c *callee) inspect(is func(ast.Node) bool) bool {
+	for _, f := range c.bodies {
+		if f.Body == nil {
+			continue
+		}
+		for n := range ast.Preorder(f.Body) {
+			if is(n) {
+				return true
+			}
+		}
+	}
+	return false
+}
+
+// isTrivial reports whether the function is too plain to fail: it only stores, compares or returns values.
+func (g *generator) isTrivial(c *callee) bool {
+	return len(c.bodies) > 0 && !c.inspect(func(n ast.Node) bool {
+		switch n := n.(type) {
+		case *ast.CallExpr:
+			fun := g.Info.Types[n.Fun]
+			return !fun.IsType() && !(fun.IsBuiltin() && slices.Contains([]string{"len", "cap", "append", "new", "delete"}, types.ExprString(n.Fun)))
+		case *ast.IndexExpr:
+			t := g.Info.TypeOf(n.X)
+			if t == nil {
+				return true
+			}
+			_, isMap := t.Underlying().(*types.Map)
+			return !isMap
+		case *ast.BinaryExpr:
+			return n.Op == token.QUO || n.Op == token.REM
+		case *ast.SliceExpr, *ast.TypeAssertExpr, *ast.ForStmt:
+			return true
+		}
+		return false
+	})
+}
+
+// indexesBy reports whether the function uses its parameter i as an index, and never compares it with anything.
+func (g *generator) indexesBy(c *callee, i int) bool {
+	mentions := func(exprs ...ast.Expr) bool {
+		return slices.ContainsFunc(exprs, func(x ast.Expr) bool {
+			if x == nil {
+				return false
+			}
+			for n := range ast.Preorder(x) {
+				if id, ok := n.(*ast.Ident); ok && g.Info.Uses[id] == c.Origin().Signature().Params().At(i) {
+					return true
+				}
+			}
+			return false
+		})
+	}
+	indexes := c.inspect(func(n ast.Node) bool {
+		switch n := n.(type) {
+		case *ast.IndexExpr:
+			return mentions(n.Index)
+		case *ast.SliceExpr:
+			return mentions(n.Low, n.High, n.Max)
+		}
+		return false
+	})
+	return indexes && !c.inspect(func(n ast.Node) bool {
+		test, ok := n.(*ast.BinaryExpr)
+		return ok && gosrc.IsBasic(g.Info.TypeOf(test), types.IsBoolean) && mentions(test)
+	})
+}
+
+// quitsOnPurpose reports whether the function panics or exits by a call of its own, or in a function that it calls.
+func (g *generator) quitsOnPurpose(c *callee) bool {
+	return c.inspect(func(n ast.Node) bool {
+		id, ok := n.(*ast.Ident)
+		if !ok {
+			return quits(n)
+		}
+		fn, _ := g.Info.Uses[id].(*types.Func)
+		return fn != nil && g.callee(fn, nil).inspect(quits)
+	})
+}
+
+var quittingCall = regexp.MustCompile(`^(panic|os\.Exit|.*\.(Panic|Fatal)(f|ln)?)$`)
+
+func quits(n ast.Node) bool {
+	call, ok := n.(*ast.CallExpr)
+	return ok && quittingCall.MatchString(types.ExprString(call.Fun))
+}
+
+// mayReturnNil reports whether the function's first result may be nil though it has not failed. That of a constructor
+// is not, unless a return statement says so.
+func (c *callee) mayReturnNil() bool {
+	return !makesNew.MatchString(c.Name()) || c.inspect(func(n ast.Node) bool {
+		stmt, ok := n.(*ast.ReturnStmt)
+		return ok && len(stmt.Results) > 0 && !slices.ContainsFunc(stmt.Results, func(x ast.Expr) bool { return types.ExprString(x) != "nil" })
+	})
+}

@@ -1,0 +1,236 @@
+package auto
+
+import (
+	"fmt"
+	"go/token"
+	"go/types"
+	"maps"
+	"slices"
+	"strconv"
+	"strings"
+	"unicode"
+
+	"github.com/gnaw-fuzz/gnaw/internal/target"
+)
+
+// A script is the fuzz function of one target, while it is written.
+type script struct {
+	*generator
+	params []param
+	lines  []string
+	names  map[string]bool // that it declares
+
+	roots   []*node     // what it names
+	fuzzed  []*function // the functions that get its text, or what was made of that
+	visited map[*types.TypeName]bool
+	depth   int  // of the constructors that are being written
+	fixed   bool // it may add no parameter, and no line
+}
+
+// fixedNames are the variables that have one meaning in every script.
+var fixedNames = []string{"t", "f", "i", "ok", "err", "errs"}
+
+type param struct {
+	target.Param
+	name string
+}
+
+func (g *generator) newScript() *script {
+	return &script{generator: g, names: map[string]bool{}, visited: map[*types.TypeName]bool{}}
+}
+
+// try undoes what write did, if that fails.
+func (s *script) try(write func() error) error {
+	before := *s
+	before.names, before.visited = maps.Clone(s.names), maps.Clone(s.visited)
+	err := write()
+	if err != nil {
+		*s = before
+	}
+	return err
+}
+
+func (s *script) line(format string, args ...any) {
+	s.lines = append(s.lines, fmt.Sprintf(format, args...))
+}
+
+// name returns a name for a new variable, which is the wanted one if that hides nothing.
+func (s *script) name(wanted string) string {
+	wanted = lowerFirst(wanted)
+	if s.isPackageName(wanted) || token.IsKeyword(wanted) || types.Universe.Lookup(wanted) != nil || slices.Contains(fixedNames, wanted) {
+		wanted += "Value"
+	}
+	name := wanted
+	for n := 2; s.names[name]; n++ {
+		name = wanted + strconv.Itoa(n)
+	}
+	s.names[name] = true
+	return name
+}
+
+// nameFor returns a name for a new variable of a type.
+func (s *script) nameFor(t types.Type) string {
+	if named := namedOf(t); named != nil {
+		if name := lowerFirst(named.Obj().Name()); !s.isPackageName(name) {
+			return s.name(name)
+		}
+	} else if list, ok := t.(interface{ Elem() types.Type }); ok && namedOf(list.Elem()) != nil {
+		return s.name(namedOf(list.Elem()).Obj().Name() + "List")
+	}
+	return s.name("v")
+}
+
+// lowerFirst makes a name unexported as Go programmers do, so URLPath becomes urlPath.
+func lowerFirst(name string) string {
+	runes := []rune(name)
+	for i, r := range runes {
+		if !unicode.IsUpper(r) || i > 0 && i+1 < len(runes) && unicode.IsLower(runes[i+1]) {
+			break
+		}
+		runes[i] = unicode.ToLower(r)
+	}
+	return string(runes)
+}
+
+// param adds a parameter to the fuzz function, and returns its name.
+func (s *script) param(wanted string, p target.Param) string {
+	name := s.name(wanted)
+	s.params = append(s.params, param{p, name})
+	return name
+}
+
+// texts returns the parameters that are text.
+func (s *script) texts() []param {
+	return slices.DeleteFunc(slices.Clone(s.params), func(p param) bool { return !p.IsText() })
+}
+
+// choice returns an expression with which the fuzzer picks one of some values.
+func (s *script) choice(name, typ string, values []string) string {
+	if len(values) == 1 || s.fixed {
+		return values[0]
+	}
+	index := s.param(name, target.Param{Type: "uint8"})
+	list := strings.Join(values, ", ")
+	if len(list) > 60 {
+		list = "\n" + strings.Join(values, ",\n") + ",\n"
+	}
+	return fmt.Sprintf("[]%s{%s}[%s%%%d]", typ, list, index, len(values))
+}
+
+// mention returns the expression for an object of a package, and notes that the target names it.
+func (s *script) mention(obj types.Object) string {
+	s.roots = append(s.roots, s.node(obj))
+	return s.qualifier(obj.Pkg()) + "." + obj.Name()
+}
+
+// typeName returns the expression for a type, and notes that the target names it.
+func (s *script) typeName(t types.Type) string {
+	if named := namedOf(t); named != nil {
+		s.roots = append(s.roots, s.node(named.Obj()))
+	}
+	if isAny(t) && namedOf(t) == nil {
+		return s.any
+	}
+	return types.TypeString(t, s.qualifier)
+}
+
+// call returns a call of a function, or of a method of the given receiver, after it has written what the arguments need.
+func (s *script) call(receiver string, c *callee) (string, error) {
+	if err := c.objection(); err != nil {
+		return "", err
+	}
+	var fun string
+	if receiver == "" {
+		fun = s.mention(c.Func)
+	} else {
+		fun, s.roots = receiver+"."+c.Name(), append(s.roots, s.node(c.Func))
+	}
+	if len(c.typeArgs) > 0 {
+		fun += "[" + strings.Join(slices.Repeat([]string{spelling(c.typeArgs[0])}, len(c.typeArgs)), ", ") + "]"
+	}
+	var args []string
+	for i := range c.sig.Params().Len() {
+		arg, err := s.argument(c, i)
+		if err != nil {
+			return "", err
+		} else if arg != "" {
+			args = append(args, arg)
+		}
+	}
+	return fun + "(" + strings.Join(args, ", ") + ")", nil
+}
+
+// An outcome is how code takes a call's results: in which variables, and which checks tell that the call failed.
+type outcome struct {
+	variables []string
+	failures  [][2]string // each as it is written to ask for a failure, and for a success
+}
+
+// outcomeOf returns the outcome that keeps a function's first result under the given name, which may be blank.
+func outcomeOf(sig *types.Signature, name string, checkNil bool) outcome {
+	o := outcome{variables: slices.Repeat([]string{"_"}, sig.Results().Len())}
+	last := len(o.variables) - 1
+	switch {
+	case last < 0:
+		return o
+	case returnsError(sig):
+		o.variables[last], o.failures = "err", [][2]string{{"err != nil", "err == nil"}}
+	case isBool(lastResult(sig)):
+		o.variables[last], o.failures = "ok", [][2]string{{"!ok", "ok"}}
+	case last > 0 && spelling(lastResult(sig)) == "[]error":
+		o.variables[last], o.failures = "errs", [][2]string{{"len(errs) > 0", "len(errs) == 0"}}
+	}
+	if name != "_" {
+		if o.variables[0] = name; checkNil && mayBeNil(sig.Results().At(0).Type()) {
+			o.failures = append(o.failures, [2]string{name + " == nil", name + " != nil"})
+		}
+	}
+	return o
+}
+
+func (o outcome) condition(success int, join string) string {
+	var checks []string
+	for _, f := range o.failures {
+		checks = append(checks, f[success])
+	}
+	return strings.Join(checks, join)
+}
+
+// orLeave returns the lines that make a call, and leave by the given statement if it failed.
+func (o outcome) orLeave(call, leave string) []string {
+	assign := strings.Join(o.variables, ", ") + " := " + call
+	switch {
+	case len(o.failures) == 0:
+		return []string{assign}
+	case slices.Equal(o.variables, []string{"ok"}):
+		return []string{"if !" + call + " {", leave, "}"}
+	case o.variables[0] == "_" || len(o.variables) == 1 && o.variables[0] == "err":
+		return []string{"if " + assign + "; " + o.condition(0, " || ") + " {", leave, "}"}
+	}
+	return []string{assign, "if " + o.condition(0, " || ") + " {", leave, "}"}
+}
+
+// then returns the lines that make a call, and run the given ones if it succeeded.
+func (o outcome) then(call string, lines []string) []string {
+	assign := strings.Join(o.variables, ", ") + " := " + call
+	if len(o.failures) == 0 {
+		return append([]string{assign}, lines...)
+	}
+	return block("if "+assign+"; "+o.condition(1, " && "), lines)
+}
+
+// discard returns the line that makes a call and drops its results.
+func discard(sig *types.Signature, call string) string {
+	if n := sig.Results().Len(); n > 0 {
+		return strings.Repeat("_, ", n-1) + "_ = " + call
+	}
+	return call
+}
+
+// block returns lines in braces after a header, or none if there are none.
+func block(header string, lines []string) []string {
+	if len(lines) == 0 {
+		return nil
+	}
+	return slices.Concat([]string{header + " {"}, lines, []string{"}"})
+}
