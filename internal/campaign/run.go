@@ -30,20 +30,15 @@ type run struct {
 
 	// Guarded by c.mu.
 	Status
-	engine engine.Engine
-	fuzzer engine.Fuzzer // nil until it is open
-	task   Phase         // what it does besides fuzzing
-	turns  int           // begun
-	active int           // turns going on
-	booked time.Duration // the sum of their lengths
-	closed bool
-	// held are a draft's failures from before any input has passed. Until then gnaw may be calling the function wrongly.
-	held    []finding.Sighting
-	trusted bool
+	engine    engine.Engine
+	fuzzer    engine.Fuzzer // nil until it is open
+	task      Phase         // what it does besides fuzzing
+	turns     int           // begun
+	active    int           // turns going on
+	booked    time.Duration // the sum of their lengths
+	closed    bool
+	probation probation
 }
-
-// maxHeld is enough for every distinct failure of a target's seeds.
-const maxHeld = 100
 
 func (c *campaign) newRun(t target.Target) *run {
 	r := &run{c: c, target: t, engine: c.Engine, Status: Status{Key: t.Key, Auto: t.Draft != nil}, saver: saver{store: c.ws.Store, key: t.Key}}
@@ -103,11 +98,7 @@ func (r *run) takeTurn(ctx, fuzzing context.Context, turn engine.Turn, clock *ti
 			r.LastGrowth = r.Seconds
 		}
 		r.Stats, seconds = stats, r.Seconds
-		if r.held = append(r.held, report.Failures...); r.trusted || stats.Corpus > 0 {
-			report.Failures, r.held = r.held, nil
-		} else {
-			report.Failures, r.held = nil, r.held[:min(len(r.held), maxHeld)]
-		}
+		report.Failures = r.probation.release(report.Failures, stats)
 	})
 	for _, f := range report.Failures {
 		f.Seconds = seconds
@@ -169,7 +160,7 @@ func (r *run) open(ctx, fuzzing context.Context) error {
 	passedBefore := slices.ContainsFunc(job.Corpus, func(f corpus.File) bool { return f.Path != "" })
 
 	fuzzer, e, err := r.c.opener.Open(fuzzing, job)
-	r.update(func() { r.engine, r.fuzzer, r.trusted = e, fuzzer, !r.Auto || passedBefore })
+	r.update(func() { r.engine, r.fuzzer, r.probation.over = e, fuzzer, !r.Auto || passedBefore })
 	return err
 }
 
@@ -213,10 +204,12 @@ func (r *run) close(interrupted bool) []finding.Finding {
 		r.Note = "not fuzzed, because of --fail-fast"
 	case r.Executions == 0:
 		err = errors.New("no input ran: give it more --time")
-	case len(r.held) > 0:
-		r.Note = "every input fails, so gnaw probably calls it wrongly"
 	case r.Stopped != "":
 		r.Note = "the guard stopped inputs that tried to " + r.Stopped
+	case len(r.probation.held) > 0:
+		r.Note = "no input passes, so gnaw probably uses it wrongly"
+	case r.Skips == r.Executions && r.target.Generated:
+		r.Note = "no input was accepted"
 	case r.Skips == r.Executions && len(findings) == 0:
 		err = fmt.Errorf("it skipped all %d inputs: add a seed that it accepts with f.Add, or skip less", r.Executions)
 	}

@@ -19,8 +19,10 @@ func recognizeFatal(e *evidence) *diagnosis {
 	case e.traceback == nil || e.endedBy("panic"):
 		return nil
 	case e.outOfMemory():
-		// An endless recursion is the same bug whichever limit its stack reaches first.
-		if sites := e.allocatingSites(); len(sites) > deepStack && recursion(sites) >= 0 {
+		// An endless recursion is the same bug whichever limit its stack reaches first. Its traceback is cut short, unlike
+		// that of a few nested calls which each ask for much.
+		endless := strings.Contains(e.Output, " frames elided...")
+		if sites := e.allocatingSites(); len(sites) > deepStack && recursion(sites) >= 0 && (endless || !allocatesBySize(sites)) {
 			return stackOverflow(sites)
 		}
 		return nil

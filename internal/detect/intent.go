@@ -5,11 +5,14 @@ import (
 	"go/types"
 	"regexp"
 	"slices"
+
+	"github.com/gnaw-fuzz/gnaw/internal/gosrc"
 )
 
-// An api is what the signature of a function promises to its callers.
+// An api is what the signature and the doc of a function promise to its callers.
 type api struct {
 	returnsError bool // so bad input is no excuse for failing in another way
+	mayPanic     bool // by its doc
 	takesText    bool
 	isMethod     bool
 }
@@ -17,7 +20,7 @@ type api struct {
 var textType = regexp.MustCompile(`string|byte|rune|Reader|Request`)
 
 func apiOf(fn *ast.FuncDecl) (a api) {
-	a.isMethod = fn.Recv != nil
+	a.isMethod, a.mayPanic = fn.Recv != nil, gosrc.AnnouncesPanic(fn.Doc.Text())
 	a.takesText = slices.ContainsFunc(fn.Type.Params.List, func(p *ast.Field) bool { return textType.MatchString(types.ExprString(p.Type)) })
 	if results := fn.Type.Results; results.NumFields() > 0 {
 		a.returnsError = types.ExprString(results.List[len(results.List)-1].Type) == "error"

@@ -2,6 +2,7 @@ package detect
 
 import (
 	"fmt"
+	"regexp"
 	"slices"
 	"strings"
 
@@ -27,9 +28,20 @@ func recognizeMemory(e *evidence) *diagnosis {
 	d := &diagnosis{message: "out of memory"}
 	if e.traceback != nil {
 		sites := e.allocatingSites()
-		d.blameFunc(sites, outermostLoop(sites))
+		if e.Target.Generated && allocatesBySize(sites) {
+			d.blame(sites) // Many such targets reach the line, each by a way of its own.
+		} else {
+			d.blameFunc(sites, outermostLoop(sites))
+		}
 	}
 	return d
+}
+
+var sizedAllocation = regexp.MustCompile(`\b(make|Make\w+|Grow|Repeat)\(`)
+
+// allocatesBySize reports whether the innermost site asks for memory by a number, which the input may have chosen.
+func allocatesBySize(sites []site) bool {
+	return len(sites) > 0 && sizedAllocation.MatchString(sites[0].Source)
 }
 
 func (e *evidence) outOfMemory() bool {

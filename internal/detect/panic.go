@@ -55,11 +55,12 @@ var (
 	mustCall   = regexp.MustCompile(`\bMust\w*\(`)
 )
 
-// refusesArgument reports whether a panic is how a function that cannot return an error turns down its argument.
+// refusesArgument reports whether a panic is how a function turns down its argument: it says so, or it cannot return
+// an error. A runtime error never is.
 func refusesArgument(d *diagnosis, called api) bool {
 	passesOn := slices.ContainsFunc(d.printers, func(s site) bool { return s.passesError }) || mustCall.MatchString(d.sites[0].Source)
 	complains := len(d.printers) > 0 && complaint.MatchString(d.message)
-	return !called.returnsError && d.class == "" && (passesOn || complains) && !confession.MatchString(d.message)
+	return d.class == "" && (called.mayPanic || !called.returnsError && (passesOn || complains)) && !confession.MatchString(d.message)
 }
 
 // panicSymptom is the title without the method of a type, and without how a bound was passed. One missing check lets

@@ -31,6 +31,8 @@ const (
 	// given up after this many times the mean run, but no sooner than minInputTimeout.
 	timeoutFactor   = 1000
 	minInputTimeout = 100 * time.Millisecond
+	// generatedTimeout takes the place of that for a generated target, whose mean is often made of such inputs.
+	generatedTimeout = 200 * time.Millisecond
 	// smallStack does the same once a stack has overflowed: filling Go's own limit of a gigabyte takes seconds.
 	smallStack = 32 << 20
 )
@@ -213,6 +215,9 @@ func (f *gnawFuzzer) inputTimeout() time.Duration {
 	// While every worker has died on its first input, nothing says how long a normal input takes.
 	if !f.KnownToHang || f.busy == 0 && f.stats.Executions < f.started {
 		return f.Limits.Timeout
+	}
+	if f.Target.Generated {
+		return min(f.Limits.Timeout, generatedTimeout)
 	}
 	mean := f.busy / time.Duration(max(1, f.stats.Executions))
 	return min(f.Limits.Timeout, max(minInputTimeout, timeoutFactor*mean))

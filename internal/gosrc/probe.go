@@ -3,6 +3,7 @@ package gosrc
 import (
 	"go/ast"
 	"go/types"
+	"regexp"
 	"strings"
 	"unicode"
 	"unicode/utf8"
@@ -79,4 +80,12 @@ func CountStatements(node ast.Node) (count int) {
 		}
 	}
 	return count
+}
+
+// deniedPanic matches the ways in which a doc comment says that there is no panic.
+var deniedPanic = regexp.MustCompile(`(\b(never|no|not|without|cannot|instead of|rather than|avoids?|recovers?)|n't)(\s+\w+){0,2}\s+panic\w*`)
+
+// AnnouncesPanic reports whether the text of a doc comment says that its function may panic.
+func AnnouncesPanic(doc string) bool {
+	return strings.Contains(deniedPanic.ReplaceAllString(strings.ToLower(doc), ""), "panic")
 }

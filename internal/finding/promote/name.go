@@ -7,6 +7,7 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/gnaw-fuzz/gnaw/internal/detect"
 	"github.com/gnaw-fuzz/gnaw/internal/finding"
 	"github.com/gnaw-fuzz/gnaw/internal/gosrc"
 	"github.com/gnaw-fuzz/gnaw/internal/target"
@@ -30,6 +31,8 @@ func words(f finding.Finding) []string {
 	subject, symptom := strings.TrimPrefix(strings.TrimPrefix(f.Target, target.GeneratedPrefix), "Fuzz"), f.Title
 	if f.Mutant != "" {
 		symptom = "kills mutant"
+	} else if f.Auto && slices.ContainsFunc(f.Frames, isCheck) {
+		symptom = "" // The target's name says what it checks.
 	} else if len(f.Frames) > 0 {
 		symptom = strings.TrimSuffix(symptom, " in "+f.Frames[0].Func)
 		if !f.Frames[0].InTest() {
@@ -40,11 +43,14 @@ func words(f finding.Finding) []string {
 	what := slices.DeleteFunc(word.FindAllString(values.ReplaceAllString(symptom, ""), maxSymptomWords), func(w string) bool {
 		return len(w) > maxWordLength || slices.ContainsFunc(where, func(s string) bool { return strings.EqualFold(s, w) })
 	})
-	if len(what) == 0 {
+	if len(what) == 0 && !(f.Auto && symptom == "") {
 		what = []string{string(f.Kind)}
 	}
 	return append(where, what...)
 }
+
+// isCheck reports whether a frame is a line with which a generated target fails its test.
+func isCheck(f detect.Frame) bool { return f.InTest() && strings.HasPrefix(f.Source, "t.") }
 
 // testName returns a name for a finding's test that is not taken.
 func testName(f finding.Finding, taken func(string) bool) string {

@@ -20,7 +20,7 @@ import (
 func (p *promotion) narrowed(allCalls bool) target.Target {
 	t, f := p.target, p.finding
 	var failing string
-	if i := slices.IndexFunc(f.Frames, detect.Frame.InTest); i >= 0 && !allCalls && !strings.HasPrefix(f.Frames[i].Source, "t.") {
+	if i := slices.IndexFunc(f.Frames, detect.Frame.InTest); i >= 0 && !allCalls && !isCheck(f.Frames[i]) {
 		failing = f.Frames[i].Source
 	}
 	name := t.Draft.FileName

@@ -82,15 +82,13 @@ func (c *callee) doc() string {
 }
 
 var (
-	must = regexp.MustCompile(`^Must([A-Z_0-9]|$)|[a-z](Must|OrPanic|OrDie)$`)
-	// The first matches a doc that speaks of panics, and the second the ways to say that there is none.
-	mentionsPanic = regexp.MustCompile(`(?i)\bpanic`)
-	deniesPanic   = regexp.MustCompile(`(?i)(\b(never|no|not|without|cannot|instead of|rather than|avoids?|recovers?)|n't)( \w+){0,2} panic\w*`)
-	precondition  = regexp.MustCompile(`(?i)\b(must|assum\w+|presum\w+|expect(s|ed)|undefined|unspecified|requires?|precondition|has to|have to|needs? to` +
+	must         = regexp.MustCompile(`^Must([A-Z_0-9]|$)|[a-z](Must|OrPanic|OrDie)$`)
+	precondition = regexp.MustCompile(`(?i)\b(must|assum\w+|presum\w+|expect(s|ed)|undefined|unspecified|requires?|precondition|has to|have to|needs? to` +
 		`|should (be|have|not|only|contain)|caller('s|s)? (\w+ )?(should|responsib\w+|ensures?|checks?|guarantees?)|(un|pre-?)(checked|validated)|already (been )?(valid|check)\w*|(does not|doesn't|no) (check|validat)\w*)\b`)
 )
 
 // objection returns why no target may call the function, going by what its author says of it, or nil.
+// One that can return an error has that way to refuse its input, so a panic that it does not raise itself is a bug.
 func (c *callee) objection() error {
 	optsOut := slices.ContainsFunc(c.docs, func(doc *ast.CommentGroup) bool {
 		return doc != nil && slices.ContainsFunc(doc.List, func(line *ast.Comment) bool { return strings.HasPrefix(line.Text, OptOutComment) })
@@ -100,7 +98,7 @@ func (c *callee) objection() error {
 		return errors.New("its " + OptOutComment + " comment opts it out")
 	case must.MatchString(c.Name()):
 		return errors.New("its name says that it panics")
-	case mentionsPanic.MatchString(deniesPanic.ReplaceAllString(doc, "")):
+	case !returnsError(c.sig) && gosrc.AnnouncesPanic(doc):
 		return errors.New("its doc says that it panics")
 	case !returnsError(c.sig) && precondition.MatchString(doc):
 		return errors.New(`its doc sets a condition ("` + precondition.FindString(doc) + `"), and it cannot return an error`)

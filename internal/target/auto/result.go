@@ -58,12 +58,8 @@ func isIterator(named *types.Named) bool {
 func (s *script) accessors(value string, t types.Type, nesting int) (lines []string) {
 	for _, m := range exportedMethods(t) {
 		c := s.callee(m, t)
-		if changing.MatchString(m.Name()) || s.advances(c) || c.sig.Results().Len() == 0 ||
-			len(c.bodies) == 0 || !s.isOwn(m, s.pkg.Module) || len(s.fuzzed) >= maxCalls || !returnsError(c.sig) && s.quitsOnPurpose(c) {
+		if len(s.fuzzed) >= maxCalls || !s.isAccessor(c) || s.usesIterator(c, t) {
 			continue
-		}
-		if m.Name() == "All" && slices.ContainsFunc(exportedMethods(t), func(other *types.Func) bool { return other.Name() == "Iterator" }) {
-			continue // It collects what may have no end.
 		}
 		_ = s.try(func() error {
 			call, err := s.fixedCall(value, c)
@@ -81,6 +77,20 @@ func (s *script) accessors(value string, t types.Type, nesting int) (lines []str
 		})
 	}
 	return lines
+}
+
+func (g *generator) isAccessor(c *callee) bool {
+	return len(c.bodies) > 0 && g.isOwn(c.Func, g.pkg.Module) && c.sig.Results().Len() > 0 && !changing.MatchString(c.Name()) && !g.advances(c) &&
+		(returnsError(c.sig) || !g.quitsOnPurpose(c))
+}
+
+// usesIterator reports whether a method goes through another that returns an iterator. That may have no end, and the
+// target takes its first values anyway.
+func (g *generator) usesIterator(c *callee, t types.Type) bool {
+	return slices.ContainsFunc(exportedMethods(t), func(m *types.Func) bool {
+		_, iterates := lastResult(m.Signature()).Underlying().(*types.Signature)
+		return iterates && m != c.Func && slices.Contains(g.reachOf(c), g.node(m))
+	})
 }
 
 // fixedCall returns a call of a method that is harmless, with arguments that are always the same.

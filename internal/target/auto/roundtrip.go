@@ -58,11 +58,16 @@ func (s *script) roundTrip(p pair) error {
 	v, text, again := s.name("v"), s.name("written"), s.name("again")
 	s.fuzzed, s.roots = slices.Concat(p.read.bodies, p.write.bodies), append(s.roots, s.node(p.write.Func))
 
-	s.read(p, v, input, "return")
+	// A String may never have been meant to read back. Its target then has no input that passes, and so no finding.
+	reject := "return"
+	if p.write.Name() == "String" {
+		reject = "t.Skip()"
+	}
+	s.read(p, v, input, reject)
 	if isPointer(p.value) && p.read.sig.Recv() == nil {
-		s.line("if %s == nil {\nreturn\n}", v)
+		s.line("if %s == nil {\n%s\n}", v, reject)
 	} else if !gosrc.IsBasic(namedOf(p.value), types.IsNumeric|types.IsBoolean) {
-		s.line("if reflect.ValueOf(%s).IsZero() {\nreturn // An empty value need not have a form of its own.\n}", v)
+		s.line("if reflect.ValueOf(%s).IsZero() {\n%s // An empty value need not have a form of its own.\n}", v, reject)
 	}
 	if returnsError(p.write.sig) {
 		s.line("%s, err := %s.%s()\nif err != nil {\nreturn\n}", text, v, p.write.Name())

@@ -97,7 +97,7 @@ var errFixed = errors.New("it needs an argument from the fuzzer")
 
 // text returns the fuzzer's text as argument i of a function.
 func (s *script) text(c *callee, i int, form textForm) (string, error) {
-	p, params := c.sig.Params().At(i), c.sig.Params()
+	p := c.sig.Params().At(i)
 	switch {
 	case s.fixed:
 		return "", errFixed
@@ -108,8 +108,7 @@ func (s *script) text(c *callee, i int, form textForm) (string, error) {
 		return "", fmt.Errorf("%s is a buffer, whose size is the caller's duty", p.Name())
 	case form.typ == "string" && fileArgument.MatchString(p.Name()) && slices.ContainsFunc(s.reachOf(c), readsFile):
 		return "", fmt.Errorf("%s names a file", p.Name())
-	case c.sig.Variadic() && i == params.Len()-2 && formatName.MatchString(p.Name()) && spelling(p.Type()) == "string" &&
-		isAny(params.At(i+1).Type().(*types.Slice).Elem()):
+	case isFormat(c, i):
 		return "", fmt.Errorf("%s is a format, which is the caller's own text", p.Name())
 	}
 	name := p.Name()
@@ -117,6 +116,14 @@ func (s *script) text(c *callee, i int, form textForm) (string, error) {
 		name = map[string]string{"string": "input", "[]byte": "data"}[form.typ]
 	}
 	return fmt.Sprintf(form.format, s.param(name, target.Param{Type: form.typ, From: c.argument(i)})), nil
+}
+
+// isFormat reports whether a string parameter says how to print the other arguments, with no way to refuse a bad one.
+func isFormat(c *callee, i int) bool {
+	params := c.sig.Params()
+	printf := c.sig.Variadic() && i == params.Len()-2 && isAny(params.At(i+1).Type().(*types.Slice).Elem())
+	return spelling(params.At(i).Type()) == "string" && params.Len() > 1 &&
+		(printf && formatName.MatchString(params.At(i).Name()) || params.At(i).Name() == "format" && !returnsError(c.sig))
 }
 
 // isBuffer reports whether a []byte parameter is one that the function fills.

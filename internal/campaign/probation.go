@@ -1,0 +1,30 @@
+package campaign
+
+import (
+	"github.com/gnaw-fuzz/gnaw/internal/engine"
+	"github.com/gnaw-fuzz/gnaw/internal/finding"
+)
+
+// maxHeld is enough for every distinct failure of a target's seeds.
+const maxHeld = 100
+
+// A probation holds back a draft's failures until some input has passed. Until then the fault is more likely the
+// draft's than the code's: it may lack a step of set-up, or check something that nobody promised.
+type probation struct {
+	over   bool
+	held   []finding.Sighting
+	failed uint64
+}
+
+// release takes the failures of a turn, and returns those that count by now.
+func (p *probation) release(failures []finding.Sighting, stats engine.Stats) (counted []finding.Sighting) {
+	for _, f := range failures {
+		p.failed += uint64(f.Count)
+	}
+	p.held = append(p.held, failures...)
+	if p.over = p.over || stats.Corpus > 0 && stats.Executions > stats.Skips+p.failed; p.over {
+		counted, p.held = p.held, nil
+	}
+	p.held = p.held[:min(len(p.held), maxHeld)]
+	return counted
+}
