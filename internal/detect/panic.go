@@ -49,8 +49,8 @@ func recognizePanic(e *evidence) *diagnosis {
 }
 
 var (
-	complaint = regexp.MustCompile(`(?i)\b(must|invalid|illegal|bad|malformed|wrong|cannot|can't|could not|couldn't|unable|fail|should|expect|require|need|want|` +
-		`not |no |nil|empty|negative|missing|unknown|unsupported|already|duplicate|conflict|only|too |exceed|out of|mismatch|contains)`)
+	// complaint matches a message that is meant for the caller: a sentence, or a few words of the usual kind.
+	complaint  = regexp.MustCompile(`(?i)(\S+ +){3}\S|\b(must|invalid|illegal|bad|malformed|wrong|can|expect|require|not? |nil|empty|negative|missing|unknown|unsupported|duplicate|too )`)
 	confession = regexp.MustCompile(`(?i)\b(bug|internal|unreachable|impossible|never|not happen|n't happen|report|invariant|assert)`)
 	mustCall   = regexp.MustCompile(`\bMust\w*\(`)
 )

@@ -114,14 +114,14 @@ func isAccessor(s ast.Stmt, needed []ast.Stmt) bool {
 	return false
 }
 
-// leaves reports whether a statement is the check after a call, which returns or ends the loop.
+// leaves reports whether a statement is the check after a call, which ends the input or the loop.
 func leaves(s ast.Stmt) bool {
 	check, ok := s.(*ast.IfStmt)
 	if !ok || len(check.Body.List) != 1 {
 		return false
 	}
 	switch check.Body.List[0].(type) {
-	case *ast.ReturnStmt, *ast.BranchStmt:
+	case *ast.ReturnStmt, *ast.BranchStmt, *ast.ExprStmt: // The last is t.Skip.
 		return true
 	}
 	return false

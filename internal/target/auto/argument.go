@@ -23,6 +23,7 @@ var standardValues = map[string]string{
 	"time.Time":               "time.Date(2020, 2, 29, 12, 0, 0, 0, time.UTC)",
 	"time.Duration":           "time.Second",
 	"*time.Location":          "time.UTC",
+	"*net/url.URL":            `&url.URL{Scheme: "https", Host: "example.com", Path: "/a"}`,
 	"net/http.ResponseWriter": "httptest.NewRecorder()",
 	"net/http.Handler":        "http.NotFoundHandler()",
 	"net/http.HandlerFunc":    "http.NotFound",
@@ -79,13 +80,16 @@ func (s *script) argument(c *callee, i int) (string, error) {
 	return "", fmt.Errorf("gnaw cannot make its argument %s, a %s", name, types.TypeString(t, (*types.Package).Name))
 }
 
+// asksToQuit matches the name of a setting with which a panic or an exit is what the caller asked for.
+var asksToQuit = regexp.MustCompile(`Panic|Exit|Fatal|Abort|Crash|Unsafe[A-Z]|Unchecked|NoCheck|Trusted|Assume|(Skip|No|Disable)Validat`)
+
 // constants returns the exported constants of a type, which may be nil, in the order of their declarations.
 func (g *generator) constants(named *types.Named) (constants []types.Object) {
 	if named == nil || named.Obj().Pkg() == nil {
 		return nil
 	}
 	for _, obj := range g.exported(named.Obj().Pkg()) {
-		if _, ok := obj.(*types.Const); ok && types.Identical(obj.Type(), named) {
+		if _, ok := obj.(*types.Const); ok && types.Identical(obj.Type(), named) && !asksToQuit.MatchString(obj.Name()) {
 			constants = append(constants, obj)
 		}
 	}
@@ -95,7 +99,9 @@ func (g *generator) constants(named *types.Named) (constants []types.Object) {
 
 // flag returns a bool that the fuzzer sets.
 func (s *script) flag(name string) string {
-	if s.fixed {
+	if asksToQuit.MatchString(strings.ToUpper(name[:1]) + name[1:]) {
+		return "false"
+	} else if s.fixed {
 		return "true"
 	}
 	return s.param(name, target.Param{Type: "bool"})
@@ -127,6 +133,8 @@ func (s *script) number(c *callee, i int, name string) (string, error) {
 		return "", fmt.Errorf("%s is a position, which is the caller's duty", name)
 	case positionName.MatchString(name):
 		return "0", nil
+	case (name == "code" || strings.HasPrefix(name, "status")) && t.String() == "int":
+		return "200", nil
 	case name == "base" || name == "radix":
 		return s.choice(name, s.typeName(t), []string{"10", "16", "2"}), nil
 	case strings.HasPrefix(name, "bit"):

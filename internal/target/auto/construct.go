@@ -21,6 +21,7 @@ const (
 
 var (
 	makesNew   = regexp.MustCompile(`^(New|Default|Make|Empty)`)
+	forTests   = regexp.MustCompile(`(Test|Mock|Fake|Stub|Dummy)([A-Z]|$)`)
 	optionName = regexp.MustCompile(`(Options?|Opts|Config|Configuration|Settings|Params|Parameters)$`)
 	zeroIsFine = regexp.MustCompile(`(?i)zero[ -]value[^.]*\b(ready|valid|usable|useful|empty)`)
 	zeroIsNot  = regexp.MustCompile(`(?i)zero[ -]value[^.]*(\bnot\b|n't|invalid)`)
@@ -75,7 +76,7 @@ func (s *script) constructWith(c *callee, t types.Type, as role) (string, error)
 	value := call
 	if as != asArgument || c.sig.Results().Len() > 1 || !makesNew.MatchString(c.Name()) || isPointer(t) != isPointer(result) && !types.IsInterface(t) {
 		value = s.nameFor(t)
-		s.lines = append(s.lines, outcomeOf(c.sig, value, c.mayReturnNil()).orLeave(call, "return")...)
+		s.lines = append(s.lines, outcomeOf(c.sig, value, c.mayReturnNil()).orLeave(call, skip)...)
 	}
 	switch {
 	case as != asArgument || types.AssignableTo(result, t):
@@ -99,7 +100,7 @@ func (g *generator) constructors(t types.Type) []*callee {
 	}
 	for _, obj := range g.exported(named.Obj().Pkg()) {
 		if fn, ok := obj.(*types.Func); ok {
-			if c := g.callee(fn, nil); makes(c, named) && c.objection() == nil && firstEffect(g.reachOf(c)) == "" {
+			if c := g.callee(fn, nil); makes(c, named) && !forTests.MatchString(c.Name()) && c.objection() == nil && firstEffect(g.reachOf(c)) == "" {
 				found = append(found, c)
 			}
 		}

@@ -5,6 +5,7 @@ import (
 	"go/constant"
 	"go/types"
 	"regexp"
+	"strings"
 )
 
 // An effect is something that a generated target must not do.
@@ -20,22 +21,22 @@ var effects = []struct {
 }{
 	{"delete files", regexp.MustCompile(`^(os\.(Root\.)?Remove(All)?|(syscall|.*/unix)\.(Unlink(at)?|Rmdir))$`)},
 	{"write files", regexp.MustCompile(`^(os\.(Root\.|File\.)?(Create|OpenFile|WriteFile|Mkdir|Rename|L?[cC]h(mod|own|times|dir)|Link|Symlink|Truncate|CopyFS|NewFile)\w*` +
-		`|io/ioutil\.(WriteFile|Temp\w+)|mime/multipart\.Reader\.ReadForm)$`)},
+		`|io/ioutil\.(WriteFile|Temp\w+)|(syscall|.*/unix)\.(Creat|Mkdir|Mknod|Mkfifo|Rename|F?[cC]h(mod|own)|Link|Symlink|F?[tT]runcate|Mount)\w*)$`)},
 	{"start a process", regexp.MustCompile(`^(os\.StartProcess|os/exec\.Cmd\.(Run|Start|Output|CombinedOutput)|syscall\.(Exec|ForkExec|StartProcess))$`)},
 	{"send a signal", regexp.MustCompile(`^(os\.Process\.(Kill|Signal)|(syscall|.*/unix)\.(Kill|Tgkill))$`)},
 	{"use the network", regexp.MustCompile(`^((net|crypto/tls|net/rpc|net/smtp|net/textproto|log/syslog)\.(Dialer\.|Resolver\.|ListenConfig\.)?(Dial|Listen[A-Z]|Lookup|Resolve[A-Z]|SendMail|Interface[A-Z])\w*` +
-		`|(net|crypto/tls)\.(ListenConfig\.)?Listen|net\.Interfaces|log/syslog\.New|net/http\.(Client\.)?(Get|Head|Post|PostForm|Do)` +
+		`|(net|crypto/tls)\.(ListenConfig\.)?Listen|net\.Interfaces|(syscall|.*/unix)\.(Socket|Connect)|log/syslog\.New|net/http\.(Client\.)?(Get|Head|Post|PostForm|Do)` +
 		`|net/http\.(Server\.)?(ListenAnd)?Serve(TLS)?|net/http\.(Transport\.RoundTrip|DefaultTransport)|net/http/httptest\.New\w*Server` +
 		`|net/http/httputil\.(ReverseProxy\.ServeHTTP|NewSingleHostReverseProxy))$`)},
 	{"use a database", regexp.MustCompile(`^database/sql\.(Open|(DB|Conn|Tx|Stmt)\.(Exec|Query|Begin|Ping|Prepare)\w*)$`)},
-	{"make any system call", regexp.MustCompile(`^(syscall|.*/unix)\.(Raw|AllThreads)?Syscall\w*$`)},
+	{"make a system call that the guard does not see", regexp.MustCompile(`^.*/unix\.(Raw)?SyscallNoError$`)},
 	{"call C", regexp.MustCompile(`^plugin\.Open$`)},
 	{"wait for the terminal", regexp.MustCompile(`^(os\.Stdin|fmt\.Scan(f|ln)?)$`)},
 	{"change the environment", regexp.MustCompile(`^os\.(Setenv|Unsetenv|Clearenv)$`)},
 }
 
 // effectPackages are the names of the packages in effects. Asking this first saves nearly all the matching.
-var effectPackages = regexp.MustCompile(`^(os|exec|ioutil|multipart|syscall|unix|net|tls|rpc|smtp|textproto|syslog|http\w*|sql|plugin|fmt)$`)
+var effectPackages = regexp.MustCompile(`^(os|exec|ioutil|syscall|unix|net|tls|rpc|smtp|textproto|syslog|http\w*|sql|plugin|fmt)$`)
 
 // directEffect returns the first effect that some syntax names, or the zero effect.
 func directEffect(info *types.Info, syntax ast.Node) (found effect) {
@@ -59,7 +60,8 @@ func directEffect(info *types.Info, syntax ast.Node) (found effect) {
 }
 
 func effectOf(obj types.Object) effect {
-	if _, isType := obj.(*types.TypeName); isType || obj == nil || obj.Pkg() == nil || !obj.Exported() || !effectPackages.MatchString(obj.Pkg().Name()) {
+	_, isFunc := obj.(*types.Func)
+	if v, isVar := obj.(*types.Var); !isFunc && (!isVar || v.IsField()) || obj.Pkg() == nil || !effectPackages.MatchString(obj.Pkg().Name()) {
 		return effect{}
 	}
 	name := localName(obj)
@@ -100,7 +102,8 @@ func opensToRead(info *types.Info, call *ast.CallExpr) bool {
 // firstEffect returns the effect of the first node that has one, in words, or "".
 func firstEffect(reached []*node) string {
 	for _, n := range reached {
-		if e := n.effect; e != (effect{}) {
+		// Package unix is judged by the names of its functions, as the standard library is.
+		if e := n.effect; e != (effect{}) && !strings.HasSuffix(n.object.Pkg().Path(), "/sys/unix") {
 			return "it can " + e.action + " (" + e.by + " in " + n.object.Pkg().Name() + "." + localName(n.object) + ")"
 		}
 	}

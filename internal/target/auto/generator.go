@@ -174,7 +174,7 @@ func (s *script) fuzz(c *callee, receiver *types.Named, as role, serves bool) er
 	switch {
 	case serves:
 		handler := s.name("handler")
-		s.lines = append(s.lines, outcomeOf(c.sig, handler, false).orLeave(call, "return")...)
+		s.lines = append(s.lines, outcomeOf(c.sig, handler, false).orLeave(call, skip)...)
 		s.roots = append(s.roots, s.node(s.Import("net/http").Scope().Lookup("Handler").Type().Underlying().(*types.Interface).Method(0)))
 		request, err := s.request(target.Argument{})
 		s.line("%s.ServeHTTP(httptest.NewRecorder(), %s)", handler, request)

@@ -55,6 +55,9 @@ func (s *script) options(t types.Type, nest bool) (options []string) {
 	}
 	for _, pkg := range s.offering(named) {
 		for _, obj := range s.exported(pkg) {
+			if asksToQuit.MatchString(obj.Name()) {
+				continue
+			}
 			switch obj := obj.(type) {
 			case *types.Var, *types.Const:
 				if types.AssignableTo(obj.Type(), t) && namedOf(obj.Type()) != nil && s.isHarmless(s.node(obj)) {
@@ -118,7 +121,7 @@ func (s *script) fields(t types.Type) string {
 		for f := range u.Fields() {
 			constants := s.constants(namedOf(f.Type()))
 			switch {
-			case !f.Exported() || len(fields) == maxFlags || isPointer(f.Type()):
+			case !f.Exported() || len(fields) == maxFlags || isPointer(f.Type()) || asksToQuit.MatchString(f.Name()):
 			case isBool(f.Type()):
 				fields = append(fields, "\n"+f.Name()+": "+s.flag(f.Name())+",")
 			case len(constants) > 0 && s.isOwn(constants[0], s.pkg.Module):

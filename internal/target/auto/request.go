@@ -48,7 +48,7 @@ func (s *script) request(from target.Argument) (string, error) {
 	path := s.param("path", target.Param{Type: "string", From: from, Examples: paths})
 	body := s.param("body", target.Param{Type: "[]byte", Examples: []string{"", "{}", "a=b"}})
 	r := s.name("req")
-	s.line("%s, err := http.NewRequest(%s, \"http://example.com/\"+%s, bytes.NewReader(%s))\nif err != nil {\nreturn\n}", r, method, path, body)
+	s.line("%s, err := http.NewRequest(%s, \"http://example.com/\"+%s, bytes.NewReader(%s))\nif err != nil {\n%s\n}", r, method, path, body, skip)
 	s.line(`%s.RemoteAddr, %[1]s.RequestURI = "192.0.2.1:1234", %[1]s.URL.RequestURI()`, r)
 	for _, header := range headers {
 		p := target.Param{Type: "string", Examples: []string{""}}

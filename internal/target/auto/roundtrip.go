@@ -61,7 +61,7 @@ func (s *script) roundTrip(p pair) error {
 	// A String may never have been meant to read back. Its target then has no input that passes, and so no finding.
 	reject := "return"
 	if p.write.Name() == "String" {
-		reject = "t.Skip()"
+		reject = skip
 	}
 	s.read(p, v, input, reject)
 	if isPointer(p.value) && p.read.sig.Recv() == nil {

@@ -27,6 +27,10 @@ type script struct {
 	fixed   bool // it may add no parameter, and no line
 }
 
+// skip ends an input that does not get as far as the function under test. Were it to pass, a target that fails on
+// every other input would seem to be a sound one.
+const skip = "t.Skip()"
+
 // fixedNames are the variables that have one meaning in every script.
 var fixedNames = []string{"t", "f", "i", "ok", "err", "errs"}
 

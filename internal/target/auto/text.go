@@ -87,7 +87,7 @@ func isScanner(c *callee) bool {
 var (
 	reading      = regexp.MustCompile(`^Read`)
 	sourceName   = regexp.MustCompile(`(Reader|Lexer|Scanner|Tokenizer|Decoder|Source|Input|Stream)$`)
-	fileArgument = regexp.MustCompile(`(?i)(file(name|path)?|path|dir(name|ectory)?|folder|root|glob)s?$|^(fn|fname|name)$`)
+	fileArgument = regexp.MustCompile(`(?i)(file(name|path)?|path|dir(name|ectory)?|folder|root|glob|location)s?$|^(fn|fname|name)$`)
 	bufferName   = regexp.MustCompile(`^(dst|dest|out|output|into|scratch)$`)
 	fills        = regexp.MustCompile(`^(Read|ReadAt|ReadFull|Put\w*|MarshalTo\w*|EncodeTo\w*|Fill\w*|Append\w*|Sum)$`)
 	formatName   = regexp.MustCompile(`^(f|fmt|format|msg|message|template|tmpl)$`)
