@@ -49,12 +49,14 @@ func TestFind(t *testing.T) {
 		in("Fuzz", "m_test.go", 5, Limits{}),
 		in("FuzzExternal", "x_test.go", 5, Limits{}),
 		in("FuzzLimited", "m_test.go", 11, Limits{Timeout: 30 * time.Second, MaxLen: 1024}),
+		in("FuzzRenamed", "renamed_test.go", 5, Limits{}),
 	}
 	if diff := cmp.Diff(targets, l.Targets); diff != "" {
 		t.Errorf("targets (-want +got):\n%s", diff)
 	}
 	hidden := []Hidden{
 		{Key: Key{"m", "FuzzSystem"}, Needs: "plan9"},
+		{Key: Key{"m", "FuzzRacy"}, Needs: "race"},
 		{Key: Key{"m", "FuzzSlow"}, Needs: "slow && !short"},
 		{Key: Key{"m/only", "FuzzOnly"}, Needs: "slow"},
 		{Key: Key{"other", "FuzzElsewhere"}, Module: filepath.Join(filepath.Dir(tool.Root), "other")},
@@ -75,10 +77,10 @@ func TestFind(t *testing.T) {
 
 func TestTagsShowHiddenTargets(t *testing.T) {
 	tool := module(t)
-	tool.Tags = "slow"
-	l, err := Find(t.Context(), tool, []string{".", "./only"}, regexp.MustCompile("Slow|Only"))
-	if err != nil || len(l.Targets) != 2 || len(l.Hidden) != 0 {
-		t.Errorf("got %+v, %v; want FuzzSlow and FuzzOnly, and none hidden", l, err)
+	tool.Tags = "slow,race"
+	l, err := Find(t.Context(), tool, []string{".", "./only"}, regexp.MustCompile("Slow|Only|Racy"))
+	if err != nil || len(l.Targets) != 3 || len(l.Hidden) != 0 {
+		t.Errorf("got %+v, %v; want FuzzRacy, FuzzSlow and FuzzOnly, and none hidden", l, err)
 	}
 }
 
@@ -86,8 +88,8 @@ func TestFindingNothingIsAnError(t *testing.T) {
 	tool := module(t)
 	for _, tt := range []struct{ pattern, filter, want string }{
 		{"./empty", "", "no fuzz target in ./empty: write a func FuzzXxx"},
-		{"./old", "", "--engine gofuzz"},
-		{".", "Nothing", "matches none of the 3 targets"},
+		{"./old", "", "`gnaw run --engine gofuzz`"},
+		{".", "Nothing", "--target \"Nothing\" matches none of the 4 targets in .: `gnaw list`"},
 		{".", "Slow", "pass --tags"},
 	} {
 		_, err := Find(t.Context(), tool, []string{tt.pattern}, regexp.MustCompile(tt.filter))

@@ -1,6 +1,7 @@
 package target
 
 import (
+	"strings"
 	"testing"
 	"time"
 
@@ -23,12 +24,17 @@ func TestLimitComments(t *testing.T) {
 			t.Errorf("%s gives %+v, %v; want %+v", comment, got, err, want)
 		}
 	}
-	for _, setting := range []string{
-		"timeout", "timeout=0s", "timeout=-1s", "timeout=10", "memory=63MiB", "memory=8EiB", "max-len=0", "max-len=65MiB", "speed=1",
+	for want, settings := range map[string][]string{
+		"want a positive duration":                   {"timeout", "timeout=0s", "timeout=-1s", "timeout=10"},
+		"want a size of 64MiB or more":               {"memory=63MiB", "memory=8EiB"},
+		"want a size from 1 to 64MiB":                {"max-len=0", "max-len=65MiB"},
+		"the limits are timeout, memory and max-len": {"speed=1"},
 	} {
-		var got Limits
-		if err := got.setComment("//gnaw:" + setting); err == nil || got != (Limits{}) {
-			t.Errorf("%s gives %+v, %v; want an error", setting, got, err)
+		for _, setting := range settings {
+			var got Limits
+			if err := got.setComment("//gnaw:" + setting); err == nil || !strings.Contains(err.Error(), want) || got != (Limits{}) {
+				t.Errorf("%s gives %+v, %v; want an error with %q", setting, got, err, want)
+			}
 		}
 	}
 }
