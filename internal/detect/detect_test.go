@@ -118,7 +118,12 @@ func TestName(t *testing.T) {
 
 	t.Run("limits", func(t *testing.T) {
 		if proc.LimitsMemory {
-			if c := provoke(t, runner, "hoard", "a"); c.Kind != "memory" || c.Title != "out of memory in bugs.Hoard" {
+			// If another thread meets the limit first, the input's own may show no stack.
+			c := provoke(t, runner, "hoard", "a")
+			for tries := 1; c.Kind == "memory" && len(c.Frames) == 0 && tries < 10; tries++ {
+				c = provoke(t, runner, "hoard", "a")
+			}
+			if c.Kind != "memory" || c.Title != "out of memory in bugs.Hoard" {
 				t.Errorf("got %s %q, want to run out of memory in Hoard", c.Kind, c.Title)
 			}
 		}
