@@ -6,7 +6,9 @@ import (
 	"encoding/json"
 	"fmt"
 	"path/filepath"
+	"reflect"
 	"slices"
+	"strings"
 )
 
 // A Package is what `go list` says about one package.
@@ -72,7 +74,7 @@ func (t *Tool) List(ctx context.Context, args ...string) ([]Package, error) {
 	if t.Race {
 		args = append([]string{"-race"}, args...)
 	}
-	out, err := t.Output(ctx, slices.Concat([]string{"list", "-e", "-json"}, t.TagFlags(), args)...)
+	out, err := t.Output(ctx, slices.Concat([]string{"list", "-e", t.jsonFlag()}, t.TagFlags(), args)...)
 	if err != nil {
 		return nil, err
 	}
@@ -85,4 +87,17 @@ func (t *Tool) List(ctx context.Context, args ...string) ([]Package, error) {
 		packages = append(packages, p)
 	}
 	return packages, nil
+}
+
+// jsonFlag asks `go list` for the fields of a [Package] alone. For all of them it hashes every source file to learn what
+// is stale, which doubles its work.
+func (t *Tool) jsonFlag() string {
+	if !t.AtLeast("go1.19") {
+		return "-json"
+	}
+	var names []string
+	for field := range reflect.TypeFor[Package]().Fields() {
+		names = append(names, field.Name)
+	}
+	return "-json=" + strings.Join(names, ",")
 }
