@@ -19,6 +19,7 @@ import (
 var commands = map[string]func(*testscript.TestScript, bool, []string){
 	"exits":   command("CODE PROGRAM ARGS...", exits),
 	"refuses": command("REGEXP ARGS...", refuses),
+	"kills":   command("REGEXP ARGS...", kills),
 	"capture": command("NAME REGEXP", capture),
 	"copy":    command("FROM TO", copyTree),
 	"zip":     command("ARCHIVE DIR", zipTree),
@@ -62,6 +63,19 @@ func refuses(ts *testscript.TestScript, args []string) {
 	if !regexp.MustCompile(`\Agnaw: .*`+args[0]+`.*\n\z`).MatchString(stderr) || ts.ReadFile("stdout") != "" {
 		ts.Fatalf("want only one line on stderr, which matches %#q", args[0])
 	}
+}
+
+// kills runs gnaw mutate, which must exit with 0, until its output matches. Since --fuzz takes a time and no count, each
+// try gets more of it, up to what only a broken search would need.
+func kills(ts *testscript.TestScript, args []string) {
+	want := regexp.MustCompile("(?m)" + args[0])
+	for limit := 200 * time.Millisecond; limit < time.Minute; limit *= 4 {
+		exits(ts, append([]string{"0", "gnaw", "mutate", "--fuzz", limit.String()}, args[1:]...))
+		if want.MatchString(ts.ReadFile("stdout")) {
+			return
+		}
+	}
+	ts.Fatalf("no run prints %#q", args[0])
 }
 
 // capture sets a variable to the first group that an expression matches in the last stdout.
