@@ -4,6 +4,7 @@ package internal
 
 import (
 	"os"
+	"runtime/debug"
 	"strings"
 	"testing"
 
@@ -15,6 +16,7 @@ import (
 // TestOtherPlatforms type-checks and vets the module and its tests as other platforms see them. It works from the
 // source, since `go vet` would first compile every dependency for each platform, which takes many times as long.
 func TestOtherPlatforms(t *testing.T) {
+	defer debug.SetGCPercent(debug.SetGCPercent(400)) // Nearly all that it allocates stays alive.
 	for _, platform := range []string{"darwin/arm64", "windows/amd64", "linux/arm64"} {
 		t.Run(platform, func(t *testing.T) {
 			system, arch, _ := strings.Cut(platform, "/")

@@ -1,8 +1,10 @@
 package main
 
 import (
+	"os"
 	"os/exec"
 	"path/filepath"
+	"regexp"
 	"strings"
 	"testing"
 
@@ -17,6 +19,8 @@ func TestMain(m *testing.M) {
 func TestScript(t *testing.T) {
 	runScripts(t, "testdata/script")
 }
+
+var toolexec = regexp.MustCompile(`\B-toolexec=\S+`)
 
 // runScripts runs the scripts in dir, with [commands]. They share the user's build and module caches.
 // $REPO is this repository, and $GNAW_DIR holds the command and nothing else.
@@ -40,7 +44,9 @@ func runScripts(t *testing.T, dir string) {
 			env.Setenv("REPO", repo)
 			env.Setenv("GNAW_DIR", filepath.SplitList(env.Getenv("PATH"))[0])
 			env.Setenv("HOME", filepath.Join(env.WorkDir, ".tmp"))
-			return nil
+			// A -toolexec only makes builds cheaper, so it also holds where a script empties GOFLAGS.
+			env.Setenv("GOENV", filepath.Join(env.WorkDir, ".tmp", "goenv"))
+			return os.WriteFile(env.Getenv("GOENV"), []byte("GOFLAGS="+toolexec.FindString(env.Getenv("GOFLAGS"))), 0o666)
 		},
 		Cmds: commands,
 	})
