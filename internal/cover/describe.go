@@ -10,7 +10,7 @@ import (
 	"github.com/gnaw-fuzz/gnaw/internal/target"
 )
 
-// describe fills in all of a result but its targets. Suggested are the functions that targets could be generated for.
+// describe fills in all of a result but its targets. Suggested is the result of [auto.Suggest].
 func (p *program) describe(r *Result, findings []finding.Finding, suggested map[target.Call]bool) {
 	r.Tally, r.Packages = p.profile.tally()
 	r.Frontier, r.Unreached = p.frontier(findings), []Unreached{}
@@ -20,8 +20,8 @@ func (p *program) describe(r *Result, findings []finding.Finding, suggested map[
 			continue
 		}
 		byPackage[f.pkg] = append(byPackage[f.pkg], f.Function)
-		if f.Covered == 0 && suggested[target.Call{File: f.file.Disk, Line: f.Line}] && p.isOwnAPI(f.pkg) {
-			r.Unreached = append(r.Unreached, Unreached{f.Function, p.statementsBehind(f.decl.Body, f)})
+		if auto, ok := suggested[target.Call{File: f.file.Disk, Line: f.Line}]; ok && f.Covered == 0 && p.isOwnAPI(f.pkg) {
+			r.Unreached = append(r.Unreached, Unreached{f.Function, p.statementsBehind(f.decl.Body, f), auto})
 		}
 	}
 	slices.SortStableFunc(r.Unreached, func(a, b Unreached) int { return cmp.Compare(b.Behind, a.Behind) })

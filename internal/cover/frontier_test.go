@@ -14,6 +14,7 @@ import (
 
 	"github.com/gnaw-fuzz/gnaw/internal/detect"
 	"github.com/gnaw-fuzz/gnaw/internal/finding"
+	"github.com/gnaw-fuzz/gnaw/internal/target/auto"
 	"github.com/gnaw-fuzz/gnaw/internal/toolchain"
 )
 
@@ -33,8 +34,12 @@ func TestShapes(t *testing.T) {
 	profile := mergedProfile{}
 	must(t, profile.addProfile(filepath.Join(dir, "profile")))
 	packages := map[string]toolchain.Package{"shapes": {Dir: dir, GoFiles: []string{"shapes.go"}}}
+	tool, err := toolchain.Find(t.Context(), dir)
+	must(t, err)
+	suggested, err := auto.Suggest(t.Context(), tool, []string{"."})
+	must(t, err)
 	describe := func(profile mergedProfile, findings ...finding.Finding) (r Result) {
-		load(dir, packages, profile).describe(&r, findings)
+		load(dir, packages, profile).describe(&r, findings, suggested)
 		return r
 	}
 	result := describe(profile)

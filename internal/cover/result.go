@@ -94,6 +94,8 @@ type Unreached struct {
 	Function
 	// Behind counts its statements, with those of the unreached functions that it uses.
 	Behind int `json:"behind"`
+	// Auto is whether a generated target would call it.
+	Auto bool `json:"auto"`
 }
 
 // A Branch is a way through the code that inputs come to and never take.

@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"io"
 	"math"
+	"slices"
 	"text/tabwriter"
 
 	"github.com/gnaw-fuzz/gnaw/internal/cover"
@@ -35,13 +36,16 @@ func Coverage(w io.Writer, r cover.Result, top int) {
 	table.Flush()
 
 	if len(r.Unreached) > 0 {
-		fmt.Fprintln(w, "\nExported functions that no target reaches, and that `gnaw run --auto` can fuzz")
+		fmt.Fprintln(w, "\nExported functions that work on text or bytes, and that no target reaches")
 	}
 	for _, f := range head(r.Unreached, top) {
 		fmt.Fprintf(table, "    %s\t%s\t%s\n", Line(f.Name), plural(f.Behind, "statement"), Line(f.Place.String()))
 	}
 	table.Flush()
 	fmt.Fprint(w, Block("    ", beyond(r.Unreached, top)))
+	if n := len(slices.DeleteFunc(slices.Clone(r.Unreached), func(f cover.Unreached) bool { return !f.Auto })); n > 0 {
+		fmt.Fprintf(w, "    `gnaw run --auto` fuzzes %d of these with no target written.\n", n)
+	}
 
 	if len(r.Frontier) > 0 {
 		fmt.Fprintln(w, "\nFrontier: branches that inputs reach and never take")

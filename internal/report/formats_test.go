@@ -47,7 +47,7 @@ func sample(text string, targets, findings int) *snapshot.Snapshot {
 		Tally:     cover.Tally{Covered: 1, Total: 4},
 		Packages:  []cover.Package{{Path: text, Functions: []cover.Function{function}}},
 		Frontier:  []cover.Branch{{Place: at, Func: text, Source: text, Stuck: cover.NeverTrue, Behind: 3}},
-		Unreached: []cover.Function{function},
+		Unreached: []cover.Unreached{{Function: function}},
 	}
 	run := history.Run{Sample: history.Sample{Seconds: 64, Stats: engine.Stats{Executions: 1000, Edges: 64}}}
 	for i := range 64 {

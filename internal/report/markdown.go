@@ -93,7 +93,7 @@ func markdownCoverageOf(b *strings.Builder, o *snapshot.Snapshot) {
 	}
 	paragraph(b, beyond(c.Frontier, markdownPlaces))
 	if len(c.Unreached) > 0 {
-		b.WriteString("\n### Exported functions that no target reaches, and that `gnaw run --auto` can fuzz\n\n")
+		b.WriteString("\n### Exported functions that work on text or bytes, and that no target reaches\n\n")
 	}
 	for _, f := range head(c.Unreached, markdownPlaces) {
 		fmt.Fprintf(b, "- %s at %s, %s\n", codeSpan(f.Name), codeSpan(f.Place.String()), plural(f.Behind, "statement"))

@@ -29,11 +29,12 @@ var (
 // words names a bug by where it happens and what happens, as in Parse, index, out, of, range.
 func words(f finding.Finding) []string {
 	subject, symptom := strings.TrimPrefix(strings.TrimPrefix(f.Target, target.GeneratedPrefix), "Fuzz"), f.Title
-	if f.Mutant != "" {
+	switch {
+	case f.Mutant != "":
 		symptom = "kills mutant"
-	} else if f.Auto && slices.ContainsFunc(f.Frames, isCheck) {
-		symptom = "" // The target's name says what it checks.
-	} else if len(f.Frames) > 0 {
+	case f.Auto && slices.ContainsFunc(f.Frames, isCheck):
+		return word.FindAllString(subject, -1) // The target's name says what it checks.
+	case len(f.Frames) > 0:
 		symptom = strings.TrimSuffix(symptom, " in "+f.Frames[0].Func)
 		if !f.Frames[0].InTest() {
 			_, subject, _ = strings.Cut(f.Frames[0].Func, ".")
@@ -43,7 +44,7 @@ func words(f finding.Finding) []string {
 	what := slices.DeleteFunc(word.FindAllString(values.ReplaceAllString(symptom, ""), maxSymptomWords), func(w string) bool {
 		return len(w) > maxWordLength || slices.ContainsFunc(where, func(s string) bool { return strings.EqualFold(s, w) })
 	})
-	if len(what) == 0 && !(f.Auto && symptom == "") {
+	if len(what) == 0 {
 		what = []string{string(f.Kind)}
 	}
 	return append(where, what...)

@@ -82,7 +82,7 @@ func dropUnneeded(f *gosrc.File, block *ast.BlockStmt, line int, inLoop bool) (e
 			edits = append(edits, f.Replace(s, discarded(f, s)))
 		}
 	case *ast.IfStmt:
-		if init, ok := s.Init.(*ast.AssignStmt); ok && f.Line(s.Pos()) == line && !(inLoop && leaves(s)) {
+		if init, ok := s.Init.(*ast.AssignStmt); ok && f.Line(s.Pos()) == line && (!inLoop || !leaves(s)) {
 			return append(edits, f.Replace(s, discarded(f, init)))
 		}
 		edits = append(edits, dropUnneeded(f, s.Body, line, false)...)
@@ -103,8 +103,8 @@ func isAccessor(s ast.Stmt, needed []ast.Stmt) bool {
 	case *ast.RangeStmt, *ast.ForStmt:
 		return true
 	case *ast.IfStmt:
-		_, testsMask := s.Cond.(*ast.BinaryExpr)
-		return !leaves(s) && !(testsMask && strings.HasSuffix(types.ExprString(s.Cond), "!= 0"))
+		addsOption := strings.HasSuffix(types.ExprString(s.Cond), "!= 0")
+		return !leaves(s) && !addsOption
 	case *ast.AssignStmt:
 		return !slices.ContainsFunc(s.Lhs, func(x ast.Expr) bool {
 			id, ok := x.(*ast.Ident)

@@ -54,7 +54,8 @@ func (o *Snapshot) InRepository(file string) (string, bool) {
 
 func (o *Snapshot) blame(f Finding, listing target.Listing) cover.Place {
 	for _, frame := range f.Frames {
-		if file, own := o.InRepository(frame.File); own && !(f.Auto && frame.InTest()) {
+		drafted := f.Auto && frame.InTest() // Its file may not exist.
+		if file, own := o.InRepository(frame.File); own && !drafted {
 			return cover.Place{File: file, Line: max(frame.Line, 1)}
 		}
 	}

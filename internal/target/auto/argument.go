@@ -2,7 +2,6 @@ package auto
 
 import (
 	"cmp"
-	"errors"
 	"fmt"
 	"go/types"
 	"regexp"
@@ -195,5 +194,3 @@ func (s *script) callback(sig *types.Signature) (string, bool) {
 	}
 	return "func(" + strings.Join(params, ", ") + ") " + rest, true
 }
-
-var errNoValue = errors.New("no constructor makes one")

@@ -10,6 +10,7 @@ import (
 	"errors"
 	"math"
 	"slices"
+	"strings"
 
 	"github.com/gnaw-fuzz/gnaw/internal/target"
 	"github.com/gnaw-fuzz/gnaw/internal/toolchain"
@@ -56,8 +57,8 @@ func Search(ctx context.Context, tool *toolchain.Tool, patterns []string) (targe
 	return l, nil
 }
 
-// Suggest returns the functions of the given packages that targets would be generated to call, with or without a
-// written target that calls them. A package may be a dependency.
+// Suggest returns the functions of the given packages that deserve a target, whether or not they have one. It is true
+// for those that a generated target would call, and false for those that would need a person's. A package may be a dependency.
 func Suggest(ctx context.Context, tool *toolchain.Tool, packages []string) (map[target.Call]bool, error) {
 	p, err := load(ctx, tool, packages, nil)
 	if err != nil {
@@ -68,9 +69,16 @@ func Suggest(ctx context.Context, tool *toolchain.Tool, packages []string) (map[
 		if p.problem(pkg) != nil {
 			continue
 		}
-		for _, d := range newGenerator(p, pkg, target.Listing{}).generate() {
+		g := newGenerator(p, pkg, target.Listing{})
+		for _, d := range g.generate() {
 			for _, f := range d.fuzzed {
 				calls[f.call()] = true
+			}
+		}
+		for _, c := range g.candidates {
+			isSetter := strings.HasPrefix(c.Name(), "Set") && g.isTrivial(c)
+			if at := c.bodies[0].call(); !calls[at] && !isSetter {
+				calls[at] = false
 			}
 		}
 	}

@@ -129,7 +129,8 @@ func (g *generator) isTrivial(c *callee) bool {
 		switch n := n.(type) {
 		case *ast.CallExpr:
 			fun := g.Info.Types[n.Fun]
-			return !fun.IsType() && !(fun.IsBuiltin() && slices.Contains([]string{"len", "cap", "append", "new", "delete"}, types.ExprString(n.Fun)))
+			safe := fun.IsType() || fun.IsBuiltin() && slices.Contains([]string{"len", "cap", "append", "new", "delete"}, types.ExprString(n.Fun))
+			return !safe
 		case *ast.IndexExpr:
 			t := g.Info.TypeOf(n.X)
 			if t == nil {

@@ -152,7 +152,7 @@ func (g *callGraph) reach(roots ...*node) (reached []*node) {
 			add(g.node(own))
 		}
 	}
-	for i := 0; i < len(reached); i++ {
+	for i := 0; i < len(reached); i++ { //nolint:intrange // The list grows meanwhile.
 		add(reached[i].uses...)
 		switch obj := reached[i].object.(type) {
 		case *types.TypeName:

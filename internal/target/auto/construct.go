@@ -2,6 +2,7 @@ package auto
 
 import (
 	"cmp"
+	"errors"
 	"go/types"
 	"regexp"
 	"slices"
@@ -9,6 +10,8 @@ import (
 
 // maxDepth is how many constructors may be needed for one another's arguments.
 const maxDepth = 3
+
+var errNoValue = errors.New("no constructor makes one")
 
 // A role is what a value is made for.
 type role int

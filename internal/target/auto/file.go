@@ -83,13 +83,14 @@ func (g *generator) writeFiles() {
 	g.drafts = slices.DeleteFunc(g.drafts, func(d *draft) bool {
 		err := g.compile(d)
 		if err != nil {
-			g.skip(d.subject, strings.TrimPrefix(d.Draft.Func, g.home.Name()+"."), fmt.Errorf("its target does not compile: %w", err))
+			g.skip(d.subject, fmt.Errorf("its target does not compile: %w", err))
 		}
 		return err != nil
 	})
 	for _, d := range g.drafts {
-		d.Draft.DraftPackage, d.Draft.FileName = shared, fileName(d.subject.file, g.pkg)
-		bySource[d.subject.file] = append(bySource[d.subject.file], d.code())
+		file := d.subject.bodies[0].file
+		d.Draft.DraftPackage, d.Draft.FileName = shared, fileName(file, g.pkg)
+		bySource[file] = append(bySource[file], d.code())
 		for _, p := range d.params {
 			if p.From != (target.Argument{}) && !slices.Contains(shared.Arguments, p.From) {
 				shared.Arguments = append(shared.Arguments, p.From)

@@ -30,7 +30,7 @@ func (s *script) variadic(c *callee, i int) string {
 		}
 		return words + "..."
 	}
-	if form, ok := s.textFormOf(list.Elem()); ok && s.isReader(list.Elem()) || spelling(list.Elem()) == "[]byte" {
+	if form, ok := s.textFormOf(list.Elem()); ok && (s.isReader(list.Elem()) || isBytes(list.Elem())) {
 		text, _ := s.text(c, i, form) // Without a value it is left out.
 		return text
 	}

@@ -17,6 +17,7 @@ import (
 
 const (
 	requestType = "*net/http.Request"
+	serveShape  = "(net/http.ResponseWriter, " + requestType + ")"
 	maxHeaders  = 8
 )
 
@@ -34,7 +35,17 @@ var (
 
 // isHandler reports whether a value of the type serves requests.
 func isHandler(t types.Type) bool {
-	return method(t, "ServeHTTP", "(net/http.ResponseWriter, "+requestType+")") != nil
+	return method(t, "ServeHTTP", serveShape) != nil
+}
+
+// serve writes a call that returns a handler, and gives that a request.
+func (s *script) serve(call string, sig *types.Signature) error {
+	handler := s.name("handler")
+	s.lines = append(s.lines, outcomeOf(sig, handler, false).orLeave(call, skip)...)
+	s.roots = append(s.roots, s.node(method(s.Import("net/http").Scope().Lookup("Handler").Type(), "ServeHTTP", serveShape)))
+	request, err := s.request(target.Argument{})
+	s.line("%s.ServeHTTP(httptest.NewRecorder(), %s)", handler, request)
+	return err
 }
 
 // request writes a request as a server would pass it on, and returns its name. The fuzzer chooses its method, its path,

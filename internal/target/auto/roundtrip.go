@@ -1,7 +1,6 @@
 package auto
 
 import (
-	"errors"
 	"fmt"
 	"go/types"
 	"regexp"
@@ -22,13 +21,14 @@ type pair struct {
 var describesOnly = regexp.MustCompile(`(?i)debug|human|readable|logg|diagnos|descri|summary|pretty|display|redact|original`)
 
 // pairOf returns the pair in which a function reads, if the names say that it has one.
-func (g *generator) pairOf(read *callee, receiver types.Type) (p pair, ok bool) {
-	p = pair{read: read, value: receiver}
+func (g *generator) pairOf(read subject) (p pair, ok bool) {
+	p = pair{read: read.callee}
 	var write *types.Func
-	if receiver != nil {
+	if read.receiver != nil {
+		p.value = read.receiver
 		format, unmarshals := strings.CutPrefix(read.Name(), "Unmarshal")
 		if unmarshals && shape(read.sig) == "([]byte) error" {
-			write = method(receiver, "Marshal"+format, "() []byte, error")
+			write = method(p.value, "Marshal"+format, "() []byte, error")
 		}
 	} else if read.sig.Results().Len() == 2 && returnsError(read.sig) && strings.HasPrefix(shape(read.sig), "(string) ") {
 		p.value = read.sig.Results().At(0).Type()
@@ -49,7 +49,7 @@ func parserNames(typ string) []string {
 }
 
 // roundTrip writes the check that what a value writes is read back as that value.
-func (s *script) roundTrip(p pair) error {
+func (s *script) roundTrip(p pair) {
 	typ := "[]byte"
 	if p.read.sig.Recv() == nil {
 		typ = "string"
@@ -78,9 +78,9 @@ func (s *script) roundTrip(p pair) error {
 
 	differs := fmt.Sprintf(`t.Fatalf("%s wrote %%q, which reads back as another value", %s)`, p.write.Name(), text)
 	second := s.name("second")
-	switch equal := s.equality(p, again, v); {
-	case equal != "":
-		s.line("if %s {\n%s\n}", equal, differs)
+	switch unequal := inequality(p, again, v); {
+	case unequal != "":
+		s.line("if %s {\n%s\n}", unequal, differs)
 	case contains(p.value, isUnordered):
 		s.line("_ = %s", again) // Its text may differ from one call to the next.
 	case returnsError(p.write.sig):
@@ -90,10 +90,6 @@ func (s *script) roundTrip(p pair) error {
 		s.line("if %s := %s.%s(); %[1]s != %[4]s {", second, again, p.write.Name(), text)
 		s.line(`t.Fatalf("%s wrote %%q, which reads back as %%q", %s, %s)`+"\n}", p.write.Name(), text, second)
 	}
-	if why := firstEffect(s.reach(s.roots...)); why != "" {
-		return errors.New(why)
-	}
-	return nil
 }
 
 // read writes the lines that read text into a new variable, and run the given statement if that fails.
@@ -114,9 +110,9 @@ func (s *script) unmarshal(variable string, c *callee, text string) string {
 	return fmt.Sprintf("%s.%s(%s)", variable, c.Name(), text)
 }
 
-// equality returns the condition that two values differ, or "" if only their texts can be compared. A value that holds
+// inequality returns the condition that two values differ, or "" if only their texts can be compared. A value that holds
 // a string may keep how it was spelled, and a float may be NaN, so == is left to those made of integers and bools.
-func (s *script) equality(p pair, a, b string) string {
+func inequality(p pair, a, b string) string {
 	named := namedOf(p.value)
 	exact := !contains(named, func(t types.Type) bool {
 		_, isArray := t.Underlying().(*types.Array)

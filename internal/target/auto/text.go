@@ -61,7 +61,11 @@ func (g *generator) takesText(c *callee) bool {
 
 func (g *generator) takesTextItself(c *callee) bool {
 	for p := range c.sig.Params().Variables() {
-		if _, ok := g.textFormOf(p.Type()); ok || spelling(p.Type()) == requestType || takesBytesAsAny(c, p) {
+		t := p.Type()
+		if list, ok := t.(*types.Slice); ok && c.sig.Variadic() && (isBytes(list.Elem()) || g.isReader(list.Elem())) {
+			t = list.Elem()
+		}
+		if _, ok := g.textFormOf(t); ok || spelling(t) == requestType || takesBytesAsAny(c, p) {
 			return true
 		}
 	}
