@@ -133,7 +133,7 @@ var printers = map[string]string{
 	"List": "list", "newRun": "run", "newFindings": "findings", "newShow": "show", "newReplay": "replay",
 	"newPromote": "promote", "newImport": "import", "newCover": "cover", "Binaries": "build", "Init": "init",
 	"print": "mutate", "newVet": "vet", "CorpusStats": "corpus stats", "CorpusEntries": "corpus show",
-	"CorpusChanges": "corpus prune|export", "Merged": "corpus merge",
+	"CorpusChanges": "corpus prune|export", "Merged": "corpus merge", "Generated": "generate",
 }
 
 // TestPromisedJSON reads the documents' types off the calls of report.JSON, so that no command can be forgotten.
