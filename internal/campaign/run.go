@@ -204,11 +204,13 @@ func (r *run) close(interrupted bool) []finding.Finding {
 		r.Note = "not fuzzed, because of --fail-fast"
 	case r.Executions == 0:
 		err = errors.New("no input ran: give it more --time")
+	case r.Stopped != "" && r.Corpus == 0 && !r.Auto:
+		err = fmt.Errorf("the guard stopped every input, which tried to %s: delete the target's %s comment to allow that", r.Stopped, target.GeneratedComment)
 	case r.Stopped != "":
 		r.Note = "the guard stopped inputs that tried to " + r.Stopped
 	case len(r.probation.held) > 0:
 		r.Note = "no input passes, so gnaw probably uses it wrongly"
-	case r.Skips == r.Executions && r.target.Generated:
+	case r.Skips == r.Executions && r.Auto:
 		r.Note = "no input was accepted"
 	case r.Skips == r.Executions && len(findings) == 0:
 		err = fmt.Errorf("it skipped all %d inputs: add a seed that it accepts with f.Add, or skip less", r.Executions)

@@ -1,8 +1,10 @@
 package report
 
 import (
+	"cmp"
 	"fmt"
 	"io"
+	"slices"
 	"strings"
 	"text/tabwriter"
 
@@ -18,6 +20,7 @@ func Run(w io.Writer, r campaign.Result, records []history.Record) {
 	var ran int
 	short := shortNames(r.Targets, func(s campaign.Status) target.Key { return s.Key })
 	table := tabwriter.NewWriter(w, 0, 0, 2, ' ', 0)
+	minor := minorTargets(r.Targets)
 	for _, t := range r.Targets {
 		if t.Executions == 0 && t.Note == "" {
 			continue
@@ -25,7 +28,9 @@ func Run(w io.Writer, r campaign.Result, records []history.Record) {
 		if ran++; ran == 1 {
 			fmt.Fprintln(table, "TARGET\tINPUTS\tPER SEC\tEDGES\tCORPUS\tFINDINGS")
 		}
-		executions += t.Executions
+		if executions += t.Executions; minor[t.Key] {
+			continue
+		}
 		fmt.Fprintf(table, "%s\t%s\t%s\t%d\t%d\t%d", short(t.Key), compact(float64(t.Executions)),
 			compact(float64(t.Executions)/max(t.Seconds, 1e-3)), t.Edges, t.Corpus, t.Findings)
 		if t.Note != "" {
@@ -34,7 +39,10 @@ func Run(w io.Writer, r campaign.Result, records []history.Record) {
 		fmt.Fprintln(table)
 	}
 	table.Flush()
-	printTrends(w, records)
+	if len(minor) > 0 {
+		fmt.Fprintf(w, "and %d more generated targets, which had less time and found nothing\n", len(minor))
+	}
+	printTrends(w, slices.DeleteFunc(slices.Clone(records), func(r history.Record) bool { return minor[r.Key] }))
 
 	if len(r.Findings) > 0 {
 		fmt.Fprintln(w)
@@ -52,6 +60,22 @@ func Run(w io.Writer, r campaign.Result, records []history.Record) {
 	if len(r.Findings) > 0 {
 		fmt.Fprintln(w, "`gnaw show ID` explains a finding, and `gnaw promote ID` turns it into a test.")
 	}
+}
+
+// shownDrafts is how many generated targets with nothing to tell get a row. A module may have hundreds.
+const shownDrafts = 10
+
+// minorTargets returns the others.
+func minorTargets(targets []campaign.Status) map[target.Key]bool {
+	quiet := slices.DeleteFunc(slices.Clone(targets), func(t campaign.Status) bool {
+		return !t.Auto || t.Executions == 0 || t.Findings > 0 || t.Note != ""
+	})
+	slices.SortStableFunc(quiet, func(a, b campaign.Status) int { return cmp.Compare(b.Seconds, a.Seconds) })
+	minor := map[target.Key]bool{}
+	for i := shownDrafts; i < len(quiet) && len(quiet) > shownDrafts+1; i++ {
+		minor[quiet[i].Key] = true
+	}
+	return minor
 }
 
 func lastLine(r campaign.Result, ran int, executions uint64) string {

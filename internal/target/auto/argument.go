@@ -173,10 +173,6 @@ func (s *script) anyValue(c *callee, i int) (string, error) {
 
 // callback returns a function that does nothing, if its results leave no doubt about what that means.
 func (s *script) callback(sig *types.Signature) (string, bool) {
-	var params []string
-	for p := range sig.Params().Variables() {
-		params = append(params, s.typeName(p.Type()))
-	}
 	var rest string
 	switch result := lastResult(sig); {
 	case sig.Variadic() || sig.Results().Len() > 1:
@@ -192,5 +188,14 @@ func (s *script) callback(sig *types.Signature) (string, bool) {
 	default:
 		return "", false
 	}
-	return "func(" + strings.Join(params, ", ") + ") " + rest, true
+	return s.literalStart(sig) + " " + rest, true
+}
+
+// literalStart returns a function literal up to its results, with parameters that have no names.
+func (s *script) literalStart(sig *types.Signature) string {
+	var params []string
+	for p := range sig.Params().Variables() {
+		params = append(params, s.typeName(p.Type()))
+	}
+	return "func(" + strings.Join(params, ", ") + ")"
 }

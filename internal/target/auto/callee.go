@@ -50,8 +50,9 @@ func (g *generator) implementations(fn *types.Func, receiver types.Type) (found 
 		obj, ok := fn.Pkg().Scope().Lookup(name).(*types.TypeName)
 		if ok && !g.inTest(obj) && types.Implements(types.NewPointer(obj.Type()), iface) {
 			own, _, _ := types.LookupFieldOrMethod(obj.Type(), true, fn.Pkg(), fn.Name())
-			if f := g.functions[own.(*types.Func).Origin()]; f != nil && !slices.Contains(found, f) {
-				found = append(found, f)
+			// A type that is in error implements everything.
+			if own, ok := own.(*types.Func); ok && g.functions[own.Origin()] != nil && !slices.Contains(found, g.functions[own.Origin()]) {
+				found = append(found, g.functions[own.Origin()])
 			}
 		}
 	}

@@ -33,7 +33,7 @@ type program struct {
 	functions map[*types.Func]*function
 	docs      map[types.Object]*ast.CommentGroup // of types, and of the methods of interfaces
 
-	written   []*node // the targets that are in the tree
+	written   []*node // the targets that a person wrote
 	isLibrary bool    // the module has a package that other modules can import
 }
 
@@ -74,6 +74,12 @@ func load(ctx context.Context, tool *toolchain.Tool, patterns []string, written 
 	for _, pkg := range listed {
 		p.graph[pkg.ImportPath] = pkg
 	}
+	for i, pkg := range p.wanted {
+		if pkg.Standard { // It is then read like any other.
+			p.wanted[i].Standard, p.wanted[i].Module = false, &toolchain.Module{Path: "std", GoVersion: strings.TrimPrefix(tool.Version, "go")}
+			p.graph[pkg.ImportPath] = p.wanted[i]
+		}
+	}
 	return p, p.check(ctx, written)
 }
 
@@ -90,7 +96,7 @@ func (p *program) check(ctx context.Context, written []target.Target) error {
 	p.index()
 	p.callGraph = newCallGraph(p.Program)
 	for obj, f := range p.functions {
-		if f.file.IsTest() && gosrc.IsFuzzTarget(f.FuncDecl) {
+		if f.file.IsTest() && gosrc.IsFuzzTarget(f.FuncDecl) && !strings.HasPrefix(obj.Name(), target.GeneratedPrefix) {
 			p.written = append(p.written, p.node(obj))
 		}
 	}

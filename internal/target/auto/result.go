@@ -165,7 +165,7 @@ func (s *script) parts(value string, t types.Type, nesting int) (lines []string)
 // embedded uses the fields of an embedded struct. Its methods have been called as those of the outer one.
 func (s *script) embedded(value string, t types.Type, nesting int) []string {
 	named := namedOf(t)
-	if !s.isOwn(named.Obj(), s.pkg.Module) || s.visited[named.Obj()] {
+	if named == nil || !s.isOwn(named.Obj(), s.pkg.Module) || s.visited[named.Obj()] {
 		return nil
 	}
 	s.visited[named.Obj()] = true
@@ -189,13 +189,11 @@ func (s *script) yielded(value string, sig *types.Signature, nesting int) []stri
 		return nil
 	}
 	yield, ok := sig.Params().At(0).Type().Underlying().(*types.Signature)
-	if !ok || !isBool(lastResult(yield)) {
+	if !ok || yield.Results().Len() != 1 || !isBool(lastResult(yield)) || yield.Variadic() {
 		return nil
 	}
-	callback, _ := s.callback(yield)
 	count := s.name("count")
-	body := fmt.Sprintf("{\n%s++\nreturn %[1]s < %d\n}", count, maxSteps)
-	return []string{count + " := 0", value + "(" + callback[:len(callback)-len("{ return true }")] + body + ")"}
+	return []string{count + " := 0", fmt.Sprintf("%s(%s bool {\n%s++\nreturn %[3]s < %d\n})", value, s.literalStart(yield), count, maxSteps)}
 }
 
 // advancers returns the methods that make a type a decoder or an iterator: they go on, and say when there is no more.
