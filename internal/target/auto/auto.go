@@ -30,10 +30,11 @@ func Search(ctx context.Context, tool *toolchain.Tool, patterns []string) (targe
 	if err != nil {
 		return l, err
 	}
-	p, err := load(ctx, tool, patterns, l.Targets)
+	p, err := list(ctx, tool, patterns)
 	if err != nil {
 		return l, err
 	}
+	p.loadAll(l.Targets)
 	l.Generates = true
 	var drafts []*draft
 	for _, pkg := range p.wanted {
@@ -60,10 +61,11 @@ func Search(ctx context.Context, tool *toolchain.Tool, patterns []string) (targe
 // Suggest returns the functions of the given packages that deserve a target, whether or not they have one. It is true
 // for those that a generated target would call, and false for those that would need a person's. A package may be a dependency.
 func Suggest(ctx context.Context, tool *toolchain.Tool, packages []string) (map[target.Call]bool, error) {
-	p, err := load(ctx, tool, packages, nil)
+	p, err := list(ctx, tool, packages)
 	if err != nil {
 		return nil, err
 	}
+	p.load(packages) // Nothing is run, so what the dependencies do is not worth the wait.
 	calls := map[target.Call]bool{}
 	for _, pkg := range p.wanted {
 		if p.problem(pkg) != nil {

@@ -47,10 +47,10 @@ func (f *function) call() target.Call {
 	return target.Call{File: f.file.Path, Line: f.file.Line(f.Pos())}
 }
 
-// load reads the packages that the patterns name and those in the directories below, where options and extensions
-// often are. So a package gets the same targets however it is named.
-func load(ctx context.Context, tool *toolchain.Tool, patterns []string, written []target.Target) (*program, error) {
-	p := &program{tool: tool, packages: map[string]*types.Package{}}
+// list finds the packages that the patterns name, those in the directories below, where options and extensions often
+// are, and all that they import. So a package gets the same targets however it is named.
+func list(ctx context.Context, tool *toolchain.Tool, patterns []string) (*program, error) {
+	p := &program{tool: tool, graph: toolchain.Graph{}, packages: map[string]*types.Package{}}
 	all, err := tool.List(ctx, append([]string{"-find", "--"}, tool.AllPackages()...)...)
 	if err != nil {
 		return nil, err
@@ -67,10 +67,6 @@ func load(ctx context.Context, tool *toolchain.Tool, patterns []string, written 
 		p.isLibrary = p.isLibrary || pkg.Name != "main" && !isInternal(pkg.ImportPath) && len(pkg.SourcePaths()) > 0
 	}
 	listed, err := tool.List(ctx, append([]string{"-deps", "--"}, roots...)...)
-	if err != nil {
-		return nil, err
-	}
-	p.graph = toolchain.Graph{}
 	for _, pkg := range listed {
 		p.graph[pkg.ImportPath] = pkg
 	}
@@ -80,27 +76,30 @@ func load(ctx context.Context, tool *toolchain.Tool, patterns []string, written 
 			p.graph[pkg.ImportPath] = p.wanted[i]
 		}
 	}
-	return p, p.check(ctx, written)
+	return p, err
 }
 
-// check type-checks the program. The tests of a package with written targets are part of it, but not what only they
-// import, which leads to none of the module's code.
-func (p *program) check(ctx context.Context, written []target.Target) error {
+// loadAll reads the code of every package outside the standard library, and the tests of those with written targets.
+// What only tests import is left out, since it leads to none of the module's code.
+func (p *program) loadAll(written []target.Target) {
 	for _, t := range written {
 		if _, added := p.graph[t.Package+"_test"]; !added {
 			p.graph.AddTests(t.Package)
 		}
 	}
-	paths := slices.DeleteFunc(slices.Sorted(maps.Keys(p.graph)), func(path string) bool { return p.graph[path].Standard })
-	p.Program, _ = gosrc.Load(p.graph, p.tool.ReadFile, paths...) // The compiler reports a file that does not parse.
-	p.index()
-	p.callGraph = newCallGraph(p.Program)
+	p.load(slices.DeleteFunc(slices.Sorted(maps.Keys(p.graph)), func(path string) bool { return p.graph[path].Standard }))
 	for obj, f := range p.functions {
 		if f.file.IsTest() && gosrc.IsFuzzTarget(f.FuncDecl) && !strings.HasPrefix(obj.Name(), target.GeneratedPrefix) {
 			p.written = append(p.written, p.node(obj))
 		}
 	}
-	return context.Cause(ctx)
+}
+
+// load reads the code of the packages at the given paths, and only the declarations of the others.
+func (p *program) load(paths []string) {
+	p.Program, _ = gosrc.Load(p.graph, p.tool.ReadFile, paths...) // See problem.
+	p.index()
+	p.callGraph = newCallGraph(p.Program)
 }
 
 func (p *program) index() {
