@@ -22,6 +22,8 @@ var standardValues = map[string]string{
 	"time.Time":               "time.Date(2020, 2, 29, 12, 0, 0, 0, time.UTC)",
 	"time.Duration":           "time.Second",
 	"*time.Location":          "time.UTC",
+	"*log.Logger":             `log.New(io.Discard, "", 0)`,
+	"*log/slog.Logger":        "slog.New(slog.NewTextHandler(io.Discard, nil))",
 	"*net/url.URL":            `&url.URL{Scheme: "https", Host: "example.com", Path: "/a"}`,
 	"net/http.ResponseWriter": "httptest.NewRecorder()",
 	"net/http.Handler":        "http.NotFoundHandler()",

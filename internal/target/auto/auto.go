@@ -65,7 +65,11 @@ func Suggest(ctx context.Context, tool *toolchain.Tool, packages []string) (map[
 	if err != nil {
 		return nil, err
 	}
-	p.load(packages) // Nothing is run, so what the dependencies do is not worth the wait.
+	var paths []string
+	for _, pkg := range p.wanted {
+		paths = append(paths, pkg.ImportPath)
+	}
+	p.load(paths) // Nothing is run, so what the dependencies do is not worth the wait.
 	calls := map[target.Call]bool{}
 	for _, pkg := range p.wanted {
 		if p.problem(pkg) != nil {

@@ -3,6 +3,7 @@ package auto
 import (
 	"cmp"
 	"errors"
+	"fmt"
 	"go/types"
 	"regexp"
 	"slices"
@@ -11,7 +12,7 @@ import (
 // maxDepth is how many constructors may be needed for one another's arguments.
 const maxDepth = 3
 
-var errNoValue = errors.New("no constructor makes one")
+var errNoValue = errors.New("none is exported and safe to call")
 
 // A role is what a value is made for.
 type role int
@@ -47,12 +48,14 @@ func (s *script) construct(t types.Type, as role) (value string, err error) {
 		if as == asDecoder && !s.takesText(c) {
 			continue
 		}
-		if s.try(func() (err error) { value, err = s.constructWith(c, t, as); return err }) == nil {
+		failed := s.try(func() (err error) { value, err = s.constructWith(c, t, as); return err })
+		if failed == nil {
 			return value, nil
 		}
+		err = cmp.Or(err, fmt.Errorf("for %s, %w", c.Name(), failed))
 	}
 	if as == asDecoder || !named.Obj().Exported() || !s.mayBeZero(named, as, len(constructors) > 0) {
-		return "", errNoValue
+		return "", cmp.Or(err, errNoValue)
 	}
 	value = s.typeName(named) + "{" + s.fields(named) + "}"
 	if isPointer(t) {

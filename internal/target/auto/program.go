@@ -18,7 +18,8 @@ import (
 
 // helpers are the standard packages that generated code may import, whether or not the module does.
 var helpers = []string{
-	"bufio", "bytes", "context", "encoding/json", "io", "net/http", "net/http/httptest", "net/url", "reflect", "strings", "testing", "time",
+	"bufio", "bytes", "context", "encoding/json", "io", "log", "log/slog", "net/http", "net/http/httptest", "net/url",
+	"reflect", "strings", "testing", "time",
 }
 
 // A program is the packages to generate targets for, with all that they import outside the standard library.

@@ -148,7 +148,7 @@ func (s *script) receiver(sub subject) (string, error) {
 		s.line("var %s %s", name, s.typeName(receiver))
 	}
 	if err != nil {
-		return "", fmt.Errorf("gnaw can call no constructor of %s", receiver.Obj().Name())
+		return "", fmt.Errorf("gnaw can call no constructor of %s: %w", receiver.Obj().Name(), err)
 	}
 	return name, nil
 }
