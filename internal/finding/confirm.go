@@ -112,6 +112,12 @@ func (c *confirmation) minimize(ctx context.Context) {
 			f.Draws[i].Value = c.runner.Args.Redact(d.Value)
 		}
 	}
+	if d := c.Target.Draft; d != nil && len(d.Params) > 1 && d.Takes(f.Input) {
+		f.Draws = nil
+		for i, p := range d.Params {
+			f.Draws = append(f.Draws, property.Draw{Name: p.Name, Value: p.Meaning(f.Input[i])})
+		}
+	}
 	if f.Clipped {
 		// A shorter input may fail with any capacity.
 		plain := *f

@@ -32,7 +32,7 @@ type Finding struct {
 
 	Input      corpus.Entry    `json:"input"`
 	FirstInput corpus.Entry    `json:"first_input,omitempty"` // what failed first, if minimizing changed it
-	Draws      []property.Draw `json:"draws,omitempty"`       // what Input means to a property
+	Draws      []property.Draw `json:"draws,omitempty"`       // what Input means to a property or a draft
 
 	// Also holds the identities of the other bugs by which those inputs failed in the same run.
 	Also []string `json:"also,omitempty"`

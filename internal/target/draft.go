@@ -46,15 +46,35 @@ type DraftPackage struct {
 
 // A Param is a parameter of a draft's fuzz function.
 type Param struct {
-	Type string
+	Name, Type string
+	// Choices are the expressions that a number picks: one by a uint8's remainder, or any by a uint32's bits.
+	Choices []string
 	// From is the argument that a string or []byte becomes, so that what tests pass there can seed it.
 	From Argument
-	// Examples are values to start from, whatever the tests pass.
+	// Examples are raw values to start from, whatever the tests pass. Those at one index make one input.
 	Examples []string
 }
 
 // IsText reports whether the parameter is a string or a []byte.
 func (p Param) IsText() bool { return p.Type == "string" || p.Type == "[]byte" }
+
+// Meaning returns what a value of the parameter stands for, as Go source on one line.
+func (p Param) Meaning(v corpus.Value) string {
+	if n, ok := corpus.As[uint8](v); ok && len(p.Choices) > 0 {
+		return strings.ReplaceAll(p.Choices[int(n)%len(p.Choices)], "\n", "; ")
+	}
+	mask, ok := corpus.As[uint32](v)
+	if !ok {
+		return v.String()
+	}
+	var chosen []string
+	for bit, choice := range p.Choices {
+		if mask&(1<<bit) != 0 {
+			chosen = append(chosen, choice)
+		}
+	}
+	return "{" + strings.Join(chosen, ", ") + "}"
+}
 
 // A Call identifies a function that a draft calls, by where it is declared.
 type Call struct {

@@ -6,6 +6,7 @@ import (
 	"go/types"
 	"regexp"
 	"slices"
+	"strconv"
 	"strings"
 
 	"github.com/gnaw-fuzz/gnaw/internal/gosrc"
@@ -129,7 +130,7 @@ func (s *script) number(c *callee, i int, name string) (string, error) {
 	case s.fixed:
 		return "", errFixed
 	case i > 0 && s.isReader(c.sig.Params().At(i-1).Type()) && lengthName.MatchString(name):
-		return fmt.Sprintf("%s(len(%s))", s.typeName(t), texts[len(texts)-1].name), nil
+		return fmt.Sprintf("%s(len(%s))", s.typeName(t), texts[len(texts)-1].Name), nil
 	case s.indexesBy(c, i) || positionName.MatchString(name) && !returnsError(c.sig):
 		return "", fmt.Errorf("%s is a position, which is the caller's duty", name)
 	case positionName.MatchString(name):
@@ -143,7 +144,11 @@ func (s *script) number(c *callee, i int, name string) (string, error) {
 	case t.String() == "rune" || t.String() == "byte":
 		return s.choice(name, t.String(), []string{"','", "' '", "'a'"}), nil
 	}
-	return fmt.Sprintf("1 + %s(%s%%64)", s.typeName(t), s.param(name, target.Param{Type: "uint8"})), nil
+	var numbers []string
+	for n := range 64 {
+		numbers = append(numbers, strconv.Itoa(1+n))
+	}
+	return fmt.Sprintf("1 + %s(%s%%64)", s.typeName(t), s.param(name, target.Param{Type: "uint8", Choices: numbers})), nil
 }
 
 var (

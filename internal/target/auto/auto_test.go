@@ -160,6 +160,12 @@ func TestSearch(t *testing.T) {
 		}
 	})
 
+	t.Run("a struct that JSON is decoded into is a seed", func(t *testing.T) {
+		if got := drafted(t, l, "ParseConfig").Draft.Params[0].Examples; !slices.Equal(got, []string{`{"port":1,"Hosts":[{"Name":"a"}]}`}) {
+			t.Errorf("the seeds are %q", got)
+		}
+	})
+
 	t.Run("a target is built where its function is", func(t *testing.T) {
 		if runtime.GOOS != "linux" {
 			return

@@ -69,7 +69,7 @@ func (g *generator) atLeast(release string) bool { return version.Compare(g.goVe
 func (d *draft) code() string {
 	var params strings.Builder
 	for _, p := range d.params {
-		params.WriteString(", " + p.name + " " + p.Type)
+		params.WriteString(", " + p.Name + " " + p.Type)
 	}
 	return fmt.Sprintf("// %s %s.\n//\n%s\nfunc %[1]s(f *testing.F) {\nf.Fuzz(func(t *testing.T%[4]s) {\n%[5]s\n})\n}\n",
 		d.Name, d.doc, target.GeneratedComment, &params, strings.Join(d.lines, "\n"))

@@ -144,8 +144,9 @@ func (g *generator) add(s *script, sub subject, suffix, doc string) error {
 			d.unreached, d.Draft.Weight = append(d.unreached, n), d.Draft.Weight+n.statements
 		}
 	}
-	for _, p := range s.params {
-		d.Draft.Params = append(d.Draft.Params, p.Param)
+	d.Draft.Params = s.params
+	if first := slices.IndexFunc(s.params, target.Param.IsText); s.params[first].Examples == nil {
+		s.params[first].Examples = s.documents()
 	}
 	_, inTree := g.listing.Lookup(d.Key)
 	switch {

@@ -38,9 +38,10 @@ func (s *script) variadic(c *callee, i int) string {
 	if len(options) == 0 {
 		return ""
 	}
-	name, mask := s.name("options"), s.param("chosen", target.Param{Type: "uint32"})
+	options = options[:min(len(options), maxOptions)]
+	name, mask := s.name("options"), s.param("chosen", target.Param{Type: "uint32", Choices: options})
 	s.line("var %s []%s", name, s.typeName(list.Elem()))
-	for bit, option := range options[:min(len(options), maxOptions)] {
+	for bit, option := range options {
 		s.line("if %s&(1<<%d) != 0 {\n%s = append(%[3]s, %s)\n}", mask, bit, name, option)
 	}
 	return name + "..."

@@ -2,15 +2,12 @@ package auto
 
 import (
 	"fmt"
-	"go/ast"
 	"go/constant"
 	"go/types"
 	"net/textproto"
 	"regexp"
 	"slices"
 	"strings"
-
-	"golang.org/x/tools/go/types/typeutil"
 
 	"github.com/gnaw-fuzz/gnaw/internal/target"
 )
@@ -19,9 +16,11 @@ const (
 	requestType = "*net/http.Request"
 	serveShape  = "(net/http.ResponseWriter, " + requestType + ")"
 	maxHeaders  = 8
+	maxRoutes   = 50
 )
 
 var (
+	methods = []string{`"GET"`, `"POST"`, `"PUT"`, `"PATCH"`, `"DELETE"`}
 	// route matches a pattern of a ServeMux or of another router.
 	route     = regexp.MustCompile(`^(?:[A-Z]+ )?/([\w./:{}*$-]*)$`)
 	wildcard  = regexp.MustCompile(`\{[^}]*\}|:\w+`)
@@ -55,9 +54,20 @@ func (s *script) request(from target.Argument) (string, error) {
 		return "", errFixed
 	}
 	headers, paths := s.requestParts()
-	method := s.choice("method", "string", []string{`"GET"`, `"POST"`, `"PUT"`, `"PATCH"`, `"DELETE"`})
-	path := s.param("path", target.Param{Type: "string", From: from, Examples: paths})
-	body := s.param("body", target.Param{Type: "[]byte", Examples: []string{"", "{}", "a=b"}})
+	method := s.choice("method", "string", methods)
+	// Each path comes with every method, and with every body.
+	var examples [3][]string
+	bodies := slices.Concat(s.documents(), []string{"a=b"})
+	for _, path := range paths {
+		for i := range methods {
+			for _, body := range bodies {
+				examples[0], examples[1], examples[2] = append(examples[0], string(rune(i))), append(examples[1], path), append(examples[2], body)
+			}
+		}
+	}
+	s.params[len(s.params)-1].Examples = examples[0]
+	path := s.param("path", target.Param{Type: "string", From: from, Examples: examples[1]})
+	body := s.param("body", target.Param{Type: "[]byte", Examples: examples[2]})
 	r := s.name("req")
 	s.line("%s, err := http.NewRequest(%s, \"http://example.com/\"+%s, bytes.NewReader(%s))\nif err != nil {\n%s\n}", r, method, path, body, skip)
 	s.line(`%s.RemoteAddr, %[1]s.RequestURI = "192.0.2.1:1234", %[1]s.URL.RequestURI()`, r)
@@ -75,36 +85,24 @@ func (s *script) request(from target.Argument) (string, error) {
 func (s *script) requestParts() (headers, paths []string) {
 	var query []string
 	paths = []string{""}
-	for _, n := range s.reach(s.roots...) {
-		if n.syntax == nil || !s.isOwn(n.object, s.pkg.Module) {
-			continue
+	for call, fn := range s.calls {
+		name, text := localName(fn), ""
+		if len(call.Args) > 0 {
+			if v := s.Info.Types[call.Args[0]].Value; v != nil && v.Kind() == constant.String {
+				text = constant.StringVal(v)
+			}
 		}
-		for node := range ast.Preorder(n.syntax) {
-			call, ok := node.(*ast.CallExpr)
-			if !ok {
-				continue
-			}
-			var name, text string
-			if fn, ok := typeutil.Callee(s.Info, call).(*types.Func); ok {
-				name = localName(fn)
-			}
-			if len(call.Args) > 0 {
-				if v := s.Info.Types[call.Args[0]].Value; v != nil && v.Kind() == constant.String {
-					text = constant.StringVal(v)
-				}
-			}
-			if method, ok := strings.CutPrefix(name, "Request."); ok && impliedHeaders[method] != "" {
-				headers = append(headers, impliedHeaders[method])
-			}
-			switch m := route.FindStringSubmatch(text); {
-			case m != nil:
-				paths = append(paths, wildcard.ReplaceAllString(m[1], "1"))
-			case text == "":
-			case name == "Header.Get" || name == "Header.Values":
-				headers = append(headers, textproto.CanonicalMIMEHeaderKey(text))
-			case name == "Values.Get" || name == "Request.FormValue":
-				query = append(query, text+"=1")
-			}
+		if method, ok := strings.CutPrefix(name, "Request."); ok && impliedHeaders[method] != "" {
+			headers = append(headers, impliedHeaders[method])
+		}
+		switch m := route.FindStringSubmatch(text); {
+		case m != nil && len(paths) < maxRoutes:
+			paths = append(paths, wildcard.ReplaceAllString(m[1], "1"))
+		case text == "":
+		case name == "Header.Get" || name == "Header.Values":
+			headers = append(headers, textproto.CanonicalMIMEHeaderKey(text))
+		case name == "Values.Get" || name == "Request.FormValue":
+			query = append(query, text+"=1")
 		}
 	}
 	for _, path := range slices.Clone(paths) {

@@ -2,6 +2,7 @@ package auto
 
 import (
 	"fmt"
+	"go/ast"
 	"go/token"
 	"go/types"
 	"maps"
@@ -10,13 +11,15 @@ import (
 	"strings"
 	"unicode"
 
+	"golang.org/x/tools/go/types/typeutil"
+
 	"github.com/gnaw-fuzz/gnaw/internal/target"
 )
 
 // A script is the fuzz function of one target, while it is written.
 type script struct {
 	*generator
-	params []param
+	params []target.Param
 	lines  []string
 	names  map[string]bool // that it declares
 
@@ -33,11 +36,6 @@ const skip = "t.Skip()"
 
 // fixedNames are the variables that have one meaning in every script.
 var fixedNames = []string{"t", "f", "i", "ok", "err", "errs"}
-
-type param struct {
-	target.Param
-	name string
-}
 
 func (g *generator) newScript() *script {
 	return &script{generator: g, names: map[string]bool{}, visited: map[*types.TypeName]bool{}}
@@ -98,14 +96,14 @@ func lowerFirst(name string) string {
 
 // param adds a parameter to the fuzz function, and returns its name.
 func (s *script) param(wanted string, p target.Param) string {
-	name := s.name(wanted)
-	s.params = append(s.params, param{p, name})
-	return name
+	p.Name = s.name(wanted)
+	s.params = append(s.params, p)
+	return p.Name
 }
 
 // texts returns the parameters that are text.
-func (s *script) texts() []param {
-	return slices.DeleteFunc(slices.Clone(s.params), func(p param) bool { return !p.IsText() })
+func (s *script) texts() []target.Param {
+	return slices.DeleteFunc(slices.Clone(s.params), func(p target.Param) bool { return !p.IsText() })
 }
 
 // choice returns an expression with which the fuzzer picks one of some values.
@@ -113,7 +111,7 @@ func (s *script) choice(name, typ string, values []string) string {
 	if len(values) == 1 || s.fixed {
 		return values[0]
 	}
-	index := s.param(name, target.Param{Type: "uint8"})
+	index := s.param(name, target.Param{Type: "uint8", Choices: values})
 	list := strings.Join(values, ", ")
 	if len(list) > 60 {
 		list = "\n" + strings.Join(values, ",\n") + ",\n"
@@ -164,77 +162,18 @@ func (s *script) call(receiver string, c *callee) (string, error) {
 	return fun + "(" + strings.Join(args, ", ") + ")", nil
 }
 
-// An outcome is how code takes a call's results: in which variables, and which checks tell that the call failed.
-type outcome struct {
-	variables []string
-	failures  [][2]string // each as it is written to ask for a failure, and for a success
-}
-
-// outcomeOf returns the outcome that keeps a function's first result under the given name, which may be blank.
-func outcomeOf(sig *types.Signature, name string, checkNil bool) outcome {
-	o := outcome{variables: slices.Repeat([]string{"_"}, sig.Results().Len())}
-	last := len(o.variables) - 1
-	switch {
-	case last < 0:
-		return o
-	case returnsError(sig):
-		o.variables[last], o.failures = "err", [][2]string{{"err != nil", "err == nil"}}
-	case isBool(lastResult(sig)):
-		o.variables[last], o.failures = "ok", [][2]string{{"!ok", "ok"}}
-	case last > 0 && spelling(lastResult(sig)) == "[]error":
-		o.variables[last], o.failures = "errs", [][2]string{{"len(errs) > 0", "len(errs) == 0"}}
-	}
-	if name != "_" {
-		if o.variables[0] = name; checkNil && mayBeNil(sig.Results().At(0).Type()) {
-			o.failures = append(o.failures, [2]string{name + " == nil", name + " != nil"})
+// calls returns the calls in the module's own code that a script can reach, each with the function that it calls.
+func (s *script) calls(yield func(*ast.CallExpr, *types.Func) bool) {
+	for _, n := range s.reach(s.roots...) {
+		if n.syntax == nil || !s.isOwn(n.object, s.pkg.Module) {
+			continue
+		}
+		for node := range ast.Preorder(n.syntax) {
+			if call, ok := node.(*ast.CallExpr); ok {
+				if fn, ok := typeutil.Callee(s.Info, call).(*types.Func); ok && !yield(call, fn) {
+					return
+				}
+			}
 		}
 	}
-	return o
-}
-
-func (o outcome) condition(success int, join string) string {
-	var checks []string
-	for _, f := range o.failures {
-		checks = append(checks, f[success])
-	}
-	return strings.Join(checks, join)
-}
-
-// orLeave returns the lines that make a call, and leave by the given statement if it failed.
-func (o outcome) orLeave(call, leave string) []string {
-	assign := strings.Join(o.variables, ", ") + " := " + call
-	switch {
-	case len(o.failures) == 0:
-		return []string{assign}
-	case slices.Equal(o.variables, []string{"ok"}):
-		return []string{"if !" + call + " {", leave, "}"}
-	case o.variables[0] == "_" || len(o.variables) == 1 && o.variables[0] == "err":
-		return []string{"if " + assign + "; " + o.condition(0, " || ") + " {", leave, "}"}
-	}
-	return []string{assign, "if " + o.condition(0, " || ") + " {", leave, "}"}
-}
-
-// then returns the lines that make a call, and run the given ones if it succeeded.
-func (o outcome) then(call string, lines []string) []string {
-	assign := strings.Join(o.variables, ", ") + " := " + call
-	if len(o.failures) == 0 {
-		return append([]string{assign}, lines...)
-	}
-	return block("if "+assign+"; "+o.condition(1, " && "), lines)
-}
-
-// discard returns the line that makes a call and drops its results.
-func discard(sig *types.Signature, call string) string {
-	if n := sig.Results().Len(); n > 0 {
-		return strings.Repeat("_, ", n-1) + "_ = " + call
-	}
-	return call
-}
-
-// block returns lines in braces after a header, or none if there are none.
-func block(header string, lines []string) []string {
-	if len(lines) == 0 {
-		return nil
-	}
-	return slices.Concat([]string{header + " {"}, lines, []string{"}"})
 }

@@ -74,7 +74,7 @@ func (s *script) fuzz(sub subject) error {
 	case sub.decodes && !strings.HasPrefix(sub.Name(), "Parse"):
 		// No decoder finds more items than there are bytes, and a method that only looks ahead never fails.
 		s.visited[sub.receiver.Obj()] = true
-		s.lines = append(s.lines, s.loop(call, sub.sig, "len("+s.texts()[0].name+")", s.current(value, sub.receiver, sub.callee, 1), 0)...)
+		s.lines = append(s.lines, s.loop(call, sub.sig, "len("+s.texts()[0].Name+")", s.current(value, sub.receiver, sub.callee, 1), 0)...)
 		return nil
 	}
 	return s.useOutcome(call, sub, value)

@@ -68,7 +68,7 @@ func (s source) entries(params []target.Param) (own, shared []corpus.Entry) {
 	values := make([][]string, len(params))
 	var count int
 	for i, p := range params {
-		values[i] = slices.Concat(Sample(s.recorded[p.From], maxOwn), p.Examples)
+		values[i] = slices.Concat(p.Examples, Sample(s.recorded[p.From], maxOwn))
 		count = max(count, len(values[i]))
 	}
 	for n := range count {
