@@ -8,7 +8,7 @@ import (
 // maxHeld is enough for every distinct failure of a target's seeds.
 const maxHeld = 100
 
-// A probation holds back a draft's failures until some input has passed. Until then the fault is more likely the
+// A probation holds back a new draft's failures, and its corpus, until some input has passed. Until then the fault is more likely the
 // draft's than the code's: it may lack a step of set-up, or check something that nobody promised.
 type probation struct {
 	over   bool

@@ -5,14 +5,13 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"slices"
 	"sync"
 	"time"
 
-	"github.com/gnaw-fuzz/gnaw/corpus"
 	"github.com/gnaw-fuzz/gnaw/internal/engine"
 	"github.com/gnaw-fuzz/gnaw/internal/finding"
 	"github.com/gnaw-fuzz/gnaw/internal/target"
+	"github.com/gnaw-fuzz/gnaw/internal/target/seeds"
 )
 
 // A run is one target's part in a campaign.
@@ -30,13 +29,15 @@ type run struct {
 
 	// Guarded by c.mu.
 	Status
-	engine    engine.Engine
-	fuzzer    engine.Fuzzer // nil until it is open
-	task      Phase         // what it does besides fuzzing
-	turns     int           // begun
-	active    int           // turns going on
-	booked    time.Duration // the sum of their lengths
-	closed    bool
+	engine engine.Engine
+	fuzzer engine.Fuzzer // nil until it is open
+	task   Phase         // what it does besides fuzzing
+	turns  int           // begun
+	active int           // turns going on
+	booked time.Duration // the sum of their lengths
+	closed bool
+	// isNew marks a draft that has no corpus yet. One that has is off probation, so failing on every input is a regression.
+	isNew     bool
 	probation probation
 }
 
@@ -90,6 +91,7 @@ func (r *run) takeTurn(ctx, fuzzing context.Context, turn engine.Turn, clock *ti
 	r.fail(fuzzing, err)
 
 	var seconds float64
+	var sound bool
 	r.update(func() {
 		*clock += report.Time
 		r.Seconds += report.Time.Seconds()
@@ -97,8 +99,12 @@ func (r *run) takeTurn(ctx, fuzzing context.Context, turn engine.Turn, clock *ti
 		if stats.Edges > r.Edges || stats.Edges == 0 && stats.Corpus > r.Corpus {
 			r.LastGrowth = r.Seconds
 		}
+		if r.isNew {
+			stats.Pending = 0 // Nobody chose its seeds, so they get no more than its time.
+		}
 		r.Stats, seconds = stats, r.Seconds
 		report.Failures = r.probation.release(report.Failures, stats)
+		sound = r.probation.over
 	})
 	for _, f := range report.Failures {
 		f.Seconds = seconds
@@ -112,7 +118,9 @@ func (r *run) takeTurn(ctx, fuzzing context.Context, turn engine.Turn, clock *ti
 			r.Error = cmp.Or(r.Error, report.Ended)
 		}
 	})
-	r.fail(context.Background(), r.saver.saveIfDue(r.fuzzer))
+	if sound {
+		r.fail(context.Background(), r.saver.saveIfDue(r.fuzzer))
+	}
 }
 
 // add takes in a failure. One that is dropped for lack of room is no reason to stop, and has had its warning.
@@ -150,17 +158,17 @@ func (r *run) open(ctx, fuzzing context.Context) error {
 	}
 	r.update(func() { r.task = Building })
 	defer r.update(func() { r.task = "" })
-	job, err := engine.NewJob(fuzzing, r.c.ws, r.target, r.c.Conditions, r.c.observer.Warn)
+	job, err := engine.NewJob(r.c.ws, r.target, r.c.Conditions, r.c.observer.Warn)
 	if err != nil {
 		return err
 	}
 	job.Seed, job.Tokens = r.c.Seed, append(job.Tokens, r.c.Tokens...)
 	job.KnownToHang, job.StopBetweenTurns = job.KnownToHang || r.hangs, r.c.stopsBetweenTurns()
-	// An input that is stored has passed, so a draft that now fails on all has found a regression.
-	passedBefore := slices.ContainsFunc(job.Corpus, func(f corpus.File) bool { return f.Path != "" })
+	first := seeds.Files(fuzzing, r.c.ws, r.target, job.Corpus, r.c.observer.Warn)
+	job.Corpus = append(job.Corpus, first...)
 
 	fuzzer, e, err := r.c.opener.Open(fuzzing, job)
-	r.update(func() { r.engine, r.fuzzer, r.probation.over = e, fuzzer, !r.Auto || passedBefore })
+	r.update(func() { r.engine, r.fuzzer, r.isNew, r.probation.over = e, fuzzer, len(first) > 0, len(first) == 0 })
 	return err
 }
 
@@ -191,8 +199,11 @@ func (r *run) snapshot() Status {
 func (r *run) close(interrupted bool) []finding.Finding {
 	r.closed = true
 	findings, err := r.triage.Close()
+	if r.fuzzer != nil && r.probation.over {
+		err = cmp.Or(err, r.saver.save(r.fuzzer))
+	}
 	if r.fuzzer != nil {
-		err = cmp.Or(err, r.saver.save(r.fuzzer), r.fuzzer.Close())
+		err = cmp.Or(err, r.fuzzer.Close())
 	}
 	switch err = cmp.Or(err, r.unreplayed); {
 	case err != nil:

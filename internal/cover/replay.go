@@ -31,10 +31,11 @@ type replayer struct {
 
 // replay runs everything, and returns the inputs that ran to their end.
 func (r *replayer) replay(ctx context.Context) (counted []corpus.Entry, err error) {
-	all, err := seeds.Inputs(ctx, r.ws, r.target, r.observer.Warn)
+	all, err := r.ws.Store.Inputs(r.target, r.observer.Warn)
 	if err != nil {
 		return nil, err
 	}
+	all.Seeds = append(all.Seeds, seeds.Files(ctx, r.ws, r.target, all.Stored, r.observer.Warn)...)
 	if err := r.replaySeeds(ctx); err != nil {
 		return nil, err
 	}

@@ -15,7 +15,6 @@ import (
 	"github.com/gnaw-fuzz/gnaw/internal/finding"
 	"github.com/gnaw-fuzz/gnaw/internal/target"
 	"github.com/gnaw-fuzz/gnaw/internal/target/dict"
-	"github.com/gnaw-fuzz/gnaw/internal/target/seeds"
 	"github.com/gnaw-fuzz/gnaw/internal/toolchain/build"
 	"github.com/gnaw-fuzz/gnaw/internal/workspace"
 )
@@ -87,13 +86,13 @@ type Job struct {
 }
 
 // NewJob returns a job with the target's own dictionary, seeds and stored corpus, and its limits where it has any.
-func NewJob(ctx context.Context, ws *workspace.Workspace, t target.Target, c target.Conditions, warn func(string)) (job Job, err error) {
+func NewJob(ws *workspace.Workspace, t target.Target, c target.Conditions, warn func(string)) (job Job, err error) {
 	c.Build = ws.Tool.Options
 	job = Job{Workspace: ws, Target: t, Conditions: c.For(t), Warn: warn}
 	if job.Tokens, err = dict.Of(t, warn); err != nil {
 		return job, err
 	}
-	inputs, err := seeds.Inputs(ctx, ws, t, warn)
+	inputs, err := ws.Store.Inputs(t, warn)
 	job.Seeds, job.Corpus = inputs.Seeds, inputs.Stored
 	// Many generated targets reach one hang, and some hang by design, so none waits out its timeout while it fuzzes.
 	job.KnownToHang = t.Generated

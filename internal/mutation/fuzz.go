@@ -13,6 +13,7 @@ import (
 	"github.com/gnaw-fuzz/gnaw/internal/finding"
 	"github.com/gnaw-fuzz/gnaw/internal/target"
 	"github.com/gnaw-fuzz/gnaw/internal/target/auto"
+	"github.com/gnaw-fuzz/gnaw/internal/target/seeds"
 	"github.com/gnaw-fuzz/gnaw/internal/toolchain/proc"
 	"github.com/gnaw-fuzz/gnaw/internal/workspace"
 )
@@ -69,10 +70,11 @@ func (s *suite) explore(ctx context.Context, survivors *variant) ([]*fuzzTarget,
 		if s.Run != nil && !s.Run.MatchString(t.Name) {
 			continue
 		}
-		job, err := engine.NewJob(ctx, s.ws, t, target.Conditions{Limits: target.Limits{Timeout: inputTimeout, Memory: s.Memory}}, s.warn)
+		job, err := engine.NewJob(s.ws, t, target.Conditions{Limits: target.Limits{Timeout: inputTimeout, Memory: s.Memory}}, s.warn)
 		if err != nil {
 			return nil, err
 		}
+		job.Corpus = append(job.Corpus, seeds.Files(ctx, s.ws, t, job.Corpus, s.warn)...)
 		// No process may outlast its turn: the files are restored for the next one.
 		job.Seed, job.StopBetweenTurns = 1, true
 		targets = append(targets, &fuzzTarget{job: job})

@@ -17,7 +17,6 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/gnaw-fuzz/gnaw/corpus"
 	"github.com/gnaw-fuzz/gnaw/internal/store"
 	"github.com/gnaw-fuzz/gnaw/internal/target"
 	"github.com/gnaw-fuzz/gnaw/internal/target/dict"
@@ -142,12 +141,7 @@ func (b *builder) writeFuzzerFiles(ctx context.Context, t target.Target, path st
 	if err != nil {
 		return 0, err
 	}
-	if t.Draft != nil {
-		own, shared := seeds.Of(ctx, b.ws, t, b.Warn)
-		for _, e := range slices.Concat(own, shared) {
-			files = append(files, corpus.File{Entry: e})
-		}
-	}
+	files = append(files, seeds.Files(ctx, b.ws, t, nil, b.Warn)...)
 	tokens, err := dict.Of(t, b.Warn)
 	if err != nil {
 		return 0, err

@@ -26,7 +26,7 @@ type Editor struct {
 
 // distill runs the target's seeds and stored corpus, unless nothing is stored. It is an error if no input passes.
 func (c Editor) distill(ctx context.Context, t target.Target) (engine.Job, engine.Distilled, error) {
-	job, err := engine.NewJob(ctx, c.Workspace, t, c.Conditions, c.Warn)
+	job, err := engine.NewJob(c.Workspace, t, c.Conditions, c.Warn)
 	if err != nil || len(job.Corpus) == 0 {
 		return job, engine.Distilled{}, err
 	}

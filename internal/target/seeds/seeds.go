@@ -13,7 +13,6 @@ import (
 	"strings"
 
 	"github.com/gnaw-fuzz/gnaw/corpus"
-	"github.com/gnaw-fuzz/gnaw/internal/store"
 	"github.com/gnaw-fuzz/gnaw/internal/target"
 	"github.com/gnaw-fuzz/gnaw/internal/workspace"
 )
@@ -36,16 +35,15 @@ type source struct {
 
 type sourceKey struct{ pkg string }
 
-// Inputs returns the files that a target starts from. A draft with no corpus yet gets its seeds in place of one, with no paths.
-func Inputs(ctx context.Context, ws *workspace.Workspace, t target.Target, warn func(string)) (store.Inputs, error) {
-	inputs, err := ws.Store.Inputs(t, warn)
-	if err == nil && t.Draft != nil && !slices.ContainsFunc(inputs.Stored, func(f corpus.File) bool { return t.Draft.Takes(f.Entry) }) {
+// Files returns all the seeds of a draft that has no stored corpus yet, as files with no path. Any other target has none.
+func Files(ctx context.Context, ws *workspace.Workspace, t target.Target, stored []corpus.File, warn func(string)) (files []corpus.File) {
+	if t.Draft != nil && !slices.ContainsFunc(stored, func(f corpus.File) bool { return t.Draft.Takes(f.Entry) }) {
 		own, shared := Of(ctx, ws, t, warn)
 		for _, e := range slices.Concat(own, shared) {
-			inputs.Stored = append(inputs.Stored, corpus.File{Entry: e})
+			files = append(files, corpus.File{Entry: e})
 		}
 	}
-	return inputs, err
+	return files
 }
 
 // Of returns a draft's seeds: first its own, which tests pass to its function, and then what is at hand for any target
