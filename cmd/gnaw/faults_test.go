@@ -84,7 +84,7 @@ func (r faultsRun) finding(name string) finding.Finding {
 	return finding.Finding{}
 }
 
-// The run counts inputs, so that a busy machine tries as many as an idle one. Only the targets that hang have a short
+// The runs count inputs, so that a busy machine tries as many as an idle one. Only the targets that hang have a short
 // timeout, in their comments: the others may take long to fill the memory or the stack.
 func TestFaults(t *testing.T) {
 	t.Parallel()
@@ -92,13 +92,32 @@ func TestFaults(t *testing.T) {
 		t.Fatal("this test needs a limit on memory, and so Linux")
 	}
 	const panics, fails = `panic "!"`, `assertion "!"`
-	r := runFaults(t, "--time", "2000x", "--timeout", "5m", "--memory", "512MiB", "./...")
+	run := func(inputs string, packages []string) faultsRun {
+		return runFaults(t, append([]string{"--time", inputs, "--timeout", "5m", "--memory", "512MiB"}, packages...)...)
+	}
+	// About one input in eight fails, the fifth among them. In these packages each failure costs a process and a long
+	// traceback, so they get fewer inputs.
+	costly := []string{"./alloc/...", "./deadlock/...", "./loop/...", "./stack/..."}
+	run("100x", costly).expect(t, map[string]string{
+		"stack": `fatal "!"`, "loop": `hang "!"`, "deadlock": `hang "!"`, "alloc": "memory ?",
+	})
+
+	entries, err := os.ReadDir("testdata/faults")
+	if err != nil {
+		t.Fatal(err)
+	}
+	var others []string
+	for _, e := range entries {
+		if pattern := "./" + e.Name() + "/..."; e.IsDir() && !slices.Contains(costly, pattern) {
+			others = append(others, pattern)
+		}
+	}
+	r := run("2000x", others)
 	r.expect(t, map[string]string{
 		"index": panics, "nilmap": panics, "goroutine": panics, "testmain": panics, "external": panics,
 		"relfile": panics, "noisy": panics, "mutates": panics, "badseed": panics, "manyinputs": "panic ?",
 		"fatal": fails, "helper": fails, "tmethods": fails, "multiarg": "assertion ?",
 		"twobugs": "panic ?, panic ?", "slip": `panic "!", panic "!a"`,
-		"stack": `fatal "!"`, "loop": `hang "!"`, "deadlock": `hang "!"`, "alloc": "memory ?",
 		"exit": `exit "!"`, "exitzero": `exit "!"`, "logfatal": `exit "!"`,
 		"stateful":   "panic ? unrepeated",
 		"samename/a": panics, "samename/b": `panic "?"`,
