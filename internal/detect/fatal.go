@@ -1,6 +1,9 @@
 package detect
 
-import "strings"
+import (
+	"regexp"
+	"strings"
+)
 
 var fatal = &Detector{
 	Kind:        "fatal",
@@ -12,6 +15,9 @@ var fatal = &Detector{
 // deepStack is more frames of the user's than a traceback shows of anything but a recursion.
 const deepStack = 40
 
+// thousandsElided matches the gap in the traceback of a stack that is far deeper than nested input makes it.
+var thousandsElided = regexp.MustCompile(`\.\.\.(\d{4,}|additional) frames elided`)
+
 func recognizeFatal(e *evidence) *diagnosis {
 	switch {
 	case e.traceback == nil && e.Signal != "":
@@ -19,10 +25,8 @@ func recognizeFatal(e *evidence) *diagnosis {
 	case e.traceback == nil || e.endedBy("panic"):
 		return nil
 	case e.outOfMemory():
-		// An endless recursion is the same bug whichever limit its stack reaches first. Its traceback is cut short, unlike
-		// that of a few nested calls which each ask for much.
-		endless := strings.Contains(e.Output, " frames elided...")
-		if sites := e.allocatingSites(); len(sites) > deepStack && recursion(sites) >= 0 && (endless || !allocatesBySize(sites)) {
+		// An endless recursion is the same bug whichever limit its stack reaches first.
+		if sites := e.allocatingSites(); len(sites) > deepStack && recursion(sites) >= 0 && thousandsElided.MatchString(e.Output) {
 			return stackOverflow(sites)
 		}
 		return nil

@@ -29,6 +29,10 @@ func TestMemoryRefusedToTheRuntime(t *testing.T) {
 			"testing.tRunner(0x1)\n\t/goroot/src/testing/testing.go:1 +0x1\n\n"
 		unseen = "goroutine 8 [running]:\n\tgoroutine running on other thread; stack unavailable\n\n"
 	)
+	nested := func(elided string) string {
+		return "fatal error: out of memory\n\ngoroutine 7 [running]:\n" + strings.Repeat("p.Hoard()\n\tROOT/p.go:5 +0x1\n", 50) +
+			"..." + elided + " frames elided...\n" + strings.Repeat("p.Hoard()\n\tROOT/p.go:5 +0x1\n", 50) + "\n"
+	}
 	root := t.TempDir()
 	if err := os.WriteFile(filepath.Join(root, "p.go"), []byte(source), 0o600); err != nil {
 		t.Fatal(err)
@@ -40,6 +44,8 @@ func TestMemoryRefusedToTheRuntime(t *testing.T) {
 		{"no thread starts", thread + abort + scan + waiting + input, "out of memory in p.Hoard"},
 		{"a stack cannot grow", "fatal error: out of memory\n\n" + growing + waiting, "out of memory in p.Hoard"},
 		{"the input shows no stack", fault + queue + waiting + unseen, "out of memory"},
+		{"a nested input takes it", nested("120"), "out of memory in p.Hoard"},
+		{"a recursion has no end", nested("2400000"), "stack overflow in p.Hoard"},
 		{"another fault", fault + scan + input, "SIGSEGV: segmentation violation in p.Hoard"},
 		{"another abort", abort + scan + input, "SIGABRT: abort in p.Hoard"},
 		{"an echo before a panic", thread + abort + "panic: no\n\n" + input, "no in p.Hoard"},

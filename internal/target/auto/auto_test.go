@@ -68,6 +68,7 @@ func TestSearch(t *testing.T) {
 	t.Run("calls", func(t *testing.T) {
 		for name, parts := range map[string][]string{
 			"Upper":               {"s string", "_ = m.Upper(s)"},
+			"Expand":              {"m.Expand(s)"},
 			"Safe":                {"m.Safe(s)"},
 			"ByHarmlessInterface": {"m.ByHarmlessInterface(s)"},
 			"Parse":               {"helper.Parse(s)"},
@@ -113,6 +114,8 @@ func TestSearch(t *testing.T) {
 			"Prefix":      "n is a position",
 			"Encode":      "dst is a buffer",
 			"Logf":        "format is a format",
+			"Query":       "in is a format",
+			"Variable":    "takes the form of name for granted",
 			"OptedOut":    "//gnaw:no-auto",
 			"Load":        "path names a file",
 			"Store":       "only keeps",

@@ -94,7 +94,7 @@ var (
 	fileArgument = regexp.MustCompile(`(?i)(file(name|path)?|path|dir(name|ectory)?|folder|root|glob|location)s?$|^(fn|fname|name)$`)
 	bufferName   = regexp.MustCompile(`^(dst|dest|out|output|into|scratch)$`)
 	fills        = regexp.MustCompile(`^(Read|ReadAt|ReadFull|Put\w*|MarshalTo\w*|EncodeTo\w*|Fill\w*|Append\w*|Sum)$`)
-	formatName   = regexp.MustCompile(`^(f|fmt|format|msg|message|template|tmpl)$`)
+	formatName   = regexp.MustCompile(`^(fmt|format)$`)
 )
 
 var errFixed = errors.New("it needs an argument from the fuzzer")
@@ -112,6 +112,8 @@ func (s *script) text(c *callee, i int, form textForm) (string, error) {
 		return "", fmt.Errorf("%s is a buffer, whose size is the caller's duty", p.Name())
 	case form.typ == "string" && fileArgument.MatchString(p.Name()) && slices.ContainsFunc(s.reachOf(c), readsFile):
 		return "", fmt.Errorf("%s names a file", p.Name())
+	case s.cutsUnchecked(c, i) && !decodingName.MatchString(c.Name()) && s.hasCallers(c):
+		return "", fmt.Errorf("it takes the form of %s for granted, as the module's own calls of it may", p.Name())
 	case isFormat(c, i):
 		return "", fmt.Errorf("%s is a format, which is the caller's own text", p.Name())
 	}
@@ -126,8 +128,8 @@ func (s *script) text(c *callee, i int, form textForm) (string, error) {
 func isFormat(c *callee, i int) bool {
 	params := c.sig.Params()
 	printf := c.sig.Variadic() && i == params.Len()-2 && isAny(params.At(i+1).Type().(*types.Slice).Elem())
-	return spelling(params.At(i).Type()) == "string" && params.Len() > 1 &&
-		(printf && formatName.MatchString(params.At(i).Name()) || params.At(i).Name() == "format" && !returnsError(c.sig))
+	named := formatName.MatchString(params.At(i).Name()) && params.Len() > 1
+	return spelling(params.At(i).Type()) == "string" && (printf && named || (printf || named) && !returnsError(c.sig))
 }
 
 // isBuffer reports whether a []byte parameter is one that the function fills.
