@@ -145,11 +145,10 @@ func (t *Triage) Add(ctx context.Context, s Sighting) (ids []string, err error) 
 		}
 		seen = t.Workspace.With(t.Conditions.Build).Diagnoser.Diagnose(detect.Run{Result: *s.Result, Target: t.Target, Args: t.Conditions.Args, Input: s.Input.Raw()})
 	}
-	// Confirming one bug can show more. A generated target may fail only because it repeats a call that is meant to be
-	// made once, so what does not fail alone is dropped.
+	// Confirming one bug can show more.
 	for i := 0; i < len(seen); i++ {
 		c := confirmation{Triage: t, finding: t.newFinding(seen[i], s), exact: i > 0}
-		id, addErr := t.add(ctx, &c, s.Doubtful || c.exact || t.Target.Generated)
+		id, addErr := t.add(ctx, &c, s.Doubtful || c.exact)
 		if err = cmp.Or(err, addErr); id != "" && !slices.Contains(ids, id) {
 			ids = append(ids, id)
 		}
@@ -189,7 +188,8 @@ func (t *Triage) add(ctx context.Context, c *confirmation, doubtful bool) (id st
 	if !f.Reproduces {
 		t.tries[seen]++
 		t.Claims.release(claimed, f.Key())
-		if doubtful {
+		// A generated target may have failed only by repeating a call that is meant to be made once.
+		if doubtful || f.Auto && f.Status == Unrepeated {
 			return "", nil
 		} else if known = t.byBug[seen]; known != nil && !known.Reproduces {
 			return count(known, f), nil
