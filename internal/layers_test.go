@@ -19,7 +19,7 @@ var layers = strings.Fields(`
 	fuzz fuzz/headers fuzz/httpfuzz fuzz/approve
 
 	internal/worker/cause internal/worker/trace internal/worker/edges internal/worker/wire internal/worker/inputgen internal/worker/search
-	internal/worker internal/worker/libfuzzer
+	internal/worker/usage internal/worker/pump internal/worker/meter internal/worker internal/worker/libfuzzer
 
 	internal/toolchain/proc internal/toolchain internal/git internal/gosrc internal/store/archive
 	internal/target internal/target/dict internal/target/auto internal/mutation/treecopy internal/store

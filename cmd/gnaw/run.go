@@ -11,6 +11,7 @@ import (
 
 	"github.com/gnaw-fuzz/gnaw/internal/campaign"
 	"github.com/gnaw-fuzz/gnaw/internal/campaign/history"
+	"github.com/gnaw-fuzz/gnaw/internal/detect"
 	"github.com/gnaw-fuzz/gnaw/internal/engine"
 	"github.com/gnaw-fuzz/gnaw/internal/report"
 	"github.com/gnaw-fuzz/gnaw/internal/target/dict"
@@ -27,7 +28,10 @@ func newRun() *cobra.Command {
 		Long: `Run fuzzes every target in the packages (default ./...), and goes on from the corpus of earlier runs.
 Each bug becomes one finding, which is confirmed in a fresh process and minimized.
 
-A comment such as //gnaw:timeout=30s, //gnaw:memory=4GiB or //gnaw:max-len=4096 above a target sets its own limit.`,
+A comment such as //gnaw:timeout=30s, //gnaw:memory=4GiB or //gnaw:max-len=4096 above a target sets its own limit.
+
+It also looks for inputs that pass but cost too much: the kinds slow, fatal (a stack that a repeated pattern
+overflows), memory and leak. --no-detect turns those off, as does a comment such as //gnaw:no-detect=slow.`,
 		Example: `  gnaw run --time 30s
   gnaw run ./parsers --target Ledger --time 0
   gnaw run --time 100000x --workers 1 --seed 7 --json`,
@@ -82,6 +86,13 @@ func runFlags(cmd *cobra.Command) *campaign.Options {
 	flags.Func("max-len", "make no input longer than `size` (default 1MiB)", func(text string) error {
 		return o.Conditions.Limits.Set("max-len", text)
 	})
+	for name, usage := range map[string]string{"detect": "also look", "no-detect": "do not look"} {
+		flags.Func(name, usage+" for the comma-separated `kinds` of finding", func(kinds string) error {
+			o.Conditions.Detect.Set(kinds, name == "detect")
+			_, err := detect.Signs(o.Conditions.Detect)
+			return err
+		})
+	}
 	flags.Func("dict", "take tokens from `file`, in AFL's format; may be repeated", func(path string) error {
 		tokens, err := dict.ReadFile(path, warn)
 		o.Tokens = append(o.Tokens, tokens...)

@@ -104,7 +104,7 @@ func (r *run) inherit(ctx context.Context) error {
 	misfits := func(e corpus.Entry) bool { return !slices.Equal(e.Types(), signature.Names()) }
 	for _, f := range findings {
 		for _, input := range slices.DeleteFunc(f.Inputs(), misfits) {
-			if err := r.add(ctx, finding.Sighting{Input: input, Count: 1, Doubtful: true}); err != nil {
+			if err := r.add(ctx, f.Sighting(input)); err != nil {
 				return err
 			}
 		}

@@ -8,6 +8,7 @@ import (
 	"sync"
 	"time"
 
+	"github.com/gnaw-fuzz/gnaw/internal/detect"
 	"github.com/gnaw-fuzz/gnaw/internal/engine"
 	"github.com/gnaw-fuzz/gnaw/internal/finding"
 	"github.com/gnaw-fuzz/gnaw/internal/target"
@@ -39,6 +40,7 @@ type run struct {
 	// isNew marks a draft that has no corpus yet. One that has is off probation, so failing on every input is a regression.
 	isNew     bool
 	probation probation
+	suspects  suspects
 }
 
 func (c *campaign) newRun(t target.Target) *run {
@@ -105,6 +107,7 @@ func (r *run) takeTurn(ctx, fuzzing context.Context, turn engine.Turn, clock *ti
 		r.Stats, seconds = stats, r.Seconds
 		report.Failures = r.probation.release(report.Failures, stats)
 		sound = r.probation.over
+		r.suspects.add(report.Suspects)
 	})
 	for _, f := range report.Failures {
 		f.Seconds = seconds
@@ -120,6 +123,7 @@ func (r *run) takeTurn(ctx, fuzzing context.Context, turn engine.Turn, clock *ti
 	})
 	if sound {
 		r.fail(context.Background(), r.saver.saveIfDue(r.fuzzer))
+		r.measureSuspects(ctx, fuzzing)
 	}
 }
 
@@ -140,7 +144,7 @@ func (r *run) resume(ctx context.Context) {
 	for _, v := range verdicts {
 		switch f := v.Finding; {
 		case f.Status == finding.Failing:
-			r.hangs = r.hangs || f.Kind.Detector().Slow
+			r.hangs = r.hangs || f.Detector().Slow
 			if !r.c.ignored.Has(f) {
 				r.countFinding()
 			}
@@ -161,6 +165,9 @@ func (r *run) open(ctx, fuzzing context.Context) error {
 	job, err := engine.NewJob(r.c.ws, r.target, r.c.Conditions, r.c.observer.Warn)
 	if err != nil {
 		return err
+	}
+	if job.Signs, err = detect.Signs(job.Detect); err != nil {
+		return fmt.Errorf("its //gnaw: comment is wrong: %w", err)
 	}
 	job.Seed, job.Tokens = r.c.Seed, append(job.Tokens, r.c.Tokens...)
 	job.KnownToHang, job.StopBetweenTurns = job.KnownToHang || r.hangs, r.c.stopsBetweenTurns()

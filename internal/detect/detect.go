@@ -7,22 +7,33 @@ import (
 	"slices"
 
 	"github.com/gnaw-fuzz/gnaw/internal/target"
+	"github.com/gnaw-fuzz/gnaw/internal/testrun"
+	"github.com/gnaw-fuzz/gnaw/internal/worker/wire"
 )
 
-// detectors are asked in this order, and the first that recognizes a failure describes it. The last recognizes any.
-var detectors = []*Detector{race, hang, fatal, panics, assertion, memory, exit}
+// detectors are asked in this order, and the first that recognizes a failure describes it; exit recognizes any. Those
+// after it assess inputs that pass.
+var detectors = []*Detector{race, hang, fatal, stackOverflow, panics, assertion, memory, exit, slow, allocation, leak}
 
 // A Kind is a way to fail. It is stored data.
 type Kind string
 
-// A Detector describes one kind of failure. Its functions may be nil, except recognize.
+// A Detector describes one kind of failure. It has either recognize or assess, and its other functions may be nil.
 type Detector struct {
 	Kind Kind
-	// Description is a sentence about any failure of the kind, without its full stop.
+	// class tells its failures from those of an earlier detector with the same kind.
+	class string
+	// Description is a sentence about any failure of the kind, without its full stop. The kind's first detector has it.
 	Description string
+	// Sign is what makes a worker suspect an input of such a failure. Only a kind that has one can be turned off.
+	Sign wire.Sign
 
 	// recognize returns the place and the words of a failure that is of this kind, and otherwise nil.
 	recognize func(*evidence) *diagnosis
+	// assess does the same for what the meter read of an input with that sign. It may add to the cost.
+	assess func(*evidence, *Cost, []testrun.Goroutine) *diagnosis
+	// covers reports whether another failure, of any kind, is the same bug as one of this detector's.
+	covers func(f, other Failure) bool
 	// sameUnplaced reports whether two failures are one bug, where either has no frames. Without it, all such are.
 	sameUnplaced func(a, b Failure) bool
 	// symptom returns what the failure shares with others that probably have its cause.
@@ -37,6 +48,8 @@ type Detector struct {
 	Recoverable bool
 	// Slow is set if each run that fails takes the whole timeout.
 	Slow bool
+	// Exhausts is set if the failure is passing a limit, which any code does on an input that is long enough.
+	Exhausts bool
 	// WholeOutput is set if the start of the output says as much as its end.
 	WholeOutput bool
 
@@ -46,14 +59,18 @@ type Detector struct {
 // A Test says what a promoted test needs to show a kind of failure.
 type Test struct {
 	Flags []string // for `go test`
-	// Guard returns code that goes before the input. It may name packages runtime and runtime/debug and time, and must
-	// compile with Go 1.18.
+	// Guard returns code that goes before the input. It may name the [TestImports], and must compile with Go 1.18.
 	Guard func(Scope) string
+	// Parent returns such code for the test's start, which runs the rest in child processes and judges them.
+	Parent func(Scope) string
 	// NeedsChild reports whether a failure that has been fixed would have ended the test's process.
 	NeedsChild func(Failure) bool
 	// Shows reports whether a failing test's output shows the failure. Without it, any does.
 	Shows func(output string, f Failure) bool
 }
+
+// TestImports are the packages that the code for a promoted test may name.
+var TestImports = []string{"flag", "os", "os/exec", "runtime", "runtime/debug", "strconv", "strings", "time"}
 
 // A Scope is the place in a promoted test where its guard goes.
 type Scope struct {
@@ -62,9 +79,16 @@ type Scope struct {
 	Limits   target.Limits
 	InChild  bool // the test runs in a process of its own
 	Property bool // it runs a property, which reports panics by itself
+
+	Cost    *Cost
+	Repeats int // of the input's pattern, or 0
+
+	// These are for a Parent.
+	Command         string // declares cmd, which runs the test again
+	RepeatsVariable string // which the input takes its count from
 }
 
-// Detector returns the kind's detector. That of a kind which a later gnaw has stored is empty.
+// Detector returns the kind's first detector. That of a kind which a later gnaw has stored is empty.
 func (k Kind) Detector() *Detector {
 	if i := slices.IndexFunc(detectors, func(d *Detector) bool { return d.Kind == k }); i >= 0 {
 		return detectors[i]

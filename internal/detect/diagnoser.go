@@ -78,6 +78,7 @@ type diagnosis struct {
 	place    string // the part of the identity that is
 	sites    []site // the one that is blamed first
 	printers []site // if the user's code chose the message, the lines that did
+	within   []site // see [Failure.Within]
 	blocked  bool   // it waits, and takes no time
 }
 
@@ -122,23 +123,30 @@ func (e *evidence) describe(by *Detector, d *diagnosis) Failure {
 		Kind:    by.Kind,
 		Title:   cmp.Or(d.summary, summarize(message), string(by.Kind)),
 		Message: shorten(message),
-		Frames:  []Frame{},
+		Frames:  e.frames(e.withSubject(d.sites)),
+		Within:  e.frames(d.within),
 		Output:  testrun.Tail(e.Args.Redact(output)),
-		Bug:     strings.ToValidUTF8(strings.Join([]string{string(by.Kind), d.class, d.place}, "|"), "\ufffd"),
+		Bug:     strings.ToValidUTF8(strings.Join([]string{string(by.Kind), cmp.Or(by.class, d.class), d.place}, "|"), "\ufffd"),
 		Cause:   shorten(e.cause(d)),
-	}
-	for _, s := range e.withSubject(d.sites) {
-		frame := s.Frame
-		frame.File, _ = toolchain.Inside(e.tool.Root, frame.File)
-		// A recursion shows once.
-		if len(f.Frames) < maxFrames && !slices.Contains(f.Frames, frame) {
-			f.Frames = append(f.Frames, frame)
-		}
 	}
 	if len(f.Frames) > 0 {
 		f.Title += " in " + f.Frames[0].Func
+	} else {
+		f.Frames = []Frame{}
 	}
 	return f
+}
+
+func (e *evidence) frames(sites []site) (frames []Frame) {
+	for _, s := range sites {
+		frame := s.Frame
+		frame.File, _ = toolchain.Inside(e.tool.Root, frame.File)
+		// A recursion shows once.
+		if len(frames) < maxFrames && !slices.Contains(frames, frame) {
+			frames = append(frames, frame)
+		}
+	}
+	return frames
 }
 
 // withSubject blames the function that a draft fuzzes for a check that fails in the draft, which the user cannot open.

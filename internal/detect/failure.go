@@ -17,6 +17,11 @@ type Failure struct {
 	Cause string `json:"cause,omitempty"`
 	// Reporter is, for a panic that the test recovered, the Bug of the line that reported it.
 	Reporter string `json:"reporter,omitempty"`
+
+	// Cost is set if the input passes its test, and fails by what it costs.
+	Cost *Cost `json:"cost,omitempty"`
+	// Within is the whole stack that was at work, for a failure that passed a limit. Frames may leave out its inner end.
+	Within []Frame `json:"-"`
 }
 
 // A Frame is a place in the user's code or in its dependencies.
@@ -43,24 +48,43 @@ func (f Failure) Identity() string {
 	return f.Bug + "|" + f.Cause
 }
 
-// Same reports whether two failures are one bug.
+// Detector returns the detector that described the failure.
+func (f Failure) Detector() *Detector {
+	for _, d := range detectors {
+		if d.Kind == f.Kind && d.class != "" && strings.HasPrefix(f.Bug, string(d.Kind)+"|"+d.class+"|") {
+			return d
+		}
+	}
+	return f.Kind.Detector()
+}
+
+// Same reports whether two failures are one bug, and show it in the same way.
 func (f Failure) Same(other Failure) bool {
-	if d := f.Kind.Detector(); f.Kind == other.Kind && d.EndsProcess && (len(f.Frames) == 0 || len(other.Frames) == 0) {
+	d := f.Detector()
+	if f.Kind == other.Kind && d.EndsProcess && other.Detector().EndsProcess && (len(f.Frames) == 0 || len(other.Frames) == 0) {
 		// Only a worker knows where os.Exit was called, and a busy thread may not show its stack.
 		return d.sameUnplaced == nil || d.sameUnplaced(f, other)
 	}
-	return f.Identity() == other.Identity()
+	return f.Identity() == other.Identity() || d == other.Detector() && f.Overlaps(other)
+}
+
+// Overlaps reports whether one of two failures is a cost that explains the other, as a slow loop explains a hang in it.
+func (f Failure) Overlaps(other Failure) bool { return f.covers(other) || other.covers(f) }
+
+func (f Failure) covers(other Failure) bool {
+	covers := f.Detector().covers
+	return covers != nil && len(f.Frames) > 0 && covers(f, other)
 }
 
 // Locates reports whether f has the place that another failure of the same input lacks. Their messages may differ,
 // since a worker's output holds what earlier inputs logged.
 func (f Failure) Locates(other Failure) bool {
-	return f.Kind.Detector().EndsProcess && len(other.Frames) == 0 && strings.HasPrefix(f.Bug, other.Bug)
+	return f.Detector().EndsProcess && len(other.Frames) == 0 && strings.HasPrefix(f.Bug, other.Bug)
 }
 
 // Symptom is the same for failures in one file that probably have one cause. It needs the failure to have frames.
 func (f Failure) Symptom() string {
-	if symptom := f.Kind.Detector().symptom; symptom != nil {
+	if symptom := f.Detector().symptom; symptom != nil {
 		return symptom(f) + "|" + f.Cause
 	}
 	return f.Identity()

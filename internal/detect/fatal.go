@@ -1,9 +1,6 @@
 package detect
 
-import (
-	"regexp"
-	"strings"
-)
+import "strings"
 
 var fatal = &Detector{
 	Kind:        "fatal",
@@ -12,40 +9,20 @@ var fatal = &Detector{
 	EndsProcess: true,
 }
 
-// deepStack is more frames of the user's than a traceback shows of anything but a recursion.
-const deepStack = 40
-
-// thousandsElided matches the gap in the traceback of a stack that is far deeper than nested input makes it.
-var thousandsElided = regexp.MustCompile(`\.\.\.(\d{4,}|additional) frames elided`)
-
 func recognizeFatal(e *evidence) *diagnosis {
 	switch {
 	case e.traceback == nil && e.Signal != "":
 		return &diagnosis{message: "ended by a signal: " + e.Signal, class: e.Signal}
-	case e.traceback == nil || e.endedBy("panic"):
-		return nil
-	case e.outOfMemory():
-		// An endless recursion is the same bug whichever limit its stack reaches first.
-		if sites := e.allocatingSites(); len(sites) > deepStack && recursion(sites) >= 0 && thousandsElided.MatchString(e.Output) {
-			return stackOverflow(sites)
-		}
+	case e.traceback == nil || e.endedBy("panic") || e.outOfMemory():
 		return nil
 	}
 	message, _, _ := strings.Cut(e.traceback.Message, "\n")
 	if !e.endedBy("fatal error") {
 		message = e.traceback.Cause + ": " + message
-	}
-	sites := e.firstUserSites(e.traceback.Goroutines)
-	if message == "stack overflow" {
-		return stackOverflow(sites)
+	} else if message == overflowMessage {
+		return nil
 	}
 	d := &diagnosis{message: message, class: message}
-	d.blame(sites)
-	return d
-}
-
-func stackOverflow(sites []site) *diagnosis {
-	d := &diagnosis{message: "stack overflow", class: "stack overflow"}
-	d.blameFunc(sites, recursion(sites))
+	d.blame(e.firstUserSites(e.traceback.Goroutines))
 	return d
 }

@@ -8,6 +8,7 @@ var hang = &Detector{
 	intended:    func(d *diagnosis, called api) bool { return d.blocked && called.isMethod || expandsValue(d, called) },
 	EndsProcess: true,
 	Slow:        true,
+	Exhausts:    true,
 }
 
 func recognizeHang(e *evidence) *diagnosis {
@@ -22,7 +23,7 @@ func recognizeHang(e *evidence) *diagnosis {
 		switch sites := e.userSites(g); {
 		case len(sites) == 0:
 		case g.Busy:
-			d.blocked = false
+			d.blocked, d.within = false, sites
 			d.blameFunc(sites, outermostLoop(sites))
 			return d
 		case g.RunsTest():

@@ -15,11 +15,22 @@ type api struct {
 	mayPanic     bool // by its doc
 	takesText    bool
 	isMethod     bool
+	leavesWork   bool // the goroutines that it starts may be for its caller to drain or to stop
 }
 
-var textType = regexp.MustCompile(`string|byte|rune|Reader|Request`)
+var (
+	textType   = regexp.MustCompile(`string|byte|rune|Reader|Request`)
+	streamType = regexp.MustCompile(`chan\b|Reader|Writer|Closer|func\(`)
+	stopName   = regexp.MustCompile(`^(Close|Stop|Shutdown|Cancel|Release|Quit|Drain|Wait|Flush|Next)`)
+)
 
-func apiOf(fn *ast.FuncDecl) (a api) {
+func apiOf(fn *ast.FuncDecl, file *gosrc.File) (a api) {
+	for _, other := range file.Funcs() {
+		returnsStream := other.Type.Results != nil && slices.ContainsFunc(other.Type.Results.List, func(r *ast.Field) bool {
+			return streamType.MatchString(types.ExprString(r.Type))
+		})
+		a.leavesWork = a.leavesWork || stopName.MatchString(other.Name.Name) || other.Name.IsExported() && returnsStream
+	}
 	a.isMethod, a.mayPanic = fn.Recv != nil, gosrc.AnnouncesPanic(fn.Doc.Text())
 	a.takesText = slices.ContainsFunc(fn.Type.Params.List, func(p *ast.Field) bool { return textType.MatchString(types.ExprString(p.Type)) })
 	if results := fn.Type.Results; results.NumFields() > 0 {

@@ -11,10 +11,11 @@ import (
 
 var memory = &Detector{
 	Kind:        "memory",
-	Description: "An input takes more than the memory limit",
+	Description: "An input takes too much memory",
 	recognize:   recognizeMemory,
 	intended:    expandsValue,
 	EndsProcess: true,
+	Exhausts:    true,
 	Test:        Test{Guard: watchMemory},
 }
 
@@ -28,7 +29,7 @@ func recognizeMemory(e *evidence) *diagnosis {
 	d := &diagnosis{message: "out of memory"}
 	if e.traceback != nil {
 		sites := e.allocatingSites()
-		if e.Target.Generated && allocatesBySize(sites) {
+		if d.within = sites; e.Target.Generated && allocatesBySize(sites) {
 			d.blame(sites) // Many such targets reach the line, each by a way of its own.
 		} else {
 			d.blameFunc(sites, outermostLoop(sites))

@@ -22,11 +22,12 @@ import (
 // A site is a frame with what the source says about its line.
 type site struct {
 	Frame
-	duplicates int  // how many lines before it in its function have the same text
-	inLoop     bool // inside a for statement that is not a range
-	isHelper   bool // it fails whenever its function is called, or panics with a parameter
-	logs       bool // it calls Log or Skip
-	fails      bool // it calls Error, Fatal, panic or the like
+	duplicates    int  // how many lines before it in its function have the same text
+	inLoop        bool // inside a for statement that is not a range
+	inCountedLoop bool // inside a loop of a test file that may turn more often for a longer input
+	isHelper      bool // it fails whenever its function is called, or panics with a parameter
+	logs          bool // it calls Log or Skip
+	fails         bool // it calls Error, Fatal, panic or the like
 
 	api api // of its function
 
@@ -135,20 +136,27 @@ func (f *sourceFile) describe(position Frame) site {
 	decl := f.Syntax.Decls[i]
 	s.Func += "." + declName(decl)
 	if fn, ok := decl.(*ast.FuncDecl); ok {
-		s.api = apiOf(fn)
+		s.api = apiOf(fn, f.File)
 	}
 	for _, earlier := range f.lines[f.Line(decl.Pos())-1 : s.Line-1] {
 		if code(earlier) == code(s.Source) {
 			s.duplicates++
 		}
 	}
+	function := ast.Node(decl)
 	ast.Inspect(decl, func(n ast.Node) bool {
 		if !f.covers(n, s.Line) {
 			return false
 		}
 		switch n := n.(type) {
-		case *ast.ForStmt:
-			s.inLoop = true
+		case *ast.FuncLit:
+			if n.Type.Params.NumFields() > 1 && gosrc.IsTestingPointer(n.Type.Params.List[0].Type, "T") {
+				function = n // The variables of the set-up around a fuzz function are the same for every input.
+			}
+		case *ast.ForStmt, *ast.RangeStmt:
+			_, isFor := n.(*ast.ForStmt)
+			s.inLoop = s.inLoop || isFor
+			s.inCountedLoop = s.inCountedLoop || f.IsTest() && isCounted(n, function)
 		case *ast.CallExpr:
 			callee := types.ExprString(n.Fun)
 			s.logs = s.logs || loggingCall.MatchString(callee)

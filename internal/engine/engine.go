@@ -16,6 +16,7 @@ import (
 	"github.com/gnaw-fuzz/gnaw/internal/target"
 	"github.com/gnaw-fuzz/gnaw/internal/target/dict"
 	"github.com/gnaw-fuzz/gnaw/internal/toolchain/build"
+	"github.com/gnaw-fuzz/gnaw/internal/worker/wire"
 	"github.com/gnaw-fuzz/gnaw/internal/workspace"
 )
 
@@ -77,6 +78,7 @@ type Job struct {
 	Target            target.Target
 	target.Conditions // with every limit set
 	Seed              uint64
+	Signs             wire.Sign     // to look for, where the engine can
 	Tokens            [][]byte      // from dictionary files
 	Seeds             []corpus.File // from testdata/fuzz
 	Corpus            []corpus.File // from the store
@@ -125,6 +127,8 @@ type Report struct {
 	Time time.Duration
 	// Failures are Doubtful if they failed under a tighter limit than the user's. Their Seconds are left to the caller.
 	Failures []finding.Sighting
+	// Suspects passed, but showed one of the job's signs.
+	Suspects []finding.Sighting
 	// Ended, if not empty, says why the engine prefers to stop fuzzing this target after these failures.
 	// Blocked means that it cannot go on even if they are ignored.
 	Ended   string

@@ -14,6 +14,7 @@ import (
 	"github.com/gnaw-fuzz/gnaw/internal/finding"
 	"github.com/gnaw-fuzz/gnaw/internal/target/dict"
 	"github.com/gnaw-fuzz/gnaw/internal/testrun"
+	"github.com/gnaw-fuzz/gnaw/internal/toolchain/build"
 	"github.com/gnaw-fuzz/gnaw/internal/worker/cause"
 	"github.com/gnaw-fuzz/gnaw/internal/worker/wire"
 	"github.com/gnaw-fuzz/gnaw/internal/workspace"
@@ -35,6 +36,12 @@ const (
 	generatedTimeout = 200 * time.Millisecond
 	// smallStack does the same once a stack has overflowed: filling Go's own limit of a gigabyte takes seconds.
 	smallStack = 32 << 20
+
+	// pumpPercent is the share of the time that goes into repeated patterns.
+	pumpPercent = 7
+	// A pattern that runs for leastPumpedTimeout, and as long as pumpedTimeoutFactor usual inputs, is left to the meter.
+	leastPumpedTimeout  = 250 * time.Millisecond
+	pumpedTimeoutFactor = 20
 )
 
 type gnawFuzzer struct {
@@ -49,6 +56,7 @@ type gnawFuzzer struct {
 	inputs   sharedCorpus
 	stats    Stats
 	busy     time.Duration // in rounds in which no worker died
+	pumpTime time.Duration // that is due to patterns; negative once they have had more
 	maxStack int
 	attempts *wire.Attempts
 	// messages is nil until a worker asks for them: reading the source is wasted on a target that never fails a check.
@@ -60,6 +68,12 @@ type dictionaryKey struct{ pkg, file string }
 
 func openGnaw(ctx context.Context, job Job) (Fuzzer, error) {
 	f := &gnawFuzzer{Job: job, attempts: new(wire.Attempts)}
+	if job.Build.Race {
+		f.Signs &^= wire.Pumped // The race detector's own time and stack would count.
+	}
+	if !job.Workspace.Tool.AtLeast(build.OldestForLeaks) {
+		f.Signs &^= wire.Goroutines
+	}
 	var reading errgroup.Group
 	reading.Go(func() (err error) {
 		t := job.Target
@@ -102,7 +116,11 @@ func (f *gnawFuzzer) Fuzz(ctx context.Context, turn Turn) (report Report, err er
 		}
 		r := f.round(ctx, w, min(round, max(0, turn.Time-report.Time)), turn.Inputs-min(inputs, turn.Inputs))
 		inputs, report.Time, report.Failures = inputs+r.executions, report.Time+r.time, r.failures
-		if r.death != nil {
+		report.Suspects = append(report.Suspects, r.suspects...)
+		if r.crowded {
+			f.retire(w)
+		}
+		if r.death != nil || r.crowded {
 			w = nil
 		}
 	}
@@ -126,6 +144,7 @@ func (f *gnawFuzzer) acquire(ctx context.Context) (w *worker, restart time.Durat
 		MaxLen:     f.Limits.MaxLen,
 		Memory:     f.Limits.Memory,
 		MaxStack:   f.maxStack,
+		Signs:      f.Signs,
 		Dictionary: f.dictionary,
 		Secrets:    f.Args.Secrets(),
 	}
@@ -158,10 +177,24 @@ func (f *gnawFuzzer) release(w *worker) {
 	}
 }
 
+// retire ends a worker that is to be replaced. Its teardown may well object to what made it so.
+func (f *gnawFuzzer) retire(w *worker) {
+	attempts := new(w.shared.Attempts)
+	w.close(exitTime)
+	f.mu.Lock()
+	defer f.mu.Unlock()
+	f.deaths, f.attempts = f.deaths+1, attempts
+}
+
 // round runs a worker for the given length, and records what it found and how it ended.
 func (f *gnawFuzzer) round(ctx context.Context, w *worker, length time.Duration, inputs uint64) roundResult {
 	f.mu.Lock()
-	turn, timeout := f.inputs.nextTurn(w, inputs), f.inputTimeout()
+	turn := f.inputs.nextTurn(w, inputs)
+	timeout := timeouts{f.inputTimeout(), min(f.Limits.Timeout, leastPumpedTimeout+pumpedTimeoutFactor*f.meanRun())}
+	if len(turn.Try) == 0 {
+		turn.Pump = max(0, min(f.pumpTime, length/2))
+		f.pumpTime -= turn.Pump
+	}
 	if f.messages != nil && !w.hasMessages {
 		turn.Messages, w.hasMessages = &wire.Messages{List: f.messages}, true
 	}
@@ -181,6 +214,10 @@ func (f *gnawFuzzer) round(ctx context.Context, w *worker, length time.Duration,
 	f.inputs.endTurn(w, turn, r)
 	f.stats.Executions += r.executions
 	f.stats.Skips += r.skips
+	if r.lastRepeat != nil {
+		r.pumped = r.time + round // A new worker has to start.
+	}
+	f.pumpTime += turn.Pump - r.pumped + min(r.time, length)*pumpPercent/100
 	if r.death == nil {
 		f.busy += r.time
 		if turn.Seeds > 0 {
@@ -199,10 +236,17 @@ func (f *gnawFuzzer) round(ctx context.Context, w *worker, length time.Duration,
 	}
 	failure := finding.Sighting{Input: r.lastInput, Count: 1, Result: r.death}
 	switch {
+	case r.lastRepeat != nil:
+		failure.Repeat, failure.Doubtful = r.lastRepeat, true
+		if r.death.TimedOut || testrun.StackOverflowed(r.death.Output) || testrun.OutOfMemory(r.death.Output) {
+			failure.Signs = f.Signs & wire.Pumped
+			r.suspects = append(r.suspects, failure)
+			return r
+		}
 	case r.death.TimedOut && !f.KnownToHang:
 		f.KnownToHang, r.time = true, length
 	case r.death.TimedOut:
-		failure.Doubtful = timeout < f.Limits.Timeout
+		failure.Doubtful = timeout.input < f.Limits.Timeout
 	case testrun.StackOverflowed(r.death.Output):
 		failure.Doubtful, f.maxStack = w.maxStack > 0, smallStack
 	}
@@ -219,8 +263,11 @@ func (f *gnawFuzzer) inputTimeout() time.Duration {
 	if f.Target.Generated {
 		return min(f.Limits.Timeout, generatedTimeout)
 	}
-	mean := f.busy / time.Duration(max(1, f.stats.Executions))
-	return min(f.Limits.Timeout, max(minInputTimeout, timeoutFactor*mean))
+	return min(f.Limits.Timeout, max(minInputTimeout, timeoutFactor*f.meanRun()))
+}
+
+func (f *gnawFuzzer) meanRun() time.Duration {
+	return f.busy / time.Duration(max(1, f.stats.Executions))
 }
 
 func (f *gnawFuzzer) Stats() Stats {

@@ -13,6 +13,7 @@ import (
 	"github.com/gnaw-fuzz/gnaw/internal/property"
 	"github.com/gnaw-fuzz/gnaw/internal/testrun"
 	"github.com/gnaw-fuzz/gnaw/internal/toolchain/proc"
+	"github.com/gnaw-fuzz/gnaw/internal/worker/arg"
 	"github.com/gnaw-fuzz/gnaw/internal/worker/wire"
 )
 
@@ -170,15 +171,22 @@ type roundResult struct {
 	tried             int
 	found             []wire.Entry
 	failures          []finding.Sighting
+	suspects          []finding.Sighting
 	needsMessages     bool
+	pumped            time.Duration
+	crowded           bool
 
-	death     *proc.Result   // if not nil, the worker is gone
-	lastInput corpus.Entry   // what it was running then, or had just run
-	attempts  *wire.Attempts // for the worker that replaces it
+	death      *proc.Result   // if not nil, the worker is gone
+	lastInput  corpus.Entry   // what it was running then, or had just run
+	lastRepeat *arg.Repeat    // if that was a pattern
+	attempts   *wire.Attempts // for the worker that replaces it
 }
 
-// run gives the worker a turn of the given length, and ends it if an input then takes longer than timeout.
-func (w *worker) run(ctx context.Context, turn wire.Turn, length, timeout time.Duration) roundResult {
+// timeouts say how long an input may take, and how long a repeated pattern may.
+type timeouts struct{ input, pumped time.Duration }
+
+// run gives the worker a turn of the given length, and ends it if an input then takes too long.
+func (w *worker) run(ctx context.Context, turn wire.Turn, length time.Duration, timeout timeouts) roundResult {
 	began, executions, skips := time.Now(), w.shared.Executions, w.shared.Skips
 	w.shared.Tried = 0
 	w.shared.Stop.Store(false)
@@ -189,7 +197,7 @@ func (w *worker) run(ctx context.Context, turn wire.Turn, length, timeout time.D
 	if r.death != nil {
 		// A goroutine can bring the process down after its input has returned, but only an input can hang.
 		if w.shared.Running || w.shared.Executions > 0 && !r.death.TimedOut {
-			r.lastInput = decode(w.hello.Signature, w.shared.Input())
+			r.lastInput, r.lastRepeat = decode(w.hello.Signature, w.shared.Input()), w.shared.Repeat()
 		}
 		r.attempts = new(w.shared.Attempts)
 		w.close(exitTime)
@@ -197,13 +205,13 @@ func (w *worker) run(ctx context.Context, turn wire.Turn, length, timeout time.D
 	return r
 }
 
-func (w *worker) listen(ctx context.Context, length, timeout time.Duration) (r roundResult) {
-	over, hung := time.NewTimer(length), w.process.NewTimer(timeout)
+func (w *worker) listen(ctx context.Context, length time.Duration, timeout timeouts) (r roundResult) {
+	over, hung := time.NewTimer(length), w.process.NewTimer(timeout.input)
 	hung.Stop()
 	defer over.Stop()
 	defer hung.Stop()
 	var death proc.Result
-	for executions := ^uint64(0); ; {
+	for begun := ^uint64(0); ; {
 		select {
 		case e, alive := <-w.events:
 			if !alive {
@@ -217,18 +225,21 @@ func (w *worker) listen(ctx context.Context, length, timeout time.Duration) (r r
 			}
 		case <-over.C:
 			w.shared.Stop.Store(true)
-			executions = w.shared.Executions
-			hung.Reset(timeout)
+			if begun = w.shared.Executions + w.shared.PumpedRuns; w.shared.Running && w.shared.IsPumped() {
+				hung.Reset(timeout.pumped)
+			} else {
+				hung.Reset(timeout.input)
+			}
 		case <-hung.C:
 			// No input has begun for a whole timeout, so the one that is running hangs.
-			if executions == w.shared.Executions {
+			if begun == w.shared.Executions+w.shared.PumpedRuns {
 				death = w.process.Quit()
 			} else {
 				over.Reset(0)
 			}
 		case <-ctx.Done():
 			// An idle worker is left to run its teardown, but Ctrl-C does not wait for a slow input.
-			ctx, timeout = context.Background(), minInputTimeout
+			ctx, timeout = context.Background(), timeouts{minInputTimeout, minInputTimeout}
 			over.Reset(0)
 		}
 	}
@@ -239,11 +250,16 @@ func (w *worker) handle(e wire.Event, r *roundResult) {
 	case e.Found != nil:
 		r.found = append(r.found, *e.Found)
 	case e.Failed != nil:
-		f := finding.Sighting{Input: decode(w.hello.Signature, e.Failed.Input), Count: 1, Result: &proc.Result{Output: e.Failed.Output, Code: 1}}
+		f := finding.Sighting{Input: decode(w.hello.Signature, e.Failed.Input), Repeat: e.Failed.Repeat, Count: 1}
+		f.Result = &proc.Result{Output: e.Failed.Output, Code: 1}
 		w.failures, r.failures = append(w.failures, f), append(r.failures, f)
 		r.needsMessages = r.needsMessages || e.Failed.NeedsMessages
 		w.shared.Stop.Store(true)
+	case e.Suspected != nil:
+		s := e.Suspected
+		r.suspects = append(r.suspects, finding.Sighting{Input: decode(w.hello.Signature, s.Input), Repeat: s.Repeat, Signs: s.Signs, Count: 1})
 	case e.Paused != nil:
+		r.pumped, r.crowded = e.Paused.Pumped, e.Paused.Crowded
 		for i, n := range e.Paused.Repeats {
 			if n > 0 {
 				f := w.failures[i]

@@ -33,6 +33,10 @@ type Verdict struct {
 // Check runs a finding's inputs again, under the conditions that it was found in except where given sets others.
 func Check(ctx context.Context, ws *workspace.Workspace, t target.Target, f Finding, given target.Conditions) Verdict {
 	v := Verdict{Finding: f, Before: f.Status}
+	if f.isSwitchedOff(t.Detect) {
+		v.Finding.Status, v.Finding.Checked, v.Detail = Stale, time.Now().UTC(), "its target has //gnaw:no-detect="+string(f.Kind)
+		return v
+	}
 	err := v.rerun(ctx, ws, t, given)
 	stillFails := err == nil && v.Finding.Status == Failing && v.Now == nil
 	switch args := given.Or(f.Conditions).Args; {
@@ -59,7 +63,7 @@ func (v *Verdict) rerun(ctx context.Context, ws *workspace.Workspace, t target.T
 	var skipped bool
 	for _, input := range f.Inputs() {
 		trial := f.trial()
-		outcome, err := trial.until(ctx, runner, input, func(o replay.Outcome) bool { return len(f.unexpected(o.Failures)) > 0 })
+		outcome, err := trial.until(ctx, f, runner, input, func(o replay.Outcome) bool { return len(f.unexpected(o.Failures)) > 0 })
 		if err != nil {
 			return err
 		}
@@ -92,6 +96,11 @@ func (v *Verdict) rerun(ctx context.Context, ws *workspace.Workspace, t target.T
 		f.Status = Fixed
 	}
 	return nil
+}
+
+func (f Finding) isSwitchedOff(switches target.Switches) bool {
+	on, switched := switches[string(f.Kind)]
+	return f.Sign() != 0 && switched && !on
 }
 
 // requireUnskipped tells a target that rejects one input, as a fix may make it, from one that cannot run here.
@@ -131,7 +140,7 @@ func (f Finding) ownAmong(crashes []detect.Failure) *detect.Failure {
 		return c
 	}
 	for _, c := range f.unexpected(crashes) {
-		if c.Kind == f.Kind && (c.Title == f.Title || c.Bug == f.Bug) && (f.Cause == "" || c.Cause == f.Cause) {
+		if c.Detector() == f.Detector() && (c.Title == f.Title || c.Bug == f.Bug) && (f.Cause == "" || c.Cause == f.Cause) {
 			return &c
 		}
 	}

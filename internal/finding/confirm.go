@@ -11,6 +11,7 @@ import (
 	"github.com/gnaw-fuzz/gnaw/internal/detect"
 	"github.com/gnaw-fuzz/gnaw/internal/finding/replay"
 	"github.com/gnaw-fuzz/gnaw/internal/property"
+	"github.com/gnaw-fuzz/gnaw/internal/target"
 )
 
 const (
@@ -45,7 +46,7 @@ func (c *confirmation) confirm(ctx context.Context, described bool) (err error) 
 		return err
 	}
 	failure, err := c.provoke(ctx)
-	if err == nil && failure == nil && (!described || !f.Kind.Detector().EndsProcess) && slices.Contains(f.Input.Types(), "[]byte") {
+	if err == nil && failure == nil && (!described || !f.Detector().EndsProcess) && f.Sign() == 0 && slices.Contains(f.Input.Types(), "[]byte") {
 		// Go rounds up the capacity of a []byte that it reads from a file, and gnaw's engine leaves none to spare.
 		if c.runner.Clip(ctx) == nil {
 			failure, err = c.provoke(ctx)
@@ -68,7 +69,7 @@ func (c *confirmation) confirm(ctx context.Context, described bool) (err error) 
 
 func (c *confirmation) provoke(ctx context.Context) (failure *detect.Failure, err error) {
 	f, trial := c.finding, c.finding.trial()
-	outcome, err := trial.until(ctx, c.runner, f.Input, func(o replay.Outcome) bool {
+	outcome, err := trial.until(ctx, f, c.runner, f.Input, func(o replay.Outcome) bool {
 		if failure = findSame(o.Failures, f.Failure); failure == nil && len(o.Failures) > 0 && !c.exact {
 			failure = &o.Failures[0]
 		}
@@ -93,29 +94,29 @@ func (f *Finding) noteOthers(crashes []detect.Failure, own detect.Failure) []det
 // minimize replaces the finding's input by a simpler one that fails by the same bug, if it finds one in time.
 func (c *confirmation) minimize(ctx context.Context) {
 	f, limits := c.finding, c.runner.Limits
-	if f.Kind.Detector().Slow {
+	if f.Detector().Slow {
 		c.runner.Limits.Timeout = min(limits.Timeout, max(leastQuickTimeout, limits.Timeout/quickFraction))
 	}
-	simplest := c.simplest(ctx)
 	quick := *c.runner
-	c.runner.Limits = limits
-
-	if failure := c.measure(ctx, simplest); failure != nil && !slices.Equal(simplest, f.Input) {
-		if f.FirstInput == nil {
-			f.FirstInput = f.Input
-		}
-		f.Input, f.Failure = simplest, refresh(f.Failure, *failure)
+	if f.Repeat != nil {
+		c.minimizePattern(ctx, limits)
 	}
-	if reply, err := quick.Describe(ctx, f.Input, 0); err == nil {
-		f.Draws = reply.Draws
-		for i, d := range f.Draws {
-			f.Draws[i].Value = c.runner.Args.Redact(d.Value)
+	if f.Repeat == nil {
+		c.minimizeInput(ctx, limits)
+		if reply, err := quick.Describe(ctx, f.Input, 0); err == nil {
+			f.Draws = reply.Draws
+			for i, d := range f.Draws {
+				f.Draws[i].Value = c.runner.Args.Redact(d.Value)
+			}
 		}
 	}
 	if d := c.Target.Draft; d != nil && len(d.Params) > 1 && d.Takes(f.Input) {
 		f.Draws = nil
 		for i, p := range d.Params {
 			f.Draws = append(f.Draws, property.Draw{Name: p.Name, Value: p.Meaning(f.Input[i])})
+		}
+		if f.Repeat != nil {
+			f.Draws[f.Repeat.Arg].Value = f.Literal(f.Repeat.Arg)
 		}
 	}
 	if f.Clipped {
@@ -128,10 +129,22 @@ func (c *confirmation) minimize(ctx context.Context) {
 	f.Minimized = ctx.Err() == nil
 }
 
+// minimizeInput searches under the runner's limits, and checks the result under the given ones.
+func (c *confirmation) minimizeInput(ctx context.Context, limits target.Limits) {
+	f, simplest := c.finding, c.simplest(ctx)
+	c.runner.Limits = limits
+	if failure := c.measure(ctx, simplest); failure != nil && !slices.Equal(simplest, f.Input) {
+		if f.FirstInput == nil {
+			f.FirstInput = f.Input
+		}
+		f.Input, f.Failure = simplest, refresh(f.Failure, *failure)
+	}
+}
+
 func (c *confirmation) simplest(ctx context.Context) corpus.Entry {
 	f := c.finding
 	// A property shrinks its own choices far better, where its process survives the failure.
-	if f.Kind.Detector().Recoverable {
+	if f.Detector().Recoverable {
 		reply, err := c.runner.Describe(ctx, f.Input, MinimizeTime)
 		if shrunk := (corpus.Entry{corpus.ValueOf(reply.Input)}); err == nil && reply.Failed && c.failsAlike(ctx, shrunk) {
 			return shrunk
@@ -150,23 +163,25 @@ func (c *confirmation) failsAlike(ctx context.Context, input corpus.Entry) bool 
 	if ctx.Err() != nil {
 		return false
 	}
-	outcome, _ := c.runner.Run(ctx, input) // An input that cannot run does not fail.
+	plain := *c.finding
+	plain.Repeat = nil
+	outcome, _ := plain.run(ctx, c.runner, input) // An input that cannot run does not fail.
 	return findSame(outcome.Failures, c.finding.Failure) != nil
 }
 
 // measure learns how often an input fails by the finding's bug, and returns one such failure or nil.
 func (c *confirmation) measure(ctx context.Context, input corpus.Entry) (failure *detect.Failure) {
 	f, failures := c.finding, 0
-	if f.Kind.Detector().Slow && slices.Equal(input, f.Input) {
+	if f.Detector().Slow && slices.Equal(input, f.Input) {
 		return nil // It has just hung, and each run takes the whole timeout.
 	}
 	trial := &trial{least: 1, most: usualRuns}
-	_, err := trial.until(ctx, c.runner, input, func(o replay.Outcome) bool {
+	_, err := trial.until(ctx, f, c.runner, input, func(o replay.Outcome) bool {
 		if own := findSame(o.Failures, f.Failure); own != nil {
 			failure, failures = own, failures+1
 			f.noteOthers(o.Failures, *own)
 		}
-		return f.Kind.Detector().Slow
+		return f.Detector().Slow
 	})
 	if err == nil && failures > 0 {
 		f.failed(failures, trial.runs)

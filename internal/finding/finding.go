@@ -11,14 +11,18 @@ import (
 	"os"
 	"path"
 	"path/filepath"
+	"strconv"
 	"strings"
 	"time"
 
 	"github.com/gnaw-fuzz/gnaw/corpus"
 	"github.com/gnaw-fuzz/gnaw/internal/detect"
+	"github.com/gnaw-fuzz/gnaw/internal/finding/replay"
 	"github.com/gnaw-fuzz/gnaw/internal/property"
 	"github.com/gnaw-fuzz/gnaw/internal/store"
 	"github.com/gnaw-fuzz/gnaw/internal/target"
+	"github.com/gnaw-fuzz/gnaw/internal/worker/arg"
+	"github.com/gnaw-fuzz/gnaw/internal/worker/wire"
 )
 
 // A Finding is one bug, as one target reaches it. Its fields are stored data, and are what --json prints.
@@ -31,6 +35,7 @@ type Finding struct {
 	detect.Failure
 
 	Input      corpus.Entry    `json:"input"`
+	Repeat     *arg.Repeat     `json:"repeat,omitempty"`      // if it is Input's long form that fails
 	FirstInput corpus.Entry    `json:"first_input,omitempty"` // what failed first, if minimizing changed it
 	Draws      []property.Draw `json:"draws,omitempty"`       // what Input means to a property or a draft
 
@@ -118,6 +123,22 @@ func (f Finding) Inputs() []corpus.Entry {
 	return []corpus.Entry{f.Input, f.FirstInput}
 }
 
+// Pattern returns the finding's input with its repeats.
+func (f Finding) Pattern() replay.Pattern { return replay.Pattern{Input: f.Input, Repeat: f.Repeat} }
+
+// Sign returns the sign by which a worker finds it, or 0 if any run that it fails shows it.
+func (f Finding) Sign() wire.Sign {
+	if f.Cost == nil && f.Repeat == nil {
+		return 0
+	}
+	return f.Detector().Sign
+}
+
+// Sighting returns one of the finding's inputs as a sighting for another target or store.
+func (f Finding) Sighting(input corpus.Entry) Sighting {
+	return Sighting{Input: input, Repeat: f.Repeat, Signs: f.Sign(), Count: 1, Doubtful: true}
+}
+
 // IsOpen reports whether the finding counted when its target last ran, or its input did. One that did not repeat
 // counts only until it is replayed.
 func (f Finding) IsOpen() bool {
@@ -136,10 +157,18 @@ func (f Finding) Values() []string {
 	if len(lines) > 0 {
 		return lines
 	}
-	for _, v := range f.Input {
-		lines = append(lines, v.String())
+	for i := range f.Input {
+		lines = append(lines, f.Literal(i))
 	}
 	return lines
+}
+
+// Literal returns one argument of the finding's input as Go.
+func (f Finding) Literal(i int) string {
+	if f.Repeat == nil || f.Repeat.Arg != i {
+		return f.Input[i].String()
+	}
+	return f.Pattern().Literal(strconv.Itoa(f.Repeat.Count))
 }
 
 const dirName = "findings"
@@ -162,7 +191,7 @@ func Load(s *store.Store, warn func(string)) ([]Finding, error) {
 		switch f, err := store.Load[Finding](s, dirName+"/"+file.Name()); {
 		case err != nil:
 			warn("skipping " + err.Error())
-		case f.ID != id || len(f.Input) == 0:
+		case f.ID != id || len(f.Input) == 0 || !f.Pattern().Valid():
 			warn("skipping " + s.Path(dirName+"/"+file.Name()) + ": it holds no finding with that ID")
 		default:
 			findings = append(findings, f)

@@ -7,6 +7,7 @@ import (
 
 	"github.com/gnaw-fuzz/gnaw/corpus"
 	"github.com/gnaw-fuzz/gnaw/internal/finding/replay"
+	"github.com/gnaw-fuzz/gnaw/internal/worker/wire"
 )
 
 // Map order and scheduling vary, so one run shows neither that an input passes nor that it always fails. It gets
@@ -33,9 +34,11 @@ func (f Finding) trial() *trial {
 	switch {
 	case f.Status != Failing && f.Status != Unconfirmed:
 		return &trial{least: 1, most: 1} // That has been shown before.
+	case f.Sign()&wire.Pumped != 0:
+		return &trial{least: 1, most: 1} // It takes seconds, and does not depend on chance.
 	case f.FailureRate > 0:
 		return &trial{least: f.RunsToFail(), most: f.RunsToFail()}
-	case f.Kind.Detector().Slow:
+	case f.Detector().Slow:
 		return &trial{least: 1, most: usualRuns} // An input that is merely slow is not worth waiting for again.
 	}
 	return &trial{least: leastRuns, most: usualRuns}
@@ -49,10 +52,10 @@ func (f Finding) RunsToFail() int {
 	return max(usualRuns, int(min(mostRuns, math.Ceil(expectedFailures/f.FailureRate))))
 }
 
-// until runs an input until done accepts an outcome or the trial is over, and returns the last outcome.
-func (t *trial) until(ctx context.Context, runner *replay.Runner, input corpus.Entry, done func(replay.Outcome) bool) (replay.Outcome, error) {
+// until runs an input of a finding's until done accepts an outcome or the trial is over, and returns the last outcome.
+func (t *trial) until(ctx context.Context, f *Finding, runner *replay.Runner, input corpus.Entry, done func(replay.Outcome) bool) (replay.Outcome, error) {
 	for began := time.Now(); ; {
-		outcome, err := runner.Run(ctx, input)
+		outcome, err := f.run(ctx, runner, input)
 		t.runs++
 		if err != nil || done(outcome) || t.runs >= t.most || t.runs >= t.least && time.Since(began) > usualTime {
 			return outcome, err

@@ -12,9 +12,12 @@ import (
 
 	"github.com/gnaw-fuzz/gnaw/corpus"
 	"github.com/gnaw-fuzz/gnaw/internal/detect"
+	"github.com/gnaw-fuzz/gnaw/internal/finding/replay"
 	"github.com/gnaw-fuzz/gnaw/internal/target"
 	"github.com/gnaw-fuzz/gnaw/internal/testrun"
 	"github.com/gnaw-fuzz/gnaw/internal/toolchain/proc"
+	"github.com/gnaw-fuzz/gnaw/internal/worker/arg"
+	"github.com/gnaw-fuzz/gnaw/internal/worker/wire"
 	"github.com/gnaw-fuzz/gnaw/internal/workspace"
 )
 
@@ -33,11 +36,14 @@ var ErrFull = errors.New("too many findings are open to store another: fix or ig
 // A Sighting is an input that was seen to fail.
 type Sighting struct {
 	Input   corpus.Entry
+	Repeat  *arg.Repeat  // if it was Input's long form
 	First   corpus.Entry // what Input was minimized from, if it was
 	Count   int
 	Seconds float64 // of fuzzing until then
 	// Result is how it failed, or nil if that is not known.
 	Result *proc.Result
+	// Signs make it a suspect, which passed, and is dropped unless measuring it shows a cost.
+	Signs wire.Sign
 	// Doubtful sightings are dropped unless they are confirmed.
 	Doubtful bool
 }
@@ -79,6 +85,7 @@ type Task string
 const (
 	Idle       Task = ""
 	Replaying  Task = "replaying"
+	Measuring  Task = "measuring"
 	Confirming Task = "confirming"
 	Minimizing Task = "minimizing"
 )
@@ -90,6 +97,9 @@ func (t *Triage) Resume(ctx context.Context, stored []Finding) (verdicts []Verdi
 	for _, f := range stored {
 		if f.Key() != t.Target.Key || f.Mutant != "" {
 			continue
+		}
+		if f.isSwitchedOff(t.Conditions.For(t.Target).Detect) && !f.isSwitchedOff(t.Target.Detect) {
+			continue // A flag holds for one run, so the finding stays as it is.
 		}
 		t.Busy(Replaying)
 		v := Check(ctx, t.Workspace, t.Target, f, t.Conditions)
@@ -109,7 +119,7 @@ func (t *Triage) Resume(ctx context.Context, stored []Finding) (verdicts []Verdi
 	}
 	for _, v := range verdicts {
 		for _, input := range v.others {
-			if _, addErr := t.Add(ctx, Sighting{Input: input, Count: 1, Doubtful: true}); !errors.Is(addErr, ErrFull) {
+			if _, addErr := t.Add(ctx, Sighting{Input: input, Repeat: v.Finding.Repeat, Count: 1, Doubtful: true}); !errors.Is(addErr, ErrFull) {
 				err = cmp.Or(err, addErr)
 			}
 		}
@@ -139,11 +149,16 @@ func (t *Triage) Add(ctx context.Context, s Sighting) (ids []string, err error) 
 	defer t.mu.Unlock()
 	defer t.Busy(Idle)
 	seen := []detect.Failure{detect.Undescribed()}
-	if s.Result != nil {
+	if s.Signs != 0 {
+		t.Busy(Measuring)
+		if s, seen, err = t.examine(ctx, s); err != nil {
+			return nil, fmt.Errorf("measuring an input: %w", err)
+		}
+	} else if s.Result != nil {
 		if err := testrun.Misuse(s.Result.Output); err != nil {
 			return nil, err
 		}
-		seen = t.Workspace.With(t.Conditions.Build).Diagnoser.Diagnose(detect.Run{Result: *s.Result, Target: t.Target, Args: t.Conditions.Args, Input: s.Input.Raw()})
+		seen = t.Workspace.With(t.Conditions.Build).Diagnoser.Diagnose(detect.Run{Result: *s.Result, Target: t.Target, Args: t.Conditions.Args, Input: replay.Pattern{Input: s.Input, Repeat: s.Repeat}.Expand().Raw()})
 	}
 	// Confirming one bug can show more.
 	for i := 0; i < len(seen); i++ {
@@ -168,6 +183,9 @@ func (t *Triage) add(ctx context.Context, c *confirmation, doubtful bool) (id st
 	described := seen != ""
 	var known *Finding
 	if described {
+		if i := slices.IndexFunc(t.findings, func(other *Finding) bool { return other.Overlaps(f.Failure) }); i >= 0 && t.byBug[seen] == nil {
+			return count(t.findings[i], f), nil
+		}
 		if known = t.byBug[seen]; known != nil && known.Reproduces || t.tries[seen] >= maxTries {
 			return count(known, f), nil
 		} else if known == nil && t.isFull(*f) {
@@ -235,7 +253,7 @@ func count(known, seen *Finding) (id string) {
 
 func (t *Triage) newFinding(c detect.Failure, s Sighting) *Finding {
 	return &Finding{
-		Package: t.Target.Package, Target: t.Target.Name, Auto: t.Target.Generated, Failure: c, Input: s.Input, FirstInput: s.First, Status: Unconfirmed,
+		Package: t.Target.Package, Target: t.Target.Name, Auto: t.Target.Generated, Failure: c, Input: s.Input, Repeat: s.Repeat, FirstInput: s.First, Status: Unconfirmed,
 		Count: s.Count, Seconds: s.Seconds, Found: time.Now().UTC().Truncate(time.Second), Conditions: t.Conditions.For(t.Target),
 	}
 }
@@ -245,7 +263,7 @@ func (t *Triage) newFinding(c detect.Failure, s Sighting) *Finding {
 func (t *Triage) sameAs(c detect.Failure) *Finding {
 	for _, f := range t.findings {
 		samePlace := len(f.Frames) > 0 && len(c.Frames) > 0 && f.Frames[0] == c.Frames[0] && f.Title == c.Title && f.Cause == c.Cause
-		if f.Kind == c.Kind && (f.Same(c) || samePlace) {
+		if f.Kind == c.Kind && samePlace || f.Same(c) || f.Overlaps(c) {
 			return f
 		}
 	}

@@ -97,7 +97,7 @@ func Finding(w io.Writer, f finding.Finding, ignored finding.Ignored, command st
 // shownOutputOf returns the end of what a target printed, or all of a race's report.
 func shownOutputOf(c detect.Failure) string {
 	lines := strings.Split(c.Output, "\n")
-	if !c.Kind.Detector().WholeOutput {
+	if !c.Detector().WholeOutput {
 		lines = lines[max(0, len(lines)-shownOutput):]
 	}
 	return strings.Join(lines, "\n")

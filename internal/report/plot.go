@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"github.com/gnaw-fuzz/gnaw/internal/campaign/history"
+	"github.com/gnaw-fuzz/gnaw/internal/detect"
 )
 
 // The area inside a plot's axes, in the units of the view box that page.html gives it.
@@ -41,8 +42,8 @@ func newPlot(samples []history.Sample) *plot {
 	p := &plot{Last: samples[len(samples)-1]}
 	width, step := max(p.Last.Seconds, 0.01), countStep(float64(max(edges, corpus)))
 	height := step * max(1, math.Ceil(float64(max(edges, corpus))/step))
-	x := func(seconds float64) string { return fmt.Sprintf("%.1f", plotLeft+(plotRight-plotLeft)*seconds/width) }
-	y := func(count float64) string { return fmt.Sprintf("%.1f", plotBottom-(plotBottom-plotTop)*count/height) }
+	x := func(seconds float64) string { return plotX(seconds / width) }
+	y := func(count float64) string { return plotY(count / height) }
 
 	for count := 0.0; count <= height; count += step {
 		p.Y = append(p.Y, tick{y(count), compact(count)})
@@ -62,6 +63,40 @@ func newPlot(samples []history.Sample) *plot {
 	}
 	return p
 }
+
+// A growthPlot is a slow pattern's CPU time over its size.
+type growthPlot struct {
+	Points []point
+	X, Y   []tick
+	Last   string // the longest run, in words
+}
+
+type point struct{ X, Y string }
+
+// newGrowthPlot returns nil unless the cost has timings. Its axes are linear, so that the curve shows.
+func newGrowthPlot(cost *detect.Cost) *growthPlot {
+	if cost == nil || len(cost.Timings) == 0 {
+		return nil
+	}
+	last := cost.Timings[len(cost.Timings)-1]
+	width, step := float64(max(1, last.Bytes)), timeStep(last.CPU.Seconds())
+	height := step * max(1, math.Ceil(last.CPU.Seconds()/step))
+	p := &growthPlot{Last: fmt.Sprintf("%s for %s bytes", duration(last.CPU.Seconds()), compact(width))}
+	for i := 0.0; i*step <= height; i++ {
+		p.Y = append(p.Y, tick{plotY(i * step / height), duration(i * step)})
+	}
+	for size := 0.0; size <= width; size += countStep(width) {
+		p.X = append(p.X, tick{plotX(size / width), compact(size)})
+	}
+	for _, t := range cost.Timings {
+		p.Points = append(p.Points, point{plotX(float64(t.Bytes) / width), plotY(t.CPU.Seconds() / height)})
+	}
+	return p
+}
+
+// plotX and plotY return the coordinate at a fraction of an axis.
+func plotX(share float64) string { return fmt.Sprintf("%.1f", plotLeft+(plotRight-plotLeft)*share) }
+func plotY(share float64) string { return fmt.Sprintf("%.1f", plotBottom-(plotBottom-plotTop)*share) }
 
 // countStep returns the least whole step of 1, 2 or 5 times a power of ten that spans a range in [plotTicks].
 func countStep(span float64) float64 {

@@ -38,7 +38,7 @@ func Promotion(w io.Writer, r promote.Result) {
 		row("note", "no native []byte target stands for "+f.Target+", so the test is behind the gofuzz build tag")
 	}
 	row("entry", r.Entry)
-	if r.Entry == "" && r.File != "" && f.Kind.Detector().EndsProcess {
+	if r.Entry == "" && r.File != "" && f.Detector().EndsProcess {
 		row("entry", "none: it would stop the whole suite")
 	}
 	if r.Outcome != "" {

@@ -9,6 +9,8 @@ type Conditions struct {
 	Limits Limits            `json:"limits"`
 	Build  toolchain.Options `json:"build"`
 	Args   Args              `json:"args,omitempty"`
+	// Detect says what a run looks for, which is no condition of what it finds.
+	Detect Switches `json:"-"`
 }
 
 // Or fills in from other what c leaves unset.
@@ -20,8 +22,8 @@ func (c Conditions) Or(other Conditions) Conditions {
 	return c
 }
 
-// For settles the limits for a target: its own comments come first, then the user's flags, then the defaults.
+// For settles the limits and switches for a target: its own comments come first, then the user's flags, then the defaults.
 func (c Conditions) For(t Target) Conditions {
-	c.Limits = t.Limits.or(c.Limits).or(DefaultLimits)
+	c.Limits, c.Detect = t.Limits.or(c.Limits).or(DefaultLimits), t.Detect.or(c.Detect)
 	return c
 }

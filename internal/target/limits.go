@@ -2,9 +2,7 @@ package target
 
 import (
 	"errors"
-	"fmt"
 	"math"
-	"strings"
 	"time"
 
 	"github.com/dustin/go-humanize"
@@ -39,20 +37,7 @@ func (l *Limits) Set(name, value string) error {
 		}
 		l.MaxLen = int(n)
 	default:
-		return errors.New("the limits are timeout, memory and max-len")
-	}
-	return nil
-}
-
-// setComment applies a comment such as //gnaw:timeout=30s, and ignores any that is not gnaw's.
-func (l *Limits) setComment(comment string) error {
-	setting, ok := strings.CutPrefix(comment, "//gnaw:")
-	if !ok {
-		return nil
-	}
-	name, value, _ := strings.Cut(setting, "=")
-	if err := l.Set(strings.TrimSpace(name), strings.TrimSpace(value)); err != nil {
-		return fmt.Errorf("%s: %w", strings.TrimSpace(comment), err)
+		return errors.New("the settings are timeout, memory, max-len, detect and no-detect")
 	}
 	return nil
 }

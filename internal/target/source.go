@@ -32,7 +32,7 @@ func scan(tool *toolchain.Tool, p toolchain.Package, path string, isTarget func(
 			for _, c := range fn.Doc.List {
 				if strings.TrimSpace(c.Text) == GeneratedComment {
 					t.Generated = true
-				} else if err := t.Limits.setComment(c.Text); err != nil {
+				} else if err := t.setComment(c.Text); err != nil {
 					return nil, "", fmt.Errorf("%s: %w", file.Position(c.Pos()), err)
 				}
 			}
@@ -40,4 +40,19 @@ func scan(tool *toolchain.Tool, p toolchain.Package, path string, isTarget func(
 		targets = append(targets, t)
 	}
 	return targets, file.Constraint(), nil
+}
+
+// setComment applies a comment such as //gnaw:timeout=30s, and ignores any that is not gnaw's.
+func (t *Target) setComment(comment string) error {
+	setting, ok := strings.CutPrefix(comment, "//gnaw:")
+	if !ok {
+		return nil
+	}
+	name, value, _ := strings.Cut(setting, "=")
+	if name = strings.TrimSpace(name); name == "detect" || name == "no-detect" {
+		t.Detect.Set(value, name == "detect")
+	} else if err := t.Limits.Set(name, strings.TrimSpace(value)); err != nil {
+		return fmt.Errorf("%s: %w", strings.TrimSpace(comment), err)
+	}
+	return nil
 }

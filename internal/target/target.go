@@ -43,7 +43,8 @@ type Target struct {
 	ModuleDir string // of its package's module
 	File      string // absolute
 	Line      int
-	Limits    Limits // from its //gnaw: comments; zero where it has none
+	Limits    Limits   // from its //gnaw: comments; zero where it has none
+	Detect    Switches // from those too
 	// GoFuzz marks a func Fuzz([]byte) int of go-fuzz's, which stands in as a target of one []byte.
 	GoFuzz bool
 	// Generated marks a target that gnaw wrote, so one whose calls no person chose. It runs under the guard.

@@ -3,6 +3,7 @@ package testrun
 import (
 	"bytes"
 	"io"
+	"path"
 	"regexp"
 	"slices"
 	"strings"
@@ -44,14 +45,17 @@ func LastTraceback(output string, exists func(file string) bool) *Traceback {
 
 // A Goroutine is one stack of a traceback or of a race report.
 type Goroutine struct {
-	Calls []Call // the innermost first
-	Busy  bool   // it waits for nothing but a processor or the runtime
+	Calls   []Call // the innermost first
+	Busy    bool   // it waits for nothing but a processor or the runtime
+	Waits   string // what it waits in, such as "chan send"
+	Starter []Call // the one that holds its go statement, if that is known
 }
 
 // A Call is one frame of a stack.
 type Call struct {
 	Package, Func, File string
 	Line                int
+	Symbol              string // the package and the function, as the traceback spells them
 }
 
 var busyState = regexp.MustCompile(`^(running|runnable|copystack|GC assist)`)
@@ -66,14 +70,23 @@ func ParseGoroutines(text string) []Goroutine {
 			return goroutines
 		}
 		for _, from := range snapshot.Goroutines {
-			g := Goroutine{Busy: busyState.MatchString(from.State)}
-			for _, c := range from.Stack.Calls {
-				g.Calls = append(g.Calls, Call{c.Func.ImportPath, c.Func.Name, c.RemoteSrcPath, c.Line})
-			}
-			goroutines = append(goroutines, g)
+			goroutines = append(goroutines, Goroutine{
+				Calls: calls(from.Stack), Starter: calls(from.CreatedBy),
+				Busy: busyState.MatchString(from.State), Waits: strings.TrimSuffix(from.State, " (leaked)"),
+			})
 		}
 		in = io.MultiReader(bytes.NewReader(rest), in)
 	}
+}
+
+func calls(s stack.Stack) (calls []Call) {
+	for _, c := range s.Calls {
+		// A traceback escapes the dots after a path's last slash.
+		dir, name := path.Split(c.Func.ImportPath)
+		symbol := dir + strings.ReplaceAll(name, ".", "%2e") + "." + c.Func.Name
+		calls = append(calls, Call{c.Func.ImportPath, c.Func.Name, c.RemoteSrcPath, c.Line, symbol})
+	}
+	return calls
 }
 
 // SincePanic drops the deferred functions that ran for the first panic, some of which may have panicked again.

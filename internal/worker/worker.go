@@ -21,6 +21,7 @@ import (
 
 	"github.com/gnaw-fuzz/gnaw/internal/worker/cause"
 	"github.com/gnaw-fuzz/gnaw/internal/worker/edges"
+	"github.com/gnaw-fuzz/gnaw/internal/worker/pump"
 	"github.com/gnaw-fuzz/gnaw/internal/worker/search"
 	"github.com/gnaw-fuzz/gnaw/internal/worker/wire"
 )
@@ -49,6 +50,8 @@ type worker struct {
 	edges    *edges.Map
 	search   *search.Search
 	failures failures
+	pump     *pump.Pump // nil if no pattern is to be tried
+	watch    watch
 
 	orders *gob.Decoder
 	events *gob.Encoder
@@ -95,25 +98,28 @@ func Serve(target Target, counters []byte) {
 	watching.Go(func() { exitWithParent(parent) })
 
 	w.edges = edges.New(counters)
-	w.search = search.New(hello.Signature, start, w.edges, w.shared.Attempts[:], func(e wire.Entry) {
+	w.search = search.New(hello.Signature, start, w.edges, w.shared.Attempts.Comparisons[:], func(e wire.Entry) {
 		w.edges.Uncounted(func() { w.send(wire.Event{Found: &e}) })
 	})
 	w.search.Canonical, w.search.Secrets = target.Canonical, target.Secrets
-	for w.startTurn() {
+	w.edges.Uncounted(func() { w.pump, w.watch = w.newPump(start), newWatch(start) })
+	for {
+		var turn wire.Turn
+		if w.edges.Uncounted(func() { err = w.orders.Decode(&turn) }); err != nil {
+			return
+		}
+		w.startTurn(turn)
+		pumped := w.pumpFor(turn.Pump)
 		for !w.turnIsOver() {
 			w.runOneT()
 		}
-		w.edges.Uncounted(func() { w.send(wire.Event{Paused: &wire.Paused{Repeats: w.failures.takeRepeats()}}) })
+		w.edges.Uncounted(func() {
+			w.send(wire.Event{Paused: &wire.Paused{Repeats: w.failures.takeRepeats(), Pumped: pumped, Crowded: w.watch.isCrowded()}})
+		})
 	}
 }
 
-func (w *worker) startTurn() bool {
-	var turn wire.Turn
-	var err error
-	w.edges.Uncounted(func() { err = w.orders.Decode(&turn) })
-	if err != nil {
-		return false
-	}
+func (w *worker) startTurn(turn wire.Turn) {
 	if turn.Messages != nil {
 		w.edges.Uncounted(func() { w.failures.messages = cause.NewIndex(turn.Messages.List) })
 	}
@@ -123,7 +129,6 @@ func (w *worker) startTurn() bool {
 	if turn.Inputs > 0 {
 		w.stopAt = w.shared.Executions + turn.Inputs
 	}
-	return true
 }
 
 func (w *worker) turnIsOver() bool {
@@ -162,7 +167,14 @@ func (w *worker) loop(t *testing.T) {
 		w.skipped = t.Skipped()
 	}()
 	w.target.Dirty.Store(false)
-	for !w.turnIsOver() {
+	for {
+		// Inside a T there are always the same goroutines of the worker's own.
+		if w.shared.Executions >= w.watch.due {
+			w.look()
+		}
+		if w.turnIsOver() {
+			return
+		}
 		w.input = w.search.Next()
 		w.shared.Begin(w.input)
 		w.caller.load(w.input)

@@ -32,6 +32,7 @@ type writer struct {
 	style
 	imports *imports
 	names   map[*function]string // in the new file
+	repeats string               // the variable that holds the count of the input's pattern, if one does
 }
 
 // draft writes the target's function as a test, followed by a copy of each helper that needs a *testing.F.
@@ -59,6 +60,9 @@ func (e *example) draft(s style) (draft, error) {
 	if s.isolated {
 		copies[0].runInChild()
 	}
+	if w.repeats != "" && len(test.fuzzCalls) == 0 {
+		return draft{}, errors.New("the target calls f.Fuzz through a helper, which cannot be told the size to try")
+	}
 	code := []byte(w.comment(w.names[test]) + copies[0].finish())
 	for _, c := range copies[1:] {
 		code = fmt.Appendf(code, "\n\n// %s is %s, as %s needs it.\n%s", w.names[c.function], c.decl.Name, w.names[test], c.finish())
@@ -85,7 +89,7 @@ func (w *writer) comment(name string) string {
 		"",
 		"\t" + printable(f.Title),
 	}
-	if flags := f.Kind.Detector().Test.Flags; len(flags) > 0 {
+	if flags := f.Detector().Test.Flags; len(flags) > 0 {
 		lines = append(lines, "", "It needs "+strings.Join(flags, " ")+".")
 	}
 	if f.FailureRate > 0 {
@@ -99,7 +103,7 @@ func (w *writer) comment(name string) string {
 
 // Flags returns what `go test` needs, after the package, to fail as the finding did.
 func Flags(f finding.Finding) []string {
-	flags := slices.Clone(f.Kind.Detector().Test.Flags)
+	flags := slices.Clone(f.Detector().Test.Flags)
 	if f.Build.Tags != "" {
 		flags = append(flags, "-tags="+f.Build.Tags)
 	}

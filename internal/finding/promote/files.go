@@ -79,7 +79,7 @@ func findTests(src []byte, text string) (first, marked string) {
 func (p *promotion) earlierEntry() string {
 	files, _ := corpus.ReadDir(p.target.SeedDir()) // What keeps it from being read is reported when it is written.
 	for _, file := range files {
-		if strings.Contains(filepath.Base(file.Path), p.finding.ID) || slices.Equal(file.Entry, p.finding.Input) {
+		if strings.Contains(filepath.Base(file.Path), p.finding.ID) || p.finding.Repeat == nil && slices.Equal(file.Entry, p.finding.Input) {
 			return file.Path
 		}
 	}

@@ -5,6 +5,7 @@ import (
 	"go/types"
 	"strconv"
 	"strings"
+	"time"
 
 	"github.com/gnaw-fuzz/gnaw/internal/detect"
 	"github.com/gnaw-fuzz/gnaw/internal/property/literal"
@@ -15,8 +16,8 @@ const (
 	childCode = `
 	// This failure would stop all other tests, so the test runs itself in a child process.
 	if os.Getenv("TEST_IN_CHILD") != %[1]s.Name() {
-		cmd := exec.Command(os.Args[0], "-test.run=^"+%[1]s.Name()+"$", "-test.paniconexit0"%[2]s)
-		cmd.Env = append(os.Environ(), "TEST_IN_CHILD="+%[1]s.Name())%[3]s
+		%[2]s
+		cmd.Env = append(os.Environ(), "TEST_IN_CHILD="+%[1]s.Name())
 		if out, err := cmd.CombinedOutput(); err != nil {
 			%[1]s.Fatalf("%%v\n%%s", err, out)
 		}
@@ -24,7 +25,8 @@ const (
 	}
 
 `
-	chdirCode = `
+	commandCode = `cmd := exec.Command(os.Args[0], "-test.run=^"+%s.Name()+"$", "-test.paniconexit0"%s)`
+	chdirCode   = `
 		cmd.Dir = os.Getenv("PWD") // where go test started this process`
 	flagsCode = `
 		flag.Visit(func(given *flag.Flag) {
@@ -43,15 +45,29 @@ const (
 func (r *rewrite) guard(property bool) string {
 	var code string
 	if r.isolated {
-		code = fmt.Sprintf(timeoutCode, literal.Of(r.limits.Timeout, "").Text, r.limits.Timeout)
+		timeout := r.limits.Timeout
+		if r.finding.Sign() != 0 {
+			timeout = max(timeout, time.Minute) // Such an input takes its time, and more on a busy machine.
+		}
+		code = fmt.Sprintf(timeoutCode, literal.Of(timeout, "").Text, timeout)
 	}
-	if guard := r.finding.Kind.Detector().Test.Guard; guard != nil {
-		code += guard(detect.Scope{T: r.t, TB: r.tb(), Variable: r.variable, Limits: r.limits, InChild: r.isolated, Property: property})
+	if guard := r.finding.Detector().Test.Guard; guard != nil {
+		scope := r.scope()
+		scope.Property = property
+		code += guard(scope)
 	}
 	if code == "" {
 		return ""
 	}
-	return r.imports.qualify(code, "runtime", "runtime/debug", "time") + "\n"
+	return r.imports.qualify(code, detect.TestImports...) + "\n"
+}
+
+func (r *rewrite) scope() detect.Scope {
+	s := detect.Scope{T: r.t, TB: r.tb(), Variable: r.variable, Limits: r.limits, InChild: r.isolated, Cost: r.finding.Cost}
+	if r.finding.Repeat != nil {
+		s.Repeats = r.finding.Repeat.Count
+	}
+	return s
 }
 
 // tb returns the name of the function's testing.TB if it has one, and else that of its *testing.T.
@@ -70,13 +86,19 @@ func (r *rewrite) runInChild() {
 	for _, arg := range r.finding.Args.Public().Usable() {
 		args.WriteString(", " + strconv.Quote(arg))
 	}
-	var setup string
+	command := fmt.Sprintf(commandCode, r.t, &args)
 	if r.goFiles.mentions("os.Chdir") {
-		setup = chdirCode // TestMain may have moved, and will again.
+		command += chdirCode // TestMain may have moved, and will again.
 	}
 	if !r.finding.Args.Public().Complete() {
-		setup += flagsCode // Their values must not be written down.
+		command += flagsCode // Their values must not be written down.
 	}
-	code := r.imports.qualify(fmt.Sprintf(childCode, r.t, &args, setup), "flag", "strings", "os", "os/exec")
-	r.edits = append(r.edits, r.file.Insert(r.decl.Body.Lbrace+1, code))
+	code := fmt.Sprintf(childCode, r.t, command)
+	if parent := r.finding.Detector().Test.Parent; parent != nil {
+		scope := r.scope()
+		r.repeats = r.variable("repeats")
+		scope.Command, scope.RepeatsVariable = command, r.repeats
+		code = parent(scope)
+	}
+	r.edits = append(r.edits, r.file.Insert(r.decl.Body.Lbrace+1, r.imports.qualify(code, detect.TestImports...)))
 }

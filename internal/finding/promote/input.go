@@ -1,11 +1,13 @@
 package promote
 
 import (
+	"cmp"
 	"fmt"
 	"go/ast"
 	"go/token"
 	"go/types"
 	"slices"
+	"strconv"
 	"strings"
 
 	"github.com/gnaw-fuzz/gnaw/corpus"
@@ -55,7 +57,7 @@ func (r *rewrite) parameters(sig *types.Signature) string {
 	var code strings.Builder
 	for i, value := range r.finding.Input {
 		if param := sig.Params().At(i + 1); r.uses(param) {
-			code.WriteString(r.declare(param.Name(), value, param.Type().String()))
+			code.WriteString(r.declare(param.Name(), i, param.Type().String()))
 			if r.clips(value) {
 				code.WriteString(param.Name() + " = " + clip(param.Name()) + " // The failure needs a slice with no spare capacity.\n")
 			}
@@ -80,7 +82,7 @@ func (r *rewrite) arguments(sig *types.Signature) (declarations, call string) {
 			}
 		}
 		name = r.variable(name)
-		declarations += r.declare(name, value, typ)
+		declarations += r.declare(name, i, typ)
 		if r.clips(value) {
 			name = clip(name)
 		}
@@ -102,8 +104,13 @@ func (r *rewrite) variable(name string) string {
 	return name
 }
 
-func (r *rewrite) declare(name string, value corpus.Value, typ string) string {
-	return name + " := " + r.imports.qualify(expression(value, typ), "math", "strings") + "\n"
+// declare returns a statement that gives a variable the value of one argument.
+func (r *rewrite) declare(name string, arg int, typ string) string {
+	value := expression(r.finding.Input[arg], typ)
+	if repeat := r.finding.Repeat; repeat != nil && repeat.Arg == arg {
+		value = r.finding.Pattern().Literal(cmp.Or(r.repeats, strconv.Itoa(repeat.Count)))
+	}
+	return name + " := " + r.imports.qualify(value, "math", "strings") + "\n"
 }
 
 func (r *rewrite) clips(value corpus.Value) bool { return r.clipped && value.Type() == "[]byte" }

@@ -129,9 +129,12 @@ func (p *promotion) promote(ctx context.Context, r *Result) error {
 	if why != nil && p.endsProcess() {
 		return fmt.Errorf("a corpus entry would stop the whole suite, and no test can be written: %w", why)
 	}
+	if why != nil && p.finding.Repeat != nil {
+		return fmt.Errorf("a corpus entry cannot hold a pattern, and no test can be written: %w", why)
+	}
 	// The test comes last, because it is what marks the work as done.
 	r.Earlier = entry != "" && why != nil
-	if entry == "" && !p.endsProcess() && !r.GoFuzz && p.target.Draft == nil {
+	if entry == "" && !p.endsProcess() && p.finding.Repeat == nil && !r.GoFuzz && p.target.Draft == nil {
 		entry = filepath.Join(p.target.SeedDir(), entryName(p.finding))
 		if err := create(entry, p.finding.Input.Marshal()); err != nil {
 			return err
@@ -168,5 +171,5 @@ func (p *promotion) replay(ctx context.Context) error {
 
 // endsProcess reports whether the input has been seen to end the whole test binary.
 func (p *promotion) endsProcess() bool {
-	return p.finding.Kind.Detector().EndsProcess || p.now != nil && p.now.Kind.Detector().EndsProcess
+	return p.finding.Detector().EndsProcess || p.now != nil && p.now.Detector().EndsProcess
 }

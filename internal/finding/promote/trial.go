@@ -81,9 +81,9 @@ func (p *promotion) choose(ctx context.Context) (draft, error) {
 func (p *promotion) styles() []style {
 	f := p.finding
 	// A failure that has been fixed can no longer show whether it would end the process.
-	needsChild := f.Kind.Detector().Test.NeedsChild
+	needsChild := f.Detector().Test.NeedsChild
 	elsewhere := p.now == nil && needsChild != nil && needsChild(f.Failure)
-	plain := style{isolated: p.endsProcess() || elsewhere, clipped: f.Clipped}
+	plain := style{isolated: p.endsProcess() || elsewhere || f.Detector().Test.Parent != nil, clipped: f.Clipped}
 	// The compiler may give a literal more capacity than the same bytes have when Go reads them from a file.
 	exact := style{isolated: plain.isolated, clipped: true, encoded: true}
 	styles := []style{plain, exact}
@@ -93,7 +93,7 @@ func (p *promotion) styles() []style {
 
 // showsFailure reports whether a failing test's output shows the given failure, as far as that can be told.
 func showsFailure(output string, c detect.Failure) bool {
-	shows := c.Kind.Detector().Test.Shows
+	shows := c.Detector().Test.Shows
 	return shows == nil || shows(output, c)
 }
 

@@ -74,11 +74,16 @@ func (r *Runner) Clip(ctx context.Context) error {
 
 // Run runs one input. It is an error if the input did not get to run.
 func (r *Runner) Run(ctx context.Context, input corpus.Entry) (Outcome, error) {
-	name := testrun.FileName(0)
-	result, err := r.Process(ctx, []corpus.Entry{input}, name+"$")
-	switch verdict := result.Verdicts[name]; {
-	case err != nil:
+	result, err := r.Process(ctx, []corpus.Entry{input}, testrun.FileName(0)+"$")
+	if err != nil {
 		return Outcome{}, err
+	}
+	return r.outcome(result, input)
+}
+
+func (r *Runner) outcome(result testrun.Result, input corpus.Entry) (Outcome, error) {
+	name := testrun.FileName(0)
+	switch verdict := result.Verdicts[name]; {
 	case result.Misfits[name] != "":
 		return Outcome{}, fmt.Errorf("%w: %s", ErrMismatch, result.Misfits[name])
 	case result.Started == 0:

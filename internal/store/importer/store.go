@@ -66,7 +66,7 @@ func (in *importer) assignStored(ctx context.Context, from *store.Store, key tar
 		s.inputs = append(s.inputs, item{shown: f.Path, entry: f.Entry})
 	}
 	for _, f := range findings {
-		s.crashers = append(s.crashers, item{shown: "finding " + f.ID, entry: f.Input, first: f.FirstInput})
+		s.crashers = append(s.crashers, item{shown: "finding " + f.ID, entry: f.Input, from: f})
 	}
 	return err
 }

@@ -21,7 +21,7 @@ import (
 type item struct {
 	shown  string
 	entry  corpus.Entry
-	first  corpus.Entry // of a finding whose input is minimized
+	from   finding.Finding // of another store, if it is the input of one
 	path   string
 	origin origin
 	raw    []byte // once its file is read, unless that held values
@@ -158,10 +158,12 @@ func (s *targetImport) takeCrasher(ctx context.Context, triage *finding.Triage, 
 		}
 	}
 	if input != nil {
-		ids, err = triage.Add(ctx, finding.Sighting{Input: input, First: it.first, Count: 1, Doubtful: true})
+		sighting := it.from.Sighting(input)
+		sighting.First = it.from.FirstInput
+		ids, err = triage.Add(ctx, sighting)
 	}
-	if len(ids) == 0 && err == nil && it.first != nil {
-		ids, err = triage.Add(ctx, finding.Sighting{Input: it.first, Count: 1, Doubtful: true})
+	if len(ids) == 0 && err == nil && it.from.FirstInput != nil {
+		ids, err = triage.Add(ctx, it.from.Sighting(it.from.FirstInput))
 	}
 	switch {
 	case errors.Is(err, finding.ErrFull):

@@ -59,17 +59,23 @@ func glueCall(fn *ast.FuncDecl) (token.Pos, string) {
 		return fn.Body.Lbrace + 1, " if gnawDropsLog() { return };"
 	case name == "F.report":
 		return fn.Body.Lbrace + 1, " f.gnawReport();"
-	case name == "F.Fuzz":
-		// The switch on the process's mode comes once the fuzz function is checked and can be run.
-		for _, stmt := range fn.Body.List {
-			if modes, ok := stmt.(*ast.SwitchStmt); ok && modes.Tag != nil && strings.HasSuffix(types.ExprString(modes.Tag), ".mode") {
-				return stmt.Pos(), "if f.gnawServe(&fn, run) { return }; "
-			}
-		}
+	case name == "F.Fuzz" && modeSwitch(fn) != nil:
+		return modeSwitch(fn).Pos(), "if f.gnawServe(&fn, run) { return }; "
 	case (receiver == "T" || receiver == "common") && fn.Name.IsExported() && !slices.Contains(harmless, method):
 		return fn.Body.Lbrace + 1, " gnawDirty.Store(true);"
 	}
 	return token.NoPos, ""
+}
+
+// modeSwitch returns the switch of F.Fuzz on the process's mode, or nil. It comes once the fuzz function is checked and
+// can be run.
+func modeSwitch(fuzz *ast.FuncDecl) ast.Stmt {
+	for _, stmt := range fuzz.Body.List {
+		if modes, ok := stmt.(*ast.SwitchStmt); ok && modes.Tag != nil && strings.HasSuffix(types.ExprString(modes.Tag), ".mode") {
+			return stmt
+		}
+	}
+	return nil
 }
 
 // prependCode returns an overlay in which functions in one file of the standard library start with more code, which

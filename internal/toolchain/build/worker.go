@@ -76,7 +76,12 @@ func (b *Builder) workerOverlay() (Overlay, error) {
 	}
 	overlay[b.stdPath("testing/gnaw.go")] = glueFile("testing")
 	overlay[b.stdPath("internal/fuzz/trace.go")] = glueFile("hooks")
-	return overlay, fs.WalkDir(internal.WorkerSources, ".", func(path string, d fs.DirEntry, err error) error {
+	return overlay, b.addWorkerSources(overlay)
+}
+
+// addWorkerSources puts the worker's packages into the standard library.
+func (b *Builder) addWorkerSources(overlay Overlay) error {
+	return fs.WalkDir(internal.WorkerSources, ".", func(path string, d fs.DirEntry, err error) error {
 		if err != nil || d.IsDir() || strings.HasSuffix(path, "_test.go") {
 			return err
 		}

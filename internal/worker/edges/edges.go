@@ -111,6 +111,17 @@ func (m *Map) See(features []Feature) (newEdges int) {
 	return newEdges
 }
 
+// Snapshot appends the hot counters to dst. [Map.EdgeAt] says whose each is.
+func (m *Map) Snapshot(dst []byte) []byte {
+	for _, b := range m.hot {
+		dst = append(dst, m.counters[b.offset:b.offset+blockSize]...)
+	}
+	return dst
+}
+
+// EdgeAt returns the edge at an index of a snapshot.
+func (m *Map) EdgeAt(i int) int { return m.hot[i/blockSize].offset + i%blockSize }
+
 // Sweep makes every block that has been touched hot, and reports whether there was a new one.
 // If so, the runs since the last sweep may have had features that [Map.IsNew] could not see.
 func (m *Map) Sweep() bool {

@@ -153,12 +153,16 @@ func (s *Search) isWorthKeeping(features []edges.Feature) bool {
 func (s *Search) sweep() bool {
 	found := s.edges.Sweep()
 	if unswept := s.recent.swept(found); found {
-		for _, input := range unswept {
-			s.recheck.inputs = append(s.recheck.inputs, slices.Clone(input))
-		}
+		s.RunAgain(unswept)
 	}
 	return found
 }
+
+// RunAgain queues the last n inputs that passed, of which there are at most [Remembered]. Call it between runs.
+func (s *Search) RunAgain(n int) { s.recheck.inputs = append(s.recheck.inputs, s.recent.last(n)...) }
+
+// AnyEntry returns an input of the pool, or nil if that is empty. It leaves the search's own choices as they were.
+func (s *Search) AnyEntry(r *rand.Rand) []byte { return s.pool.donor(r) }
 
 // keep adds the last input to the pool.
 func (s *Search) keep(features []edges.Feature) {

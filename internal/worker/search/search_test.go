@@ -82,7 +82,7 @@ func TestAColdEdgeIsCreditedToTheInputThatTookIt(t *testing.T) {
 	// After so many quiet runs the cold counters are swept as seldom as they ever are.
 	for offset := range 5 {
 		r := newRig(1)
-		r.run(2*maxUnswept*runsPerUnswept+offset, spells)
+		r.run(2*Remembered*runsPerUnswept+offset, spells)
 		var chosen []byte
 		r.run(200, func(counters, input []byte) bool {
 			if chosen == nil && len(input) > 4 {

@@ -1,8 +1,11 @@
 package wire
 
 import (
+	"slices"
 	"sync/atomic"
 	"unsafe"
+
+	"github.com/gnaw-fuzz/gnaw/internal/worker/arg"
 )
 
 // Shared is the memory that gnaw shares with one worker. It outlives a worker that dies or hangs, and so still holds
@@ -25,13 +28,23 @@ type header struct {
 	Running    bool   // an input is in flight
 	length     uint32
 
-	// Attempts passes from a worker that died to the next, which would otherwise satisfy the same comparison at once
-	// and die too.
+	PumpedRuns uint64 // begun, which are not among the Executions
+	// The last input's [arg.Repeat], which must hold no pointer here. It has none if the count is zero.
+	repeatedArg, repeats, nSpans int
+	spans                        [MaxSpans]arg.Span
+
+	// Attempts passes from a worker that died to the next, which would otherwise try the same at once and die too.
 	Attempts Attempts
 }
 
-// Attempts counts how often the search has tried to satisfy each comparison, by hash.
-type Attempts [1 << 16]uint8
+// MaxSpans is how many places of an input are repeated together: an opener and its closer.
+const MaxSpans = 2
+
+// Attempts counts, by hash, what has been tried how often.
+type Attempts struct {
+	Comparisons [1 << 16]uint8 // to satisfy
+	Loops       [1 << 16]uint8 // to time
+}
 
 const headerSize = int(unsafe.Sizeof(header{}))
 
@@ -47,7 +60,26 @@ func NewShared(mem []byte) Shared {
 func (s Shared) Begin(input []byte) {
 	s.length = uint32(copy(s.input, input))
 	s.Executions++
+	s.Running, s.repeats = true, 0
+}
+
+// BeginPumped records that the long form of an input is about to run.
+func (s Shared) BeginPumped(input []byte, r arg.Repeat) {
+	s.length = uint32(copy(s.input, input))
+	s.repeatedArg, s.repeats, s.nSpans = r.Arg, r.Count, copy(s.spans[:], r.Spans)
+	s.PumpedRuns++
 	s.Running = true
+}
+
+// IsPumped reports whether the last input that began was repeated.
+func (s Shared) IsPumped() bool { return s.repeats > 0 }
+
+// Repeat returns how, or nil if it was not.
+func (s Shared) Repeat() *arg.Repeat {
+	if !s.IsPumped() {
+		return nil
+	}
+	return &arg.Repeat{Arg: s.repeatedArg, Spans: slices.Clone(s.spans[:s.nSpans]), Count: s.repeats}
 }
 
 // Input returns the last input that began.

@@ -1,11 +1,13 @@
 // Package wire is what gnaw and a worker say to each other: messages in gob over two pipes, and a [Shared] in memory
 // that both share. Both ends are built from the same source, so none of it is versioned.
 //
-// The worker says Hello and reads a [Start]. Then, for each [Turn] that it reads, it sends any number of Found and
-// Failed events, and a Paused.
+// The worker says Hello and reads a [Start]. Then, for each [Turn] that it reads, it sends any number of Found,
+// Failed and Suspected events, and a Paused.
 package wire
 
 import (
+	"time"
+
 	"github.com/gnaw-fuzz/gnaw/internal/worker/arg"
 	"github.com/gnaw-fuzz/gnaw/internal/worker/cause"
 	"github.com/gnaw-fuzz/gnaw/internal/worker/edges"
@@ -31,6 +33,7 @@ type Start struct {
 	MaxLen   int   // of the strings and slices of an input together
 	Memory   int64 // the limit that the collector should stay below; 0 means none
 	MaxStack int   // 0 leaves Go's own limit
+	Signs    Sign  // to look for
 	Dictionary
 	Secrets []string // that no comparison may bring into an input
 }
@@ -51,6 +54,8 @@ type Turn struct {
 	Seeds int
 	// Inputs ends the turn after so many; 0 means no limit.
 	Inputs uint64
+	// Pump is for how long to try repeated patterns first. Those runs do not count as inputs.
+	Pump time.Duration
 	// Messages come once, after some worker has asked for them.
 	Messages *Messages
 }
@@ -77,10 +82,11 @@ func (e Entry) Key() uint64 {
 
 // An Event is a message from a worker. Exactly one field is set.
 type Event struct {
-	Hello  *Hello
-	Found  *Entry
-	Failed *Failure
-	Paused *Paused
+	Hello     *Hello
+	Found     *Entry
+	Failed    *Failure
+	Suspected *Suspect
+	Paused    *Paused
 }
 
 // Hello says that the target's set-up has called f.Fuzz.
@@ -93,6 +99,7 @@ type Hello struct {
 // A Failure is an input that failed without ending the worker, in a place where none had before.
 type Failure struct {
 	Input  []byte
+	Repeat *arg.Repeat // if it was that input's long form that failed
 	Output string
 	// NeedsMessages is set if the worker could not tell its cause.
 	NeedsMessages bool
@@ -102,4 +109,8 @@ type Failure struct {
 type Paused struct {
 	// Repeats says, for each Failure that the worker has ever sent, how many more inputs failed there in this turn.
 	Repeats []int
+	// Pumped is for how long it tried repeated patterns.
+	Pumped time.Duration
+	// Crowded asks for a new worker, because inputs have left this one with too many goroutines.
+	Crowded bool
 }
