@@ -2,9 +2,12 @@ package campaign
 
 import (
 	"context"
+	"slices"
 	"time"
 
+	"github.com/gnaw-fuzz/gnaw/internal/engine"
 	"github.com/gnaw-fuzz/gnaw/internal/finding"
+	"github.com/gnaw-fuzz/gnaw/internal/worker/wire"
 )
 
 // Most suspects turn out to be known or harmless. Measuring those may take firstAllowance, and then one part in
@@ -17,24 +20,36 @@ const (
 
 // suspects are the inputs of one target that wait to be measured.
 type suspects struct {
-	waiting []finding.Sighting
-	wasted  time.Duration
-	busy    bool // one is being measured
+	waiting  []engine.Suspect
+	measured []wire.Path // the last of those that have been
+	wasted   time.Duration
+	busy     bool // one is being measured
 }
 
-func (s *suspects) add(more []finding.Sighting) {
+func (s *suspects) add(more []engine.Suspect) {
 	s.waiting = append(s.waiting, more...)
 	s.waiting = s.waiting[max(0, len(s.waiting)-maxWaiting):]
 }
 
-// next returns the newest, which is the least like those before it, if there is time for it.
-func (s *suspects) next(fuzzed time.Duration) (suspect finding.Sighting, ok bool) {
-	n := len(s.waiting)
-	if n == 0 || s.busy || s.wasted > firstAllowance+fuzzed/allowanceDivisor {
-		return suspect, false
+// next returns the one that is least like those before it, if there is time for it.
+func (s *suspects) next(fuzzed time.Duration) (_ finding.Sighting, ok bool) {
+	if len(s.waiting) == 0 || s.busy || s.wasted > firstAllowance+fuzzed/allowanceDivisor {
+		return finding.Sighting{}, false
 	}
-	suspect, s.waiting, s.busy = s.waiting[n-1], s.waiting[:n-1], true
-	return suspect, true
+	best, least := 0, 1.0
+	for i, waiting := range s.waiting {
+		likeness := waiting.Path.Likeness(s.measured)
+		if len(waiting.Path) == 0 {
+			likeness = 0.5
+		}
+		if likeness <= least {
+			best, least = i, likeness
+		}
+	}
+	suspect := s.waiting[best]
+	s.waiting, s.busy = slices.Delete(s.waiting, best, best+1), true
+	s.measured = append(s.measured[max(0, len(s.measured)-maxWaiting):], suspect.Path)
+	return suspect.Sighting, true
 }
 
 // measureSuspects takes in as many of the target's suspects as there is time for.

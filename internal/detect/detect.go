@@ -27,6 +27,8 @@ type Detector struct {
 	Description string
 	// Sign is what makes a worker suspect an input of such a failure. Only a kind that has one can be turned off.
 	Sign wire.Sign
+	// Follows is the sign of inputs that, one after another, make a worker fail in this way though each passes alone.
+	Follows wire.Sign
 
 	// recognize returns the place and the words of a failure that is of this kind, and otherwise nil.
 	recognize func(*evidence) *diagnosis

@@ -7,11 +7,13 @@ import (
 	"strings"
 
 	"github.com/gnaw-fuzz/gnaw/internal/testrun"
+	"github.com/gnaw-fuzz/gnaw/internal/worker/wire"
 )
 
 var memory = &Detector{
 	Kind:        "memory",
 	Description: "An input takes too much memory",
+	Follows:     wire.Allocation,
 	recognize:   recognizeMemory,
 	intended:    expandsValue,
 	EndsProcess: true,

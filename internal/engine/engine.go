@@ -128,11 +128,17 @@ type Report struct {
 	// Failures are Doubtful if they failed under a tighter limit than the user's. Their Seconds are left to the caller.
 	Failures []finding.Sighting
 	// Suspects passed, but showed one of the job's signs.
-	Suspects []finding.Sighting
+	Suspects []Suspect
 	// Ended, if not empty, says why the engine prefers to stop fuzzing this target after these failures.
 	// Blocked means that it cannot go on even if they are ignored.
 	Ended   string
 	Blocked bool
+}
+
+// A Suspect is an input that may cost too much. Its path is empty if its worker did not survive it.
+type Suspect struct {
+	finding.Sighting
+	Path wire.Path
 }
 
 // Stats are a target's totals so far.

@@ -240,7 +240,7 @@ func (f *gnawFuzzer) round(ctx context.Context, w *worker, length time.Duration,
 		failure.Repeat, failure.Doubtful = r.lastRepeat, true
 		if r.death.TimedOut || testrun.StackOverflowed(r.death.Output) || testrun.OutOfMemory(r.death.Output) {
 			failure.Signs = f.Signs & wire.Pumped
-			r.suspects = append(r.suspects, failure)
+			r.suspects = append(r.suspects, Suspect{Sighting: failure})
 			return r
 		}
 	case r.death.TimedOut && !f.KnownToHang:

@@ -91,9 +91,9 @@ func fakeWorker() {
 			case "fast":
 				shared.Executions += 1e9
 			case "attempt":
-				shared.Attempts[0]++
+				shared.Attempts.Comparisons[0]++
 			case "state":
-				fmt.Fprintf(os.Stderr, "attempts=%d stack=%d", shared.Attempts[0], start.MaxStack)
+				fmt.Fprintf(os.Stderr, "attempts=%d stack=%d", shared.Attempts.Comparisons[0], start.MaxStack)
 				os.Exit(3)
 			case "late": // A goroutine ends the process once its input has returned.
 				shared.Running = false

@@ -171,7 +171,7 @@ type roundResult struct {
 	tried             int
 	found             []wire.Entry
 	failures          []finding.Sighting
-	suspects          []finding.Sighting
+	suspects          []Suspect
 	needsMessages     bool
 	pumped            time.Duration
 	crowded           bool
@@ -257,7 +257,8 @@ func (w *worker) handle(e wire.Event, r *roundResult) {
 		w.shared.Stop.Store(true)
 	case e.Suspected != nil:
 		s := e.Suspected
-		r.suspects = append(r.suspects, finding.Sighting{Input: decode(w.hello.Signature, s.Input), Repeat: s.Repeat, Signs: s.Signs, Count: 1})
+		sighting := finding.Sighting{Input: decode(w.hello.Signature, s.Input), Repeat: s.Repeat, Signs: s.Signs, Count: 1}
+		r.suspects = append(r.suspects, Suspect{sighting, s.Path})
 	case e.Paused != nil:
 		r.pumped, r.crowded = e.Paused.Pumped, e.Paused.Crowded
 		for i, n := range e.Paused.Repeats {

@@ -176,6 +176,11 @@ const dirName = "findings"
 // Save writes a finding to the store.
 func Save(s *store.Store, f Finding) error { return store.Save(s, dirName+"/"+f.ID+".json", stored(f)) }
 
+// Delete takes a finding out of the store.
+func Delete(s *store.Store, f Finding) error {
+	return s.Unusable(os.Remove(s.Path(dirName + "/" + f.ID + ".json")))
+}
+
 // Load returns all findings in the store, sorted. It warns about a file that it cannot read, and goes on.
 func Load(s *store.Store, warn func(string)) ([]Finding, error) {
 	files, err := os.ReadDir(s.Path(dirName))

@@ -72,12 +72,43 @@ func (t *Triage) examine(ctx context.Context, s Sighting) (Sighting, []detect.Fa
 	return s, []detect.Failure{*failure}, nil
 }
 
+// explain looks for the cost behind a worker's running out of memory on an input that passes alone: large allocations
+// that follow each other leave gaps which the next cannot use. It reports whether the target has such a finding.
+func (t *Triage) explain(ctx context.Context, f *Finding) (id string, explained bool, err error) {
+	sign := f.Detector().Follows
+	if signs, _ := detect.Signs(f.Detect); signs&sign == 0 || f.Status != Unrepeated { // A wrong switch ends the target.
+		return "", false, nil
+	}
+	if known := t.explanationOf(f); known != nil {
+		return count(known, f), true, nil
+	}
+	// An input that cannot be measured explains nothing.
+	s, failures, _ := t.examine(ctx, Sighting{Input: f.Input, Signs: sign, Count: f.Count, Seconds: f.Seconds})
+	if len(failures) == 0 {
+		return "", false, nil
+	}
+	id, err = t.add(ctx, &confirmation{Triage: t, finding: t.newFinding(failures[0], s)}, true)
+	return id, true, err
+}
+
+// explanationOf returns the finding whose inputs bring about a failure that no single one does, or nil.
+func (t *Triage) explanationOf(f *Finding) *Finding {
+	i := slices.IndexFunc(t.findings, func(other *Finding) bool { return other.Reproduces && other.Kind == f.Kind })
+	if i < 0 || f.Status != Unrepeated || f.Detector().Follows == 0 {
+		return nil
+	}
+	return t.findings[i]
+}
+
 // watched returns the cost of an input with the given sign, unless the input has no part in it.
 func watched(ctx context.Context, runner *replay.Runner, input corpus.Entry, sign wire.Sign) ([]detect.Failure, error) {
 	outcome, err := runner.RunWatched(ctx, input, sign)
 	costs := slices.DeleteFunc(outcome.Failures, func(f detect.Failure) bool { return f.Cost == nil })
 	if len(costs) == 0 || sign != wire.Allocation {
 		return costs, err
+	}
+	if (replay.Pattern{Input: input}).Len() > wire.SmallInput {
+		return nil, nil
 	}
 	zero, _ := corpus.FromRaw(nil, input.Types()...) // Its own types are known ones.
 	if always, err := runner.RunWatched(ctx, zero, sign); err != nil || findSame(always.Failures, costs[0]) != nil {

@@ -183,7 +183,7 @@ func (t *Triage) add(ctx context.Context, c *confirmation, doubtful bool) (id st
 	described := seen != ""
 	var known *Finding
 	if described {
-		if i := slices.IndexFunc(t.findings, func(other *Finding) bool { return other.Overlaps(f.Failure) }); i >= 0 && t.byBug[seen] == nil {
+		if i := slices.IndexFunc(t.findings, func(other *Finding) bool { return other.Reproduces && other.Overlaps(f.Failure) }); i >= 0 && t.byBug[seen] == nil {
 			return count(t.findings[i], f), nil
 		}
 		if known = t.byBug[seen]; known != nil && known.Reproduces || t.tries[seen] >= maxTries {
@@ -206,6 +206,9 @@ func (t *Triage) add(ctx context.Context, c *confirmation, doubtful bool) (id st
 	if !f.Reproduces {
 		t.tries[seen]++
 		t.Claims.release(claimed, f.Key())
+		if id, explained, err := t.explain(ctx, f); explained {
+			return id, err
+		}
 		// A generated target may have failed only by repeating a call that is meant to be made once.
 		if doubtful || f.Auto && f.Status == Unrepeated {
 			return "", nil
@@ -313,6 +316,10 @@ func (t *Triage) Close() ([]Finding, error) {
 	var findings []Finding
 	var err error
 	for _, f := range t.findings {
+		if t.explanationOf(f) != nil {
+			err = cmp.Or(err, Delete(t.Workspace.Store, *f)) // It came before its explanation.
+			continue
+		}
 		findings, err = append(findings, *f), cmp.Or(err, Save(t.Workspace.Store, *f))
 	}
 	t.nameIgnoredLines()

@@ -19,20 +19,20 @@ func TestLimitComments(t *testing.T) {
 		"// gnaw:timeout=1s":     {},
 		"//go:noinline":          {},
 	} {
-		var got Limits
-		if err := got.setComment(comment); err != nil || got != want {
+		var got Target
+		if err := got.setComment(comment); err != nil || got.Limits != want {
 			t.Errorf("%s gives %+v, %v; want %+v", comment, got, err, want)
 		}
 	}
 	for want, settings := range map[string][]string{
-		"want a positive duration":                   {"timeout", "timeout=0s", "timeout=-1s", "timeout=10"},
-		"want a size of 64MiB or more":               {"memory=63MiB", "memory=8EiB"},
-		"want a size from 1 to 64MiB":                {"max-len=0", "max-len=65MiB"},
-		"the limits are timeout, memory and max-len": {"speed=1"},
+		"want a positive duration":                  {"timeout", "timeout=0s", "timeout=-1s", "timeout=10"},
+		"want a size of 64MiB or more":              {"memory=63MiB", "memory=8EiB"},
+		"want a size from 1 to 64MiB":               {"max-len=0", "max-len=65MiB"},
+		"the settings are timeout, memory, max-len": {"speed=1"},
 	} {
 		for _, setting := range settings {
-			var got Limits
-			if err := got.setComment("//gnaw:" + setting); err == nil || !strings.Contains(err.Error(), want) || got != (Limits{}) {
+			var got Target
+			if err := got.setComment("//gnaw:" + setting); err == nil || !strings.Contains(err.Error(), want) || got.Limits != (Limits{}) {
 				t.Errorf("%s gives %+v, %v; want an error with %q", setting, got, err, want)
 			}
 		}
@@ -56,5 +56,18 @@ func TestOrFillsInOnlyWhatIsUnset(t *testing.T) {
 	want := Conditions{Limits{time.Second, 1 << 30, 20}, toolchain.Options{Tags: "new", Race: true}, Args{"-new"}}
 	if diff := cmp.Diff(want, given.Or(stored)); diff != "" {
 		t.Errorf("with some set (-want +got):\n%s", diff)
+	}
+}
+
+func TestACommentBeatsTheFlagThatSwitchesItsKind(t *testing.T) {
+	var commented Target
+	for _, comment := range []string{"//gnaw:no-detect=slow, leak", "//gnaw:detect=memory"} {
+		if err := commented.setComment(comment); err != nil {
+			t.Fatal(err)
+		}
+	}
+	got := Conditions{Detect: Switches{"slow": true, "memory": false, "fatal": false}}.For(commented).Detect
+	if diff := cmp.Diff(Switches{"slow": false, "leak": false, "memory": true, "fatal": false}, got); diff != "" {
+		t.Error(diff)
 	}
 }

@@ -4,6 +4,7 @@ import (
 	"math"
 	"math/bits"
 	"runtime"
+	"slices"
 
 	"github.com/gnaw-fuzz/gnaw/internal/worker/search"
 	"github.com/gnaw-fuzz/gnaw/internal/worker/usage"
@@ -107,23 +108,36 @@ func (w *worker) suspect(signs wire.Sign) {
 		signs &^= wire.Allocation
 	}
 	for _, sign := range [...]wire.Sign{wire.Allocation, wire.Goroutines} {
-		if signs&sign != 0 && w.isNews(sign) {
-			w.edges.Uncounted(func() { w.send(wire.Event{Suspected: &wire.Suspect{Signs: sign, Input: w.input}}) })
+		if signs&sign == 0 {
+			continue
+		}
+		if path := w.path(); w.watch.isNews(sign, path) {
+			w.edges.Uncounted(func() {
+				slices.Sort(path)
+				w.send(wire.Event{Suspected: &wire.Suspect{Signs: sign, Input: w.input, Path: path}})
+			})
 		}
 	}
 }
 
-// isNews reports whether the last input took an edge that no suspect with its sign did. Now and then any is news, since
-// those suspects may have been false.
-func (w *worker) isNews(sign wire.Sign) bool {
-	watch := &w.watch
-	watch.shown[sign]++
-	known := len(watch.reported)
-	watch.counters = w.edges.Snapshot(watch.counters[:0])
-	for i, n := range watch.counters {
+// path returns the edges that the last input took, in any order.
+func (w *worker) path() (path wire.Path) {
+	w.watch.counters = w.edges.Snapshot(w.watch.counters[:0])
+	for i, n := range w.watch.counters {
 		if n > 0 {
-			watch.reported[signAndEdge{sign, w.edges.EdgeAt(i)}] = true
+			path = append(path, w.edges.EdgeAt(i))
 		}
 	}
-	return len(watch.reported) > known || bits.OnesCount(watch.shown[sign]) == 1
+	return path
+}
+
+// isNews reports whether a path has an edge that no suspect with its sign took. Now and then any is news, since those
+// suspects may have been false.
+func (w *watch) isNews(sign wire.Sign, path wire.Path) bool {
+	w.shown[sign]++
+	known := len(w.reported)
+	for _, edge := range path {
+		w.reported[signAndEdge{sign, edge}] = true
+	}
+	return len(w.reported) > known || bits.OnesCount(w.shown[sign]) == 1
 }

@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"github.com/gnaw-fuzz/gnaw/internal/worker/arg"
+	"github.com/gnaw-fuzz/gnaw/internal/worker/wire"
 )
 
 // longestUnit bounds a piece that repeats. A cost that needs a longer one seldom reaches a second within a megabyte.
@@ -34,6 +35,14 @@ func (pat *pattern) key() (k patternKey) {
 		k.loops += l
 	}
 	return k
+}
+
+func (pat *pattern) path() (path wire.Path) {
+	for _, l := range pat.loops {
+		path = append(path, int(l))
+	}
+	slices.Sort(path)
+	return path
 }
 
 // mostRepeats returns the count up to which the input stays within maxLen.

@@ -45,6 +45,7 @@ type Pump struct {
 	loops        []loop // all that have been seen
 	patterns     map[loop]*pattern
 	alreadyTimed map[patternKey]bool
+	suspects     []wire.Path
 	// timingDebt is by how much timing has taken longer than counting. They share the time evenly.
 	timingDebt time.Duration
 
@@ -152,10 +153,10 @@ func (p *Pump) due() (due *pattern) {
 
 func (p *Pump) timed(l loop) *uint8 { return &p.Timed[int(l)%len(p.Timed)] }
 
-// charge counts so many timings for each of a pattern's loops.
-func (p *Pump) charge(timed *pattern, n int) {
+// charge counts a timing for each of a pattern's loops.
+func (p *Pump) charge(timed *pattern) {
 	for _, l := range timed.loops {
-		*p.timed(l) = uint8(min(int(*p.timed(l))+n, math.MaxUint8))
+		*p.timed(l) = uint8(min(int(*p.timed(l))+1, math.MaxUint8))
 	}
 }
 

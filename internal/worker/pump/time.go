@@ -14,8 +14,9 @@ const (
 	growth    = 4
 	// longestRun ends that, whatever the run spent its time on.
 	longestRun = 50 * time.Millisecond
-	// suspectCharge puts off the loops of a suspect, since other patterns of theirs most likely show the same.
-	suspectCharge = 4
+	// Most patterns that are tooAlike one of the last maxSuspects are passed over. They take long, and show the same.
+	tooAlike    = 0.7
+	maxSuspects = 32
 )
 
 // A cost is what one run used.
@@ -27,7 +28,11 @@ type cost struct {
 // time runs a pattern at growing sizes for as long as its cost may turn out too high.
 func (p *Pump) time(pat *pattern) {
 	pat.timed, p.alreadyTimed[pat.key()] = true, true
-	p.charge(pat, 1) // The worker may not survive.
+	p.charge(pat) // The worker may not survive.
+	path := pat.path()
+	if path.Likeness(p.suspects) > tooAlike && !p.oneIn(8) {
+		return
+	}
 	// Until a run takes this long, linear work may hide the rest.
 	telling := time.Millisecond
 	if slices.ContainsFunc(pat.loops, func(l loop) bool { return !l.isLinear() }) {
@@ -41,11 +46,12 @@ func (p *Pump) time(pat *pattern) {
 			return
 		}
 		possible, likely := signs(before, now)
-		if likely &= p.Signs; likely != 0 {
-			p.charge(pat, suspectCharge)
+		if likely&p.Signs != 0 {
+			p.suspects = append(p.suspects[max(0, len(p.suspects)-maxSuspects):], path)
 			r := pat.repeat
 			r.Count = count
-			p.Suspect(wire.Suspect{Signs: likely, Input: pat.input, Repeat: &r})
+			// A growing stack takes time in steps, and a slow run leaves none for the stack to grow.
+			p.Suspect(wire.Suspect{Signs: possible & p.Signs, Input: pat.input, Repeat: &r, Path: path})
 			return
 		}
 		if possible&p.Signs == 0 && now.cpu > telling || time.Since(began) > longestRun {

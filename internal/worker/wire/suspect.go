@@ -1,6 +1,9 @@
 package wire
 
-import "github.com/gnaw-fuzz/gnaw/internal/worker/arg"
+import (
+	"github.com/gnaw-fuzz/gnaw/internal/worker/arg"
+	"slices"
+)
 
 // A Sign is a way in which an input that passes can cost too much. Signs combine as bits.
 type Sign uint8
@@ -27,4 +30,23 @@ type Suspect struct {
 	Signs  Sign
 	Input  []byte
 	Repeat *arg.Repeat // for the Pumped signs
+	Path   Path
+}
+
+// A Path is the sorted edges that a suspect takes, or that its pattern loops over.
+type Path []int
+
+// Likeness returns how like the most similar of some others a path is, from 0 to 1. Suspects that are much alike most
+// often show one bug.
+func (p Path) Likeness(others []Path) (most float64) {
+	for _, other := range others {
+		shared := 0
+		for _, edge := range p {
+			if _, found := slices.BinarySearch(other, edge); found {
+				shared++
+			}
+		}
+		most = max(most, float64(shared)/float64(max(1, len(p)+len(other)-shared)))
+	}
+	return most
 }
