@@ -9,3 +9,8 @@ import "embed"
 //
 //go:embed worker/*.go worker/*/*.go
 var WorkerSources embed.FS
+
+// CompareSources holds package compare.
+//
+//go:embed target/compare/*.go
+var CompareSources embed.FS

@@ -22,11 +22,11 @@ var layers = strings.Fields(`
 	internal/worker/usage internal/worker/pump internal/worker/meter internal/worker internal/worker/libfuzzer
 
 	internal/toolchain/proc internal/toolchain internal/git internal/gosrc internal/store/archive
-	internal/target internal/target/dict internal/target/auto internal/mutation/treecopy internal/store
+	internal/target internal/target/dict internal/target/compare internal/target/oldcopy internal/target/auto internal/mutation/treecopy internal/store
 	internal/testrun internal/toolchain/build internal/detect internal/workspace internal/target/seeds
 	internal/finding/replay internal/target/generate internal/ci/ossfuzz
 	internal/finding internal/engine/gofuzz internal/engine internal/campaign internal/campaign/history
-	internal/finding/promote internal/store/corpora internal/store/importer internal/ci internal/cover
+	internal/review internal/finding/promote internal/store/corpora internal/store/importer internal/ci internal/cover
 	internal/mutation/switches internal/mutation/mutant internal/mutation internal/vet
 	internal/report/snapshot internal/report cmd/gnaw
 `)
@@ -36,6 +36,7 @@ var outside = map[string][]string{
 	"corpus":                     nil,
 	"internal/worker/libfuzzer":  nil, // It is compiled into the standard library, with all that it imports.
 	"internal/mutation/switches": nil, // It is compiled into the user's module.
+	"internal/target/compare":    nil, // So is this.
 	"fuzz":                       {"github.com/google/go-cmp"},
 	"money":                      {"github.com/bojanz/currency", "github.com/cockroachdb/apd/v3", "golang.org/x/text"},
 	"parsers":                    {"github.com/bojanz/currency", "github.com/cockroachdb/apd/v3", "golang.org/x/text"},

@@ -86,6 +86,8 @@ nothing was found but something could not run.`,
 	root.AddCommand(
 		newList(),
 		newRun(),
+		newDiff(),
+		newBisect(),
 		newGenerate(),
 		newFindings(),
 		newShow(),

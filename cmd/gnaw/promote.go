@@ -25,6 +25,7 @@ each test first, and says whether that fails now. It never changes a file that e
 		ValidArgsFunction: completeID,
 	}
 	all := cmd.Flags().Bool("all", false, "promote every finding that reproduces and is not ignored")
+	keepNew := cmd.Flags().Bool("new", false, "pin the new result of a difference that gnaw diff found, and not the old")
 	group := groupFlag(cmd)
 	var options toolchain.Options
 	tagsFlag(cmd, &options.Tags)
@@ -51,7 +52,7 @@ each test first, and says whether that fails now. It never changes a file that e
 		for _, f := range chosen {
 			r := promote.Result{Finding: f, LeftOut: promote.WhyLeftOut(f, k.ignored)}
 			if r.LeftOut == "" || !*all {
-				r = promote.Promote(cmd.Context(), k.Workspace, f, testArgs)
+				r = promote.Promote(cmd.Context(), k.Workspace, f, promote.Options{Args: testArgs, KeepNew: *keepNew})
 			}
 			if results, incomplete = append(results, r), incomplete || r.Error != ""; !*asJSON {
 				report.Promotion(os.Stdout, r)

@@ -1,6 +1,7 @@
 package main
 
 import (
+	"cmp"
 	"fmt"
 	"math/rand/v2"
 	"os"
@@ -14,6 +15,7 @@ import (
 	"github.com/gnaw-fuzz/gnaw/internal/detect"
 	"github.com/gnaw-fuzz/gnaw/internal/engine"
 	"github.com/gnaw-fuzz/gnaw/internal/report"
+	"github.com/gnaw-fuzz/gnaw/internal/review"
 	"github.com/gnaw-fuzz/gnaw/internal/target/dict"
 	"github.com/gnaw-fuzz/gnaw/internal/workspace"
 )
@@ -37,6 +39,8 @@ overflows), memory and leak. --no-detect turns those off, as does a comment such
   gnaw run --time 100000x --workers 1 --seed 7 --json`,
 	}
 	o := runFlags(cmd)
+	since := cmd.Flags().String("since", "", "give the time to what has changed since `ref`, and count only the findings that are new")
+	summary := summaryFlag(cmd)
 	asJSON := jsonFlag(cmd)
 
 	cmd.RunE = func(cmd *cobra.Command, args []string) error {
@@ -51,7 +55,12 @@ overflows), memory and leak. --no-detect turns those off, as does a comment such
 		defer ws.Close()
 		progress := newDisplay()
 		recorder := history.NewRecorder(ws.Store, o.Conditions, progress)
-		result, err := campaign.Run(cmd.Context(), ws, *o, recorder)
+		var result campaign.Result
+		if cmd.Flags().Changed("since") {
+			result, err = review.Since(cmd.Context(), ws, *since, *o, recorder)
+		} else {
+			result, err = campaign.Run(cmd.Context(), ws, *o, recorder)
+		}
 		if progress.Close(); err != nil {
 			return err
 		}
@@ -62,22 +71,32 @@ overflows), memory and leak. --no-detect turns those off, as does a comment such
 		} else if err := report.JSON(os.Stdout, result); err != nil {
 			return err
 		}
-		return outcome(len(result.Findings) > 0, result.Incomplete())
+		return cmp.Or(appendSummary(*summary, result, report.RunMarkdown), outcome(result.Found(), result.Incomplete()))
 	}
 	return cmd
 }
 
-func runFlags(cmd *cobra.Command) *campaign.Options {
+// campaignFlags adds the flags of every command that runs a campaign.
+func campaignFlags(cmd *cobra.Command) *campaign.Options {
 	o := &campaign.Options{Engine: engine.Gnaw, Budget: campaign.Budget{Time: time.Minute}}
 	targetFlag(cmd, &o.Filter)
-	autoFlag(cmd, &o.Auto)
-	conditionFlags(cmd, &o.Conditions)
 	flags := cmd.Flags()
 	flags.Func("time", "fuzz for `duration` in all, or Nx inputs for each target, or 0 until interrupted (default 1m)",
 		func(text string) (err error) {
 			o.Budget, err = campaign.ParseBudget(text)
 			return err
 		})
+	flags.IntVar(&o.Workers, "workers", runtime.GOMAXPROCS(0), "run `n` inputs at a time")
+	flags.Uint64Var(&o.Seed, "seed", 0, "start the random choices from `n` (default a new one each run)")
+	flags.BoolVar(&o.FailFast, "fail-fast", false, "stop at the first finding")
+	return o
+}
+
+func runFlags(cmd *cobra.Command) *campaign.Options {
+	o := campaignFlags(cmd)
+	autoFlag(cmd, &o.Auto)
+	conditionFlags(cmd, &o.Conditions)
+	flags := cmd.Flags()
 	flags.Func("engine", "fuzz with the engine of this `name` (default gnaw)", func(name string) (err error) {
 		o.Engine, err = engine.Named(name)
 		return err
@@ -102,9 +121,6 @@ func runFlags(cmd *cobra.Command) *campaign.Options {
 		o.Shard, err = campaign.ParseShard(text)
 		return err
 	})
-	flags.IntVar(&o.Workers, "workers", runtime.GOMAXPROCS(0), "run `n` inputs at a time")
-	flags.Uint64Var(&o.Seed, "seed", 0, "start the random choices from `n` (default a new one each run)")
-	flags.BoolVar(&o.FailFast, "fail-fast", false, "stop at the first finding")
 	return o
 }
 

@@ -19,6 +19,9 @@ type Options struct {
 	Patterns []string       // none means ./...
 	Filter   *regexp.Regexp // nil keeps every target
 	Auto     bool           // generate targets too
+	// Listing, if not nil, has the targets, in place of those that the fields above select.
+	Listing  *target.Listing
+	Focus    *Focus // may be nil
 	Shard    Shard
 	Engine   engine.Engine
 	Budget   Budget
@@ -49,8 +52,10 @@ type Progress struct {
 // A Status is the state of one target.
 type Status struct {
 	target.Key
-	Auto   bool   `json:"auto,omitempty"` // it was generated for this run
-	Engine string `json:"engine"`
+	Auto bool `json:"auto,omitempty"` // it was generated for this run
+	// Unaffected is set if it cannot reach the change that the campaign is about.
+	Unaffected bool   `json:"unaffected,omitempty"`
+	Engine     string `json:"engine"`
 	engine.Stats
 	// Seconds is the time that it has been fuzzed, summed over the workers.
 	Seconds float64 `json:"seconds"`
@@ -89,11 +94,21 @@ type Result struct {
 	LeftOut []target.Hidden `json:"left_out"`
 	// Skipped are the functions that got no generated target.
 	Skipped []target.Skipped `json:"skipped,omitempty"`
+
+	// Base is the commit that the working tree was compared with, if it was.
+	Base string `json:"base,omitempty"`
+	// Unreached are the changed lines that no input of a comparison got to.
+	Unreached []Lines `json:"unreached,omitempty"`
+}
+
+// Found reports whether a finding counts: one that is not known to be older than the change.
+func (r Result) Found() bool {
+	return slices.ContainsFunc(r.Findings, func(f finding.Finding) bool { return !f.IsOlder() })
 }
 
 // Incomplete reports whether something could not run.
 func (r Result) Incomplete() bool {
-	return slices.ContainsFunc(r.Targets, func(s Status) bool { return s.Error != "" })
+	return slices.ContainsFunc(r.Targets, func(s Status) bool { return s.Error != "" }) || len(r.Targets) == 0 && len(r.Skipped) > 0
 }
 
 // progressInterval is quick enough for a table to look alive.
@@ -137,14 +152,15 @@ func Run(ctx context.Context, ws *workspace.Workspace, o Options, observer Obser
 		return Result{}, err
 	}
 	for _, t := range listing.Targets {
-		c.runs = append(c.runs, c.newRun(t))
+		c.runs = append(c.runs, c.newRun(ctx, t))
 	}
+	c.markUnaffected(ctx, listing.Targets)
 
 	c.fuzz(ctx)
 	c.warnUntested(ctx)
 
 	result := Result{Seed: o.Seed, Interrupted: ctx.Err() != nil, LeftOut: append([]target.Hidden{}, listing.Hidden...), Skipped: listing.Skipped}
-	c.collect(&result)
+	c.collect(ctx, &result)
 	for _, b := range listing.Broken {
 		result.Targets = append(result.Targets, Status{Key: target.Key{Package: b.Package}, Engine: o.Engine.Name, Error: b.Err.Error()})
 	}
@@ -180,7 +196,7 @@ func (c *campaign) progress() Progress {
 	c.mu.Lock()
 	defer c.mu.Unlock()
 	// A budget of time lasts until the slowest worker has used it. Under any other, a worker may have nothing to do.
-	p := Progress{Elapsed: slices.Min(c.elapsed), Budget: c.Budget}
+	p := Progress{Elapsed: slices.Min(c.elapsed), Budget: c.Budget, Targets: []Status{}}
 	if c.Budget.Time == 0 {
 		p.Elapsed = slices.Max(c.elapsed)
 	}
@@ -191,15 +207,20 @@ func (c *campaign) progress() Progress {
 }
 
 // collect closes every run, and gathers what it found.
-func (c *campaign) collect(result *Result) {
+func (c *campaign) collect(ctx context.Context, result *Result) {
 	result.Findings, result.Ignored, result.Settled = []finding.Finding{}, []finding.Finding{}, []finding.Verdict{}
 	for _, r := range c.runs {
-		for _, f := range r.close(result.Interrupted) {
+		findings := r.close(result.Interrupted)
+		r.Findings = 0 // Another target may have taken one over.
+		for _, f := range findings {
 			if c.ignored.Has(f) {
 				result.Ignored = append(result.Ignored, f)
-			} else {
-				result.Findings = append(result.Findings, f)
+				continue
 			}
+			if r.judge(ctx, &f); f.Introduced != nil {
+				r.fail(ctx, finding.Save(c.ws.Store, f))
+			}
+			result.Findings, r.Findings = append(result.Findings, f), r.Findings+1
 		}
 		result.Settled = append(result.Settled, r.settled...)
 	}

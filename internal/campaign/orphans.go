@@ -25,13 +25,13 @@ type orphan struct {
 // findOrphans looks among all that is stored, whichever targets are to run, and says what it finds.
 func (c *campaign) findOrphans(ctx context.Context, running target.Listing) error {
 	keys, err := c.ws.Store.Keys()
-	if err != nil {
+	if err != nil || c.Listing != nil {
 		return err
 	}
 	open := map[target.Key][]finding.Finding{}
 	builds := map[target.Key]toolchain.Options{} // The target may exist only under the tags of a finding.
 	for _, f := range c.stored {
-		if builds[f.Key()] = f.Build; f.Status != finding.Fixed && f.Status != finding.Kills {
+		if builds[f.Key()] = f.Build; f.Status != finding.Fixed && f.Status != finding.Kills && f.Build.Base == "" {
 			keys, open[f.Key()] = append(keys, f.Key()), append(open[f.Key()], f)
 		}
 	}

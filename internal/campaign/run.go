@@ -43,7 +43,7 @@ type run struct {
 	suspects  suspects
 }
 
-func (c *campaign) newRun(t target.Target) *run {
+func (c *campaign) newRun(ctx context.Context, t target.Target) *run {
 	r := &run{c: c, target: t, engine: c.Engine, Status: Status{Key: t.Key, Auto: t.Draft != nil}, saver: saver{store: c.ws.Store, key: t.Key}}
 	r.triage = finding.NewTriage(finding.TriageConfig{
 		Workspace:  c.ws,
@@ -54,7 +54,7 @@ func (c *campaign) newRun(t target.Target) *run {
 		Warn:       c.observer.Warn,
 		Busy:       func(task finding.Task) { r.update(func() { r.task = Phase(task) }) },
 		Found: func(f finding.Finding) {
-			r.countFinding()
+			r.countFinding(ctx, f)
 			c.observer.Found(f)
 		},
 	})
@@ -68,9 +68,12 @@ func (r *run) update(change func()) {
 }
 
 // countFinding notes a finding that counts as found.
-func (r *run) countFinding() {
+func (r *run) countFinding(ctx context.Context, f finding.Finding) {
 	r.update(func() { r.Findings++ })
-	if r.c.FailFast {
+	if !r.c.FailFast {
+		return
+	}
+	if r.judge(ctx, &f); !f.IsOlder() {
 		r.c.stop()
 	}
 }
@@ -146,7 +149,7 @@ func (r *run) resume(ctx context.Context) {
 		case f.Status == finding.Failing:
 			r.hangs = r.hangs || f.Detector().Slow
 			if !r.c.ignored.Has(f) {
-				r.countFinding()
+				r.countFinding(ctx, f)
 			}
 		case f.Status == finding.Stale || v.Before != f.Status:
 			r.settled = append(r.settled, v)
@@ -169,13 +172,19 @@ func (r *run) open(ctx, fuzzing context.Context) error {
 	if job.Signs, err = detect.Signs(job.Detect); err != nil {
 		return fmt.Errorf("its //gnaw: comment is wrong: %w", err)
 	}
+	if job.Changed = r.c.Focus.changedLines(); r.target.Compares() {
+		job.Signs = 0 // A cost that both revisions have is no difference.
+	}
 	job.Seed, job.Tokens = r.c.Seed, append(job.Tokens, r.c.Tokens...)
 	job.KnownToHang, job.StopBetweenTurns = job.KnownToHang || r.hangs, r.c.stopsBetweenTurns()
 	first := seeds.Files(fuzzing, r.c.ws, r.target, job.Corpus, r.c.observer.Warn)
 	job.Corpus = append(job.Corpus, first...)
 
 	fuzzer, e, err := r.c.opener.Open(fuzzing, job)
-	r.update(func() { r.engine, r.fuzzer, r.isNew, r.probation.over = e, fuzzer, len(first) > 0, len(first) == 0 })
+	// Two revisions may well differ on every input.
+	r.update(func() {
+		r.engine, r.fuzzer, r.isNew, r.probation.over = e, fuzzer, len(first) > 0, len(first) == 0 || r.target.Compares()
+	})
 	return err
 }
 

@@ -123,10 +123,14 @@ func (r *run) weightedTime() float64 {
 
 // share returns the time that the target deserves, where a written one has 1.
 func (r *run) share() float64 {
+	share := 1.0
 	if r.Auto {
-		return r.target.Draft.Share
+		share = r.target.Draft.Share
 	}
-	return 1
+	if r.Unaffected {
+		share *= unaffectedShare
+	}
+	return share
 }
 
 // Stalled reports whether the later half of the target's time has brought no new coverage.

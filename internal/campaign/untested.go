@@ -15,7 +15,12 @@ const httpfuzzPath = "github.com/gnaw-fuzz/gnaw/fuzz/httpfuzz"
 func (c *campaign) warnUntested(ctx context.Context) {
 	args := []string{"-test", "--"}
 	for _, r := range c.runs {
-		args = append(args, r.Package)
+		if r.target.Draft == nil {
+			args = append(args, r.Package)
+		}
+	}
+	if len(args) == 2 {
+		return
 	}
 	packages, _ := c.ws.Tool.List(ctx, args...)
 	for _, r := range c.runs {

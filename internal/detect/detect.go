@@ -13,7 +13,7 @@ import (
 
 // detectors are asked in this order, and the first that recognizes a failure describes it; exit recognizes any. Those
 // after it assess inputs that pass.
-var detectors = []*Detector{race, hang, fatal, stackOverflow, panics, assertion, memory, exit, slow, allocation, leak}
+var detectors = []*Detector{changed, race, hang, fatal, stackOverflow, panics, assertion, memory, exit, slow, allocation, leak}
 
 // A Kind is a way to fail. It is stored data.
 type Kind string

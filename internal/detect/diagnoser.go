@@ -9,6 +9,7 @@ import (
 	"sync"
 
 	"github.com/gnaw-fuzz/gnaw/internal/target"
+	"github.com/gnaw-fuzz/gnaw/internal/target/compare"
 	"github.com/gnaw-fuzz/gnaw/internal/testrun"
 	"github.com/gnaw-fuzz/gnaw/internal/toolchain"
 	"github.com/gnaw-fuzz/gnaw/internal/toolchain/proc"
@@ -72,14 +73,16 @@ func (e *evidence) ownOutput() string {
 
 // A diagnosis is what a detector makes of the evidence, before it is cut down to a Failure.
 type diagnosis struct {
-	message  string
-	summary  string // for the title; the message's start if empty
-	class    string // the part of the identity that is not a place
-	place    string // the part of the identity that is
-	sites    []site // the one that is blamed first
-	printers []site // if the user's code chose the message, the lines that did
-	within   []site // see [Failure.Within]
-	blocked  bool   // it waits, and takes no time
+	message    string
+	summary    string // for the title; the message's start if empty
+	class      string // the part of the identity that is not a place
+	place      string // the part of the identity that is
+	sites      []site // the one that is blamed first
+	printers   []site // if the user's code chose the message, the lines that did
+	within     []site // see [Failure.Within]
+	blocked    bool   // it waits, and takes no time
+	harmless   bool   // it is no finding
+	difference *compare.Difference
 }
 
 // Diagnose describes each bug that a run shows. The first is the one that the run ended with, and the others are checks
@@ -96,8 +99,12 @@ func (d *Diagnoser) Diagnose(r Run) []Failure {
 	})
 	var failures []Failure
 	for _, detector := range detectors {
-		if found := detector.recognize(e); found != nil && e.isIntended(detector, found) {
+		if found := detector.recognize(e); found != nil && (found.harmless || e.isIntended(detector, found)) {
 			return nil
+		} else if found != nil && found.difference != nil {
+			f := e.describe(detector, found)
+			f.Difference, f.Output = found.difference, ""
+			return []Failure{f}
 		} else if found != nil {
 			failures = append(failures, e.describe(detector, found))
 			break

@@ -1,6 +1,10 @@
 package detect
 
-import "strings"
+import (
+	"strings"
+
+	"github.com/gnaw-fuzz/gnaw/internal/target/compare"
+)
 
 // A Failure is one bug as one run showed it. Its texts come from the target, and may hold any bytes.
 type Failure struct {
@@ -20,6 +24,8 @@ type Failure struct {
 
 	// Cost is set if the input passes its test, and fails by what it costs.
 	Cost *Cost `json:"cost,omitempty"`
+	// Difference is set if it gives something else than in another revision.
+	Difference *compare.Difference `json:"difference,omitempty"`
 	// Within is the whole stack that was at work, for a failure that passed a limit. Frames may leave out its inner end.
 	Within []Frame `json:"-"`
 }

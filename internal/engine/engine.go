@@ -79,6 +79,7 @@ type Job struct {
 	target.Conditions // with every limit set
 	Seed              uint64
 	Signs             wire.Sign     // to look for, where the engine can
+	Changed           []wire.Lines  // to give the time to, where the engine can
 	Tokens            [][]byte      // from dictionary files
 	Seeds             []corpus.File // from testdata/fuzz
 	Corpus            []corpus.File // from the store

@@ -145,6 +145,7 @@ func (f *gnawFuzzer) acquire(ctx context.Context) (w *worker, restart time.Durat
 		Memory:     f.Limits.Memory,
 		MaxStack:   f.maxStack,
 		Signs:      f.Signs,
+		Changed:    f.Changed,
 		Dictionary: f.dictionary,
 		Secrets:    f.Args.Secrets(),
 	}

@@ -51,6 +51,8 @@ type Finding struct {
 	Clipped bool `json:"clipped,omitempty"`
 	// Mutant names a file when Input passes the user's code, and fails only once that file is mutated.
 	Mutant string `json:"mutant,omitempty"`
+	// Introduced is set by a run with --since: whether the change brought the bug, which its base does not have.
+	Introduced *bool `json:"introduced,omitempty"`
 	// Minimized is whether minimizing has had its time. If it was interrupted, the next run takes it up.
 	Minimized bool `json:"minimized"`
 
@@ -96,6 +98,8 @@ func (f Finding) newID() string { return idOf(f.scope(), f.Identity()) }
 // generated ones. It is then the directory of the bug, or nothing for a dependency's, whose path differs by machine.
 func (f Finding) scope() target.Key {
 	switch {
+	case f.Build.Base != "":
+		return target.Key{Package: f.Build.Base} // Ignoring one difference must not hide those of later changes.
 	case !f.Auto || len(f.Frames) == 0:
 		return f.Key()
 	case filepath.IsAbs(f.Frames[0].File):
@@ -144,6 +148,9 @@ func (f Finding) Sighting(input corpus.Entry) Sighting {
 func (f Finding) IsOpen() bool {
 	return f.Status == Failing || f.Status == Unconfirmed || f.Status == Unrepeated && f.Checked.IsZero()
 }
+
+// IsOlder reports whether the bug is known to be older than the change under review.
+func (f Finding) IsOlder() bool { return f.Introduced != nil && !*f.Introduced }
 
 // Key returns the key of the finding's target.
 func (f Finding) Key() target.Key { return target.Key{Package: f.Package, Name: f.Target} }

@@ -11,6 +11,7 @@ import (
 	"time"
 
 	"github.com/gnaw-fuzz/gnaw/corpus"
+	"github.com/gnaw-fuzz/gnaw/internal/git"
 	"github.com/gnaw-fuzz/gnaw/internal/target"
 	"github.com/gnaw-fuzz/gnaw/internal/target/auto"
 	"github.com/gnaw-fuzz/gnaw/internal/toolchain"
@@ -29,6 +30,9 @@ type draftsKey struct {
 func Locate(ctx context.Context, ws *workspace.Workspace, key target.Key, known toolchain.Options) (target.Target, error) {
 	tool := *ws.Tool
 	tool.Options = tool.Options.Or(known)
+	if tool.Base != "" {
+		return locateComparison(ctx, ws.With(tool.Options), key)
+	}
 	l, err := target.Search(ctx, &tool, []string{key.Package})
 	if err != nil {
 		return target.Target{}, err
@@ -55,6 +59,32 @@ func Locate(ctx context.Context, ws *workspace.Workspace, key target.Key, known 
 		return t, nil
 	}
 	return target.Target{}, cmp.Or(err, ErrGone)
+}
+
+func locateComparison(ctx context.Context, ws *workspace.Workspace, key target.Key) (target.Target, error) {
+	c, err := workspace.Once(ws, draftsKey{pkg: key.Package}, func() (auto.Comparisons, error) {
+		change, err := ChangeOf(ctx, ws)
+		if err != nil {
+			return auto.Comparisons{}, err
+		}
+		return change.Compare(ctx, []string{key.Package}, "")
+	})
+	if t, ok := c.Lookup(key); ok {
+		return t, nil
+	} else if len(c.Broken) > 0 {
+		return t, c.Broken[0].Err
+	}
+	return target.Target{}, cmp.Or(err, fmt.Errorf("%w: its function no longer reaches a change", ErrGone))
+}
+
+// ChangeOf returns the change from the commit in the workspace's build options to the working tree.
+func ChangeOf(ctx context.Context, ws *workspace.Workspace) (auto.Change, error) {
+	old, err := ws.Base(ctx)
+	if err != nil {
+		return auto.Change{}, err
+	}
+	lines, err := git.ChangedSince(ctx, ws.Tool.Root, ws.Tool.Base)
+	return auto.Change{Old: old.Tool, New: ws.Tool, Lines: lines}, err
 }
 
 // Recheck finds a stored finding's target, runs its input again, and records the new status.

@@ -107,11 +107,11 @@ func (t *Triage) Resume(ctx context.Context, stored []Finding) (verdicts []Verdi
 			err = cmp.Or(err, fmt.Errorf("cannot replay %s: %s", f.ID, v.Error))
 			continue
 		}
-		if v.Now != nil {
+		if v.Finding.Introduced = nil; v.Now != nil {
 			v.Finding.Status = Fixed // Another bug lay behind it, which is a finding of its own.
 		}
 		if v.Finding.Status == Failing {
-			t.Claims.claim(&v.Finding)
+			t.Claims.claim(&v.Finding, t.Target)
 			t.finish(ctx, &v.Finding)
 			t.remember(new(v.Finding), v.Finding.Identity())
 		}
@@ -190,7 +190,7 @@ func (t *Triage) add(ctx context.Context, c *confirmation, doubtful bool) (id st
 			return count(known, f), nil
 		} else if known == nil && t.isFull(*f) {
 			return "", ErrFull
-		} else if !t.Claims.claim(f) {
+		} else if !t.Claims.claim(f, t.Target) {
 			return "", nil
 		}
 	}
@@ -221,7 +221,7 @@ func (t *Triage) add(ctx context.Context, c *confirmation, doubtful bool) (id st
 	}
 	if f.ID = f.newID(); known == nil && t.isFull(*f) {
 		return "", ErrFull
-	} else if !t.Claims.claim(f) {
+	} else if !t.Claims.claim(f, t.Target) {
 		t.tries[seen] = maxTries
 		return "", nil
 	}
@@ -316,6 +316,9 @@ func (t *Triage) Close() ([]Finding, error) {
 	var findings []Finding
 	var err error
 	for _, f := range t.findings {
+		if t.Target.Compares() && !t.Claims.claim(f, t.Target) {
+			continue // A nearer function shows it, under the same ID.
+		}
 		if t.explanationOf(f) != nil {
 			err = cmp.Or(err, Delete(t.Workspace.Store, *f)) // It came before its explanation.
 			continue

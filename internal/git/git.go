@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 
 	"github.com/gnaw-fuzz/gnaw/internal/toolchain"
@@ -38,14 +39,21 @@ func Dirs(file string) (own, common string) {
 
 // output runs git in dir, and returns what it printed.
 func output(ctx context.Context, dir string, args ...string) ([]byte, error) {
+	return run(ctx, dir, nil, nil, args...)
+}
+
+// run is output with more variables, and with settings that go before the arguments.
+func run(ctx context.Context, dir string, env, settings []string, args ...string) ([]byte, error) {
 	var stderr bytes.Buffer
-	cmd := proc.Command(ctx, "git", args...)
+	// Git otherwise refreshes the index on the side, and leaves its lock behind if it is killed.
+	cmd := proc.Command(ctx, "git", slices.Concat([]string{"-c", "diff.autoRefreshIndex=false"}, settings, args)...)
 	cmd.Dir, cmd.Stderr = dir, &stderr
+	cmd.Env = slices.Concat(cmd.Environ(), []string{"GIT_OPTIONAL_LOCKS=0"}, env)
 	out, err := cmd.Output()
 	if cause, _, _ := strings.Cut(stderr.String(), "\n"); err != nil && cause != "" {
 		return nil, fmt.Errorf("git %s: %s", args[0], cause)
 	} else if err != nil {
-		return nil, fmt.Errorf("git %s: %w; a shallow clone may lack the history", args[0], err)
+		return nil, fmt.Errorf("git %s: %w", args[0], err)
 	}
 	return out, nil
 }

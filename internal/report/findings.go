@@ -35,6 +35,9 @@ func Findings(w io.Writer, findings []finding.Finding, ignored finding.Ignored) 
 			fmt.Fprintf(w, "    cause   %s\n", clip(Line(first.Cause), briefInput))
 		}
 		briefInputs(w, first)
+		for i, side := range first.Sides() {
+			fmt.Fprintf(w, "    %-7s %s\n", [...]string{"before", "after"}[i], clip(Line(side), briefInput))
+		}
 		if !slices.ContainsFunc(group, func(f finding.Finding) bool { return !f.SameBug(first) }) {
 			for _, f := range group[1:] {
 				fmt.Fprintf(w, "%s  the same bug, through %s%s\n", f.ID, Line(f.Key().String()), remark(f, ignored))
@@ -147,6 +150,8 @@ func remark(f finding.Finding, ignored finding.Ignored) string {
 		return " [" + statusText(f.Status) + "]"
 	case ignored.Has(f):
 		return " [ignored]"
+	case f.IsOlder():
+		return " [older than the change]"
 	case f.Clipped:
 		return " [needs a slice with no spare capacity]"
 	case f.FailureRate > 0:

@@ -16,8 +16,16 @@ import (
 
 // Run prints the result of a campaign, and what the records of its targets say about fuzzing on.
 func Run(w io.Writer, r campaign.Result, records []history.Record) {
-	var executions uint64
-	var ran int
+	if ran, executions := printTargetsAndFindings(w, r, records); ran > 0 {
+		fmt.Fprintf(w, "\n%s\n", lastLine(r, ran, executions))
+	}
+	if len(r.Findings) > 0 {
+		fmt.Fprintln(w, "`gnaw show ID` explains a finding, and `gnaw promote ID` turns it into a test.")
+	}
+}
+
+// printTargetsAndFindings returns how many targets ran, and how many inputs.
+func printTargetsAndFindings(w io.Writer, r campaign.Result, records []history.Record) (ran int, executions uint64) {
 	short := shortNames(r.Targets, func(s campaign.Status) target.Key { return s.Key })
 	table := tabwriter.NewWriter(w, 0, 0, 2, ' ', 0)
 	minor := minorTargets(r.Targets)
@@ -54,12 +62,7 @@ func Run(w io.Writer, r campaign.Result, records []history.Record) {
 	for _, v := range r.Settled {
 		Verdict(w, v.Finding.ID, v)
 	}
-	if ran > 0 {
-		fmt.Fprintf(w, "\n%s\n", lastLine(r, ran, executions))
-	}
-	if len(r.Findings) > 0 {
-		fmt.Fprintln(w, "`gnaw show ID` explains a finding, and `gnaw promote ID` turns it into a test.")
-	}
+	return ran, executions
 }
 
 // shownDrafts is how many generated targets with nothing to tell get a row. A module may have hundreds.
@@ -87,14 +90,22 @@ func lastLine(r campaign.Result, ran int, executions uint64) string {
 		}
 	}
 	text += fmt.Sprintf(" in %s to %s (seed %d).", plural(executions, "input"), plural(ran, "target"), r.Seed)
+	if r.Base != "" && len(r.Findings) > 0 {
+		text += fmt.Sprintf(" New since %.12s: %d.", r.Base, len(introduced(r.Findings)))
+	}
+	if len(r.Skipped) > 0 {
+		text += fmt.Sprintf(" Not fuzzed: %s, for reasons that `gnaw list --auto` gives.", plural(len(r.Skipped), "function"))
+	}
+	return text + remarksOn(r)
+}
+
+// remarksOn returns a sentence for each thing that a result does not count.
+func remarksOn(r campaign.Result) (text string) {
 	if len(r.Ignored) > 0 {
 		text += fmt.Sprintf(" Not counted: %s in %s.", plural(len(r.Ignored), "finding"), finding.IgnoreFile)
 	}
 	if len(r.LeftOut) > 0 {
 		text += fmt.Sprintf(" Left out: %s behind a build tag or in another module.", plural(len(r.LeftOut), "target"))
-	}
-	if len(r.Skipped) > 0 {
-		text += fmt.Sprintf(" Not fuzzed: %s, for reasons that `gnaw list --auto` gives.", plural(len(r.Skipped), "function"))
 	}
 	if r.Incomplete() {
 		text += " Not all targets could run."

@@ -13,6 +13,9 @@ const (
 	GeneratedPrefix = "FuzzAuto_"
 	// GeneratedComment stands above a generated target in the user's tree.
 	GeneratedComment = "//gnaw:generated"
+	// OwnFileMode is the mode with which gnaw's own code in a guarded binary opens a file for writing, from an init.
+	// The kernel ignores the mode of a file that exists, and no other code has a use for this one.
+	OwnFileMode = 0o001
 )
 
 // MayBeGenerated reports whether the key has the name of a generated target.
@@ -28,6 +31,8 @@ type Draft struct {
 	Weight int
 	// Share is the time that it deserves, where a written target has 1.
 	Share float64
+	// Comparison is set if it runs two revisions of the function.
+	Comparison *Comparison
 }
 
 // Takes reports whether an entry has the types of the draft's parameters.
@@ -38,6 +43,7 @@ func (d *Draft) Takes(e corpus.Entry) bool {
 // A DraftPackage is what the drafts of one package share.
 type DraftPackage struct {
 	Files   map[string][]byte // by name; they take the place of the package's tests
+	Overlay map[string][]byte // other files that their build needs, by path
 	Imports []string
 	// Arguments are all that their parameters become, and HasTests is whether anything else may pass some.
 	Arguments []Argument
@@ -64,7 +70,7 @@ func (p Param) Meaning(v corpus.Value) string {
 		return strings.ReplaceAll(p.Choices[int(n)%len(p.Choices)], "\n", "; ")
 	}
 	mask, ok := corpus.As[uint32](v)
-	if !ok {
+	if !ok || len(p.Choices) == 0 {
 		return v.String()
 	}
 	var chosen []string

@@ -53,12 +53,7 @@ func (search Searcher) Find(ctx context.Context, tool *toolchain.Tool, patterns 
 	if err != nil {
 		return Listing{}, err
 	}
-	l := all
-	if filter != nil {
-		l.Targets = slices.DeleteFunc(slices.Clone(l.Targets), func(t Target) bool { return !t.Matches(filter) })
-		l.Hidden = slices.DeleteFunc(l.Hidden, func(h Hidden) bool { return !h.Matches(filter) })
-	}
-	where := strings.Join(patterns, " ")
+	l, where := all.Matching(filter), strings.Join(patterns, " ")
 	switch {
 	case len(l.Targets) > 0 || len(l.Broken) > 0:
 		return l, nil
@@ -102,6 +97,15 @@ func Search(ctx context.Context, tool *toolchain.Tool, patterns []string) (Listi
 	}
 	slices.SortFunc(l.Targets, func(a, b Target) int { return a.Compare(b.Key) })
 	return l, nil
+}
+
+// Matching returns the listing with only the targets that match filter, unless that is nil.
+func (l Listing) Matching(filter *regexp.Regexp) Listing {
+	if filter != nil {
+		l.Targets = slices.DeleteFunc(slices.Clone(l.Targets), func(t Target) bool { return !t.Matches(filter) })
+		l.Hidden = slices.DeleteFunc(slices.Clone(l.Hidden), func(h Hidden) bool { return !h.Matches(filter) })
+	}
+	return l
 }
 
 // Lookup returns the target with the given key.

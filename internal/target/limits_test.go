@@ -48,12 +48,12 @@ func TestCommentsBeatFlagsWhichBeatDefaults(t *testing.T) {
 }
 
 func TestOrFillsInOnlyWhatIsUnset(t *testing.T) {
-	stored := Conditions{Limits{time.Second, 1 << 30, 10}, toolchain.Options{Tags: "old", Race: true}, Args{"-old"}}
+	stored := Conditions{Limits{time.Second, 1 << 30, 10}, toolchain.Options{Tags: "old", Race: true}, Args{"-old"}, nil}
 	if diff := cmp.Diff(stored, Conditions{}.Or(stored)); diff != "" {
 		t.Errorf("with nothing set (-want +got):\n%s", diff)
 	}
-	given := Conditions{Limits{MaxLen: 20}, toolchain.Options{Tags: "new"}, Args{"-new"}}
-	want := Conditions{Limits{time.Second, 1 << 30, 20}, toolchain.Options{Tags: "new", Race: true}, Args{"-new"}}
+	given := Conditions{Limits{MaxLen: 20}, toolchain.Options{Tags: "new"}, Args{"-new"}, nil}
+	want := Conditions{Limits{time.Second, 1 << 30, 20}, toolchain.Options{Tags: "new", Race: true}, Args{"-new"}, nil}
 	if diff := cmp.Diff(want, given.Or(stored)); diff != "" {
 		t.Errorf("with some set (-want +got):\n%s", diff)
 	}

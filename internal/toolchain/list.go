@@ -24,6 +24,8 @@ type Package struct {
 	TestGoFiles    []string
 	XTestGoFiles   []string
 	IgnoredGoFiles []string
+	SFiles         []string
+	EmbedFiles     []string
 
 	Imports      []string
 	TestImports  []string

@@ -25,11 +25,14 @@ const oldest = "go1.18"
 type Options struct {
 	Tags string `json:"tags,omitempty"` // separated by commas
 	Race bool   `json:"race,omitempty"`
+	// Base is the commit whose code a build holds too, for `gnaw diff`. With ErrorText, the wording of errors is compared.
+	Base      string `json:"base,omitempty"`
+	ErrorText bool   `json:"error_text,omitempty"`
 }
 
 // Or fills in from other what o leaves unset.
 func (o Options) Or(other Options) Options {
-	return Options{cmp.Or(o.Tags, other.Tags), o.Race || other.Race}
+	return Options{cmp.Or(o.Tags, other.Tags), o.Race || other.Race, cmp.Or(o.Base, other.Base), o.ErrorText || other.ErrorText}
 }
 
 // A Tool is the go command as seen from one directory of a module.

@@ -19,11 +19,12 @@ import (
 // An example is all that a finding's test is made from.
 type example struct {
 	*source
-	finding finding.Finding
-	target  target.Target
-	limits  target.Limits
-	goFiles goFiles
-	reply   property.Reply // zero unless the target is a property
+	finding  finding.Finding
+	target   target.Target
+	limits   target.Limits
+	goFiles  goFiles
+	keepsNew bool
+	reply    property.Reply // zero unless the target is a property
 }
 
 // A writer writes an example's file in one style.
@@ -81,6 +82,10 @@ func (w *writer) comment(name string) string {
 	switch draft := w.target.Draft; {
 	case f.Mutant != "":
 		did = "with which " + f.Target + " notices a change"
+	case f.Difference != nil && w.keepsNew:
+		did = fmt.Sprintf("on which %s changed after commit %.12s, with the new result", draft.Func, f.Build.Base)
+	case f.Difference != nil:
+		did = fmt.Sprintf("on which %s changed after commit %.12s, with the old result", draft.Func, f.Build.Base)
 	case draft != nil:
 		did = "that broke " + draft.Func
 	}

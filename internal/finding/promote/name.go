@@ -32,6 +32,8 @@ func words(f finding.Finding) []string {
 	switch {
 	case f.Mutant != "":
 		symptom = "kills mutant"
+	case f.Difference != nil:
+		return append(word.FindAllString(strings.TrimSuffix(subject, target.ComparisonSuffix), -1), "pinned")
 	case f.Auto && slices.ContainsFunc(f.Frames, isCheck):
 		return word.FindAllString(subject, -1) // The target's name says what it checks.
 	case len(f.Frames) > 0:

@@ -20,11 +20,11 @@ import (
 func (p *promotion) narrowed(allCalls bool) target.Target {
 	t, f := p.target, p.finding
 	var failing string
-	if i := slices.IndexFunc(f.Frames, detect.Frame.InTest); i >= 0 && !allCalls && !isCheck(f.Frames[i]) {
+	if i := slices.IndexFunc(f.Frames, detect.Frame.InTest); i >= 0 && !allCalls && !t.Compares() && !isCheck(f.Frames[i]) {
 		failing = f.Frames[i].Source
 	}
 	name := t.Draft.FileName
-	files := map[string][]byte{name: narrow(t.Draft.Files[name], t.Name, f.Input, failing)}
+	files := map[string][]byte{name: narrow(t.Draft.Files[name], t.Name, choices(t.Draft.Params, f.Input), failing)}
 	t.File, t.Draft = filepath.Join(t.Dir, name), &target.Draft{
 		FileName: name, Func: t.Draft.Func, DraftPackage: &target.DraftPackage{Files: files, Imports: t.Draft.Imports},
 	}
@@ -33,12 +33,12 @@ func (p *promotion) narrowed(allCalls bool) target.Target {
 
 // narrow returns a draft's file with one target cut down to what an input needs: the input's choices are made, and of
 // the calls on a result only the one on the failing line is left. That is given by its text, and may be "".
-func narrow(source []byte, name string, input corpus.Entry, failing string) []byte {
+func narrow(source []byte, name string, choices map[string]string, failing string) []byte {
 	for _, pass := range []func(*gosrc.File, *ast.FuncLit) []gosrc.Edit{
 		func(f *gosrc.File, fuzz *ast.FuncLit) []gosrc.Edit {
 			return dropUnneeded(f, fuzz.Body, lineOf(f, fuzz, failing), false)
 		},
-		func(f *gosrc.File, fuzz *ast.FuncLit) []gosrc.Edit { return newFolder(f, fuzz, input).edits(fuzz.Body) },
+		func(f *gosrc.File, fuzz *ast.FuncLit) []gosrc.Edit { return folder{f, choices}.edits(fuzz.Body) },
 	} {
 		f, _ := gosrc.Parse("", source) // gnaw wrote it.
 		for _, fn := range f.Funcs() {
@@ -148,22 +148,23 @@ func remove(f *gosrc.File, n ast.Node) gosrc.Edit {
 	return e
 }
 
-// A folder puts the values of an input's numbers and bools in the place of their parameters.
+// A folder puts the values of an input's choices in the place of their parameters.
 type folder struct {
 	file   *gosrc.File
 	values map[string]string // constant expressions, by parameter
 }
 
-func newFolder(f *gosrc.File, fuzz *ast.FuncLit, input corpus.Entry) folder {
+// choices returns the values of an input's bools, and of its numbers that pick something, by parameter.
+func choices(params []target.Param, input corpus.Entry) map[string]string {
 	values := map[string]string{}
 	for i, v := range input {
-		if n, ok := corpus.As[uint8](v); ok {
-			values[fuzz.Type.Params.List[i+1].Names[0].Name] = fmt.Sprint(n)
-		} else if v.Type() != "string" && v.Type() != "[]byte" {
-			values[fuzz.Type.Params.List[i+1].Names[0].Name] = v.String()
+		if n, ok := corpus.As[uint8](v); ok && len(params[i].Choices) > 0 {
+			values[params[i].Name] = fmt.Sprint(n)
+		} else if v.Type() == "bool" || len(params[i].Choices) > 0 {
+			values[params[i].Name] = v.String()
 		}
 	}
-	return folder{f, values}
+	return values
 }
 
 // value returns the value of an expression that depends on those parameters and on nothing else, or nil.

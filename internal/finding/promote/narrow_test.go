@@ -5,6 +5,7 @@ import (
 	"testing"
 
 	"github.com/gnaw-fuzz/gnaw/corpus"
+	"github.com/gnaw-fuzz/gnaw/internal/target"
 )
 
 const draftSource = `package p_test
@@ -41,6 +42,10 @@ func TestNarrow(t *testing.T) {
 	input := corpus.Entry{
 		corpus.ValueOf(uint32(2)), corpus.ValueOf("x"), corpus.ValueOf(uint8(3)), corpus.ValueOf(true), corpus.ValueOf(false), corpus.ValueOf(uint8(66)),
 	}
+	some := []string{"a", "b"}
+	params := []target.Param{
+		{Name: "chosen", Choices: some}, {Name: "s"}, {Name: "mode", Choices: some}, {Name: "strict"}, {Name: "quiet"}, {Name: "width", Choices: some},
+	}
 	const (
 		options = "var options []p.Option options = append(options, p.B()) "
 		call    = "p.Parse(s, p.Slow, p.Config{ Strict: true, }, 3, options...)"
@@ -55,7 +60,7 @@ func TestNarrow(t *testing.T) {
 		"if text, err := item.Text(); err == nil {": parsed + "for _, item := range doc.Items() { _, _ = item.Text() }",
 		"_ = text.Len()":                            parsed + "for _, item := range doc.Items() { if text, err := item.Text(); err == nil { _ = text.Len() } }",
 	} {
-		_, body, _ := strings.Cut(string(narrow([]byte(draftSource), "FuzzAuto_Parse", input, failing)), "width uint8) {")
+		_, body, _ := strings.Cut(string(narrow([]byte(draftSource), "FuzzAuto_Parse", choices(params, input), failing)), "width uint8) {")
 		if got := strings.TrimSuffix(strings.Join(strings.Fields(body), " "), " }) }"); got != want {
 			t.Errorf("for a failure at %s\n got %s\nwant %s", failing, got, want)
 		}

@@ -62,22 +62,30 @@ func WhyLeftOut(f finding.Finding, ignored finding.Ignored) string {
 
 // A promotion is the work on one finding.
 type promotion struct {
-	ws      *workspace.Workspace // with the finding's build options
-	finding finding.Finding
-	target  target.Target
-	limits  target.Limits
-	goFiles goFiles
+	ws       *workspace.Workspace // with the finding's build options
+	finding  finding.Finding
+	target   target.Target
+	limits   target.Limits
+	goFiles  goFiles
+	keepsNew bool
 	// now is how the target fails on the input today, or nil if it does not.
 	now *detect.Failure
 }
 
+// Options say how to promote.
+type Options struct {
+	Args target.Args // take the place of the finding's own
+	// KeepNew makes the test of a difference expect what the new revision gives, and not the old.
+	KeepNew bool
+}
+
 // Promote writes a finding's test and corpus entry, unless they are there. It never changes a file that exists.
-// Any args take the place of the finding's own.
-func Promote(ctx context.Context, ws *workspace.Workspace, f finding.Finding, args target.Args) Result {
-	f.Conditions = target.Conditions{Args: args}.Or(f.Conditions)
+func Promote(ctx context.Context, ws *workspace.Workspace, f finding.Finding, o Options) Result {
+	f.Conditions = target.Conditions{Args: o.Args}.Or(f.Conditions)
 	r := Result{Finding: f}
 	p, err := start(ctx, ws, f)
 	if err == nil {
+		p.keepsNew = o.KeepNew
 		err = p.promote(ctx, &r)
 	}
 	if err != nil {
@@ -114,6 +122,11 @@ func (p *promotion) promote(ctx context.Context, r *Result) error {
 	}
 	if err := p.replay(ctx); err != nil {
 		return err
+	}
+	if p.target.Compares() {
+		if err := p.pin(); err != nil {
+			return err
+		}
 	}
 	entry = p.earlierEntry()
 	test, why := p.choose(ctx)

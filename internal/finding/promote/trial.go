@@ -107,7 +107,7 @@ func (p *promotion) example(ctx context.Context, allCalls bool) (*example, error
 	if err != nil {
 		return nil, err
 	}
-	e := &example{source: src, finding: p.finding, target: t, limits: p.limits, goFiles: p.goFiles}
+	e := &example{source: src, finding: p.finding, target: t, limits: p.limits, goFiles: p.goFiles, keepsNew: p.keepsNew}
 	if !src.usesLibrary() || t.Draft != nil {
 		return e, nil
 	}

@@ -56,7 +56,7 @@ func init() {
 	}
 	active, checkpoint = int(settings[0]), settings[1]
 	if last := settings[2]; last > 0 {
-		// The mode is build.OwnFileMode, with which a generated target's guard lets the call through.
+		// The mode is target.OwnFileMode, with which a generated target's guard lets the call through.
 		if trace, err = os.OpenFile(dir+"/"+TraceFile, os.O_WRONLY|os.O_APPEND, 0o001); err != nil {
 			panic(err)
 		}

@@ -38,6 +38,11 @@ const maxConstants = 24
 func (s *script) argument(c *callee, i int) (string, error) {
 	p := c.sig.Params().At(i)
 	t, name := p.Type(), cmp.Or(strings.Trim(p.Name(), "_"), "arg")
+	if s.comparing != nil {
+		if value, ok := s.comparedArgument(c, i, name); ok {
+			return value, nil
+		}
+	}
 	if c.sig.Variadic() && i == c.sig.Params().Len()-1 {
 		return s.variadic(c, i), nil
 	}

@@ -22,6 +22,8 @@ type callee struct {
 	// bodies are the declarations that may run: one, or for an interface's method those of the module's types.
 	bodies []*function
 	docs   []*ast.CommentGroup
+	// isCompared is set for the function of a comparison, for which a panic is only another result.
+	isCompared bool
 }
 
 // callee describes a function, or a method as it is called on a value of the receiver's type.
@@ -96,9 +98,9 @@ func (c *callee) objection() error {
 	switch doc := c.doc(); {
 	case optsOut:
 		return errors.New("its " + OptOutComment + " comment opts it out")
-	case must.MatchString(c.Name()):
+	case !c.isCompared && must.MatchString(c.Name()):
 		return errors.New("its name says that it panics")
-	case !returnsError(c.sig) && gosrc.AnnouncesPanic(doc):
+	case !c.isCompared && !returnsError(c.sig) && gosrc.AnnouncesPanic(doc):
 		return errors.New("its doc says that it panics")
 	case !returnsError(c.sig) && precondition.MatchString(doc):
 		return errors.New(`its doc sets a condition ("` + precondition.FindString(doc) + `"), and it cannot return an error`)

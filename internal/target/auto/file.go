@@ -67,18 +67,35 @@ func (g *generator) atLeast(release string) bool { return version.Compare(g.goVe
 
 // code returns the declaration of a draft's function.
 func (d *draft) code() string {
+	return fmt.Sprintf("// %s %s.\n//\n%s\nfunc %[1]s(f *testing.F) {\nf.Fuzz(func(t *testing.T%[4]s) {\n%[5]s\n})\n}\n",
+		d.Name, d.doc, target.GeneratedComment, d.parameters(), strings.Join(d.lines, "\n"))
+}
+
+// parameters returns those of the fuzz function after its first, each after a comma.
+func (d *draft) parameters() string {
 	var params strings.Builder
 	for _, p := range d.params {
 		params.WriteString(", " + p.Name + " " + p.Type)
 	}
-	return fmt.Sprintf("// %s %s.\n//\n%s\nfunc %[1]s(f *testing.F) {\nf.Fuzz(func(t *testing.T%[4]s) {\n%[5]s\n})\n}\n",
-		d.Name, d.doc, target.GeneratedComment, &params, strings.Join(d.lines, "\n"))
+	return params.String()
+}
+
+// newDraftPackage returns what the generator's drafts share, but for their files.
+func (g *generator) newDraftPackage() *target.DraftPackage {
+	shared := &target.DraftPackage{Files: map[string][]byte{}, HasTests: len(g.pkg.TestPaths()) > 0}
+	for _, d := range g.drafts {
+		for _, p := range d.params {
+			if p.From != (target.Argument{}) && !slices.Contains(shared.Arguments, p.From) {
+				shared.Arguments = append(shared.Arguments, p.From)
+			}
+		}
+	}
+	return shared
 }
 
 // writeFiles gives the drafts their files, and skips those that do not compile. The targets of each source file share
 // one, which has its platform and its build constraint.
 func (g *generator) writeFiles() {
-	shared := &target.DraftPackage{Files: map[string][]byte{}, HasTests: len(g.pkg.TestPaths()) > 0}
 	bySource := map[*gosrc.File][]string{}
 	g.drafts = slices.DeleteFunc(g.drafts, func(d *draft) bool {
 		err := g.compile(d)
@@ -87,15 +104,11 @@ func (g *generator) writeFiles() {
 		}
 		return err != nil
 	})
+	shared := g.newDraftPackage()
 	for _, d := range g.drafts {
 		file := d.subject.bodies[0].file
 		d.Draft.DraftPackage, d.Draft.FileName = shared, fileName(file, g.pkg)
 		bySource[file] = append(bySource[file], d.code())
-		for _, p := range d.params {
-			if p.From != (target.Argument{}) && !slices.Contains(shared.Arguments, p.From) {
-				shared.Arguments = append(shared.Arguments, p.From)
-			}
-		}
 	}
 	for file, functions := range bySource {
 		source, imports, _ := g.file(file.Constraint(), functions) // Each function has been through it.
@@ -123,6 +136,10 @@ func (g *generator) compile(d *draft) error {
 	if err != nil {
 		return err
 	}
+	return g.checkFile(source, imports)
+}
+
+func (g *generator) checkFile(source []byte, imports []string) error {
 	for _, path := range imports {
 		if !mayImport(g.pkg.ImportPath, path) {
 			return errors.New("it needs the internal package " + path)

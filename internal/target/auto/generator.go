@@ -20,6 +20,8 @@ type generator struct {
 	listing target.Listing // of the written targets
 	any     string         // how the module's Go version spells it
 
+	comparing *bothRevisions // nil unless the targets compare two revisions
+
 	tested         map[*node]bool // what the written targets reach
 	constructorsOf map[*types.Named][]*callee
 	reached        map[*types.Func][]*node
@@ -55,11 +57,23 @@ func newGenerator(p *program, pkg toolchain.Package, written target.Listing) *ge
 
 // generate returns the package's drafts, and notes the functions that it skips.
 func (g *generator) generate() []*draft {
+	g.eachFunction(g.consider)
+	g.writeFiles()
+	slices.SortStableFunc(g.skipped, func(a, b target.Skipped) int { return strings.Compare(a.Func, b.Func) })
+	return g.drafts
+}
+
+// eachFunction visits the package's exported functions, and then its methods with their receivers.
+func (g *generator) eachFunction(visit func(*callee, *types.Named)) {
 	var receivers []*types.Named
-	for _, obj := range g.exported(g.home) {
+	for _, name := range g.home.Scope().Names() {
+		obj := g.home.Scope().Lookup(name)
+		if !obj.Exported() || g.inTest(obj) {
+			continue
+		}
 		t := obj.Type()
 		if fn, ok := obj.(*types.Func); ok {
-			g.consider(g.callee(fn, nil), nil)
+			visit(g.callee(fn, nil), nil)
 			if fn.Signature().Results().Len() == 0 {
 				continue
 			}
@@ -76,13 +90,10 @@ func (g *generator) generate() []*draft {
 			// The method of an embedded type is fuzzed there, if it can be.
 			declaredBy := namedOf(m.Signature().Recv().Type())
 			if g.isOwn(m, g.pkg.Module) && !g.inTest(m) && (declaredBy == nil || declaredBy.Obj() == named.Obj() || !declaredBy.Obj().Exported()) {
-				g.consider(g.callee(m, named), named)
+				visit(g.callee(m, named), named)
 			}
 		}
 	}
-	g.writeFiles()
-	slices.SortStableFunc(g.skipped, func(a, b target.Skipped) int { return strings.Compare(a.Func, b.Func) })
-	return g.drafts
 }
 
 // consider drafts the targets of a function or a method, or notes why it has none. One that gets no text is passed over.
@@ -133,20 +144,12 @@ func (g *generator) add(s *script, sub subject, suffix, doc string) error {
 	if why := firstEffect(reached); why != "" {
 		return errors.New(why)
 	}
-	at := sub.bodies[0].call()
-	d := &draft{script: s, subject: sub, doc: doc, Target: target.Target{
-		Key: target.Key{Package: g.pkg.ImportPath, Name: target.GeneratedPrefix + strings.ReplaceAll(sub.name, ".", "_") + suffix},
-		Dir: g.pkg.Dir, ModuleDir: g.pkg.Module.Dir, File: at.File, Line: at.Line,
-		Generated: true, Draft: &target.Draft{Func: g.home.Name() + "." + sub.name},
-	}}
+	d := g.newDraft(s, sub, suffix)
+	d.doc = doc
 	for _, n := range reached {
 		if n.statements > 0 && !g.tested[n] && g.isOwn(n.object, g.pkg.Module) {
 			d.unreached, d.Draft.Weight = append(d.unreached, n), d.Draft.Weight+n.statements
 		}
-	}
-	d.Draft.Params = s.params
-	if first := slices.IndexFunc(s.params, target.Param.IsText); s.params[first].Examples == nil {
-		s.params[first].Examples = s.documents()
 	}
 	_, inTree := g.listing.Lookup(d.Key)
 	switch {
@@ -157,6 +160,18 @@ func (g *generator) add(s *script, sub subject, suffix, doc string) error {
 	}
 	g.drafts = append(g.drafts, d)
 	return nil
+}
+
+func (g *generator) newDraft(s *script, sub subject, suffix string) *draft {
+	if first := slices.IndexFunc(s.params, target.Param.IsText); first >= 0 && s.params[first].Examples == nil {
+		s.params[first].Examples = s.documents()
+	}
+	at := sub.bodies[0].call()
+	return &draft{script: s, subject: sub, Target: target.Target{
+		Key: target.Key{Package: g.pkg.ImportPath, Name: target.GeneratedPrefix + strings.ReplaceAll(sub.name, ".", "_") + suffix},
+		Dir: g.pkg.Dir, ModuleDir: g.pkg.Module.Dir, File: at.File, Line: at.Line,
+		Generated: true, Draft: &target.Draft{Func: g.home.Name() + "." + sub.name, Params: s.params},
+	}}
 }
 
 func (g *generator) skip(sub subject, why error) {

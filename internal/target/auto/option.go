@@ -123,6 +123,7 @@ func (s *script) fields(t types.Type) string {
 			constants := s.constants(namedOf(f.Type()))
 			switch {
 			case !f.Exported() || len(fields) == maxFlags || isPointer(f.Type()) || asksToQuit.MatchString(f.Name()):
+			case s.comparing != nil && !s.comparing.isKept(f, namedOf(t)):
 			case isBool(f.Type()):
 				fields = append(fields, "\n"+f.Name()+": "+s.flag(f.Name())+",")
 			case len(constants) > 0 && s.isOwn(constants[0], s.pkg.Module):

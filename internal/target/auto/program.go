@@ -18,7 +18,7 @@ import (
 
 // helpers are the standard packages that generated code may import, whether or not the module does.
 var helpers = []string{
-	"bufio", "bytes", "context", "encoding/json", "io", "log", "log/slog", "net/http", "net/http/httptest", "net/url",
+	"bufio", "bytes", "context", "encoding/json", "fmt", "io", "log", "log/slog", "net/http", "net/http/httptest", "net/url",
 	"reflect", "strings", "testing", "time",
 }
 
@@ -34,8 +34,9 @@ type program struct {
 	functions map[*types.Func]*function
 	docs      map[types.Object]*ast.CommentGroup // of types, and of the methods of interfaces
 
-	written   []*node // the targets that a person wrote
-	isLibrary bool    // the module has a package that other modules can import
+	hides     func(types.Object) bool // if not nil, says which exported declarations no target may name
+	written   []*node                 // the targets that a person wrote
+	isLibrary bool                    // the module has a package that other modules can import
 }
 
 // A function is a declaration of the program's.
@@ -149,7 +150,7 @@ func (p *program) problem(pkg toolchain.Package) (err error) {
 // exported returns a package's exported declarations outside its tests, in the order of their names.
 func (p *program) exported(pkg *types.Package) (objects []types.Object) {
 	for _, name := range pkg.Scope().Names() {
-		if obj := pkg.Scope().Lookup(name); obj.Exported() && !p.inTest(obj) {
+		if obj := pkg.Scope().Lookup(name); obj.Exported() && !p.inTest(obj) && (p.hides == nil || !p.hides(obj)) {
 			objects = append(objects, obj)
 		}
 	}

@@ -1,6 +1,7 @@
 package auto
 
 import (
+	"cmp"
 	"fmt"
 	"go/ast"
 	"go/token"
@@ -28,6 +29,8 @@ type script struct {
 	visited map[*types.TypeName]bool
 	depth   int  // of the constructors that are being written
 	fixed   bool // it may add no parameter, and no line
+
+	observed observation // in a comparison
 }
 
 // skip ends an input that does not get as far as the function under test. Were it to pass, a target that fails on
@@ -35,7 +38,7 @@ type script struct {
 const skip = "t.Skip()"
 
 // fixedNames are the variables that have one meaning in every script.
-var fixedNames = []string{"t", "f", "i", "ok", "err", "errs"}
+var fixedNames = []string{"t", "f", "i", "ok", "err", "errs", "want", "has", "part1", "part2", "part3"}
 
 func (g *generator) newScript() *script {
 	return &script{generator: g, names: map[string]bool{}, visited: map[*types.TypeName]bool{}}
@@ -155,7 +158,11 @@ func (s *script) call(receiver string, c *callee) (string, error) {
 		arg, err := s.argument(c, i)
 		if err != nil {
 			return "", err
-		} else if arg != "" {
+		}
+		if param := c.sig.Params().At(i); c.isCompared && arg != "" && (!c.sig.Variadic() || i < c.sig.Params().Len()-1) {
+			arg = s.keep(arg, cmp.Or(strings.Trim(param.Name(), "_"), "arg")+"Arg", param.Type())
+		}
+		if arg != "" {
 			args = append(args, arg)
 		}
 	}

@@ -109,9 +109,12 @@ func (s *script) text(c *callee, i int, form textForm) (string, error) {
 		if i == 0 && c.sig.Results().Len() > 0 && isBytes(c.sig.Results().At(0).Type()) {
 			return "nil", nil // It appends.
 		}
-		return "", fmt.Errorf("%s is a buffer, whose size is the caller's duty", p.Name())
+		if !c.isCompared {
+			return "", fmt.Errorf("%s is a buffer, whose size is the caller's duty", p.Name())
+		}
 	case form.typ == "string" && fileArgument.MatchString(p.Name()) && slices.ContainsFunc(s.reachOf(c), readsFile):
 		return "", fmt.Errorf("%s names a file", p.Name())
+	case c.isCompared:
 	case s.cutsUnchecked(c, i) && !decodingName.MatchString(c.Name()) && s.hasCallers(c):
 		return "", fmt.Errorf("it takes the form of %s for granted, as the module's own calls of it may", p.Name())
 	case isFormat(c, i):

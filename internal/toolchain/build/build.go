@@ -65,6 +65,11 @@ func (b *Builder) With(o toolchain.Options) *Builder {
 	return &Builder{Tool: &tool, variant: b.variant, shared: b.shared}
 }
 
+// For returns a builder of the code that another tool sees, which has none of b's binaries.
+func (b *Builder) For(tool *toolchain.Tool) *Builder {
+	return &Builder{Tool: tool, shared: &shared{dir: b.dir}}
+}
+
 // Plain returns the test binary that `go test` would run, with no engine or instrumentation in it.
 func (b *Builder) Plain(ctx context.Context, t target.Target) (string, error) {
 	if t.GoFuzz {
@@ -157,6 +162,20 @@ const OverlayFile = "overlay.json"
 // Write puts the overlay's files into dir, and returns the file for -overlay. That also holds the replacements in
 // under, except where o has the same path.
 func (o Overlay) Write(dir string, under map[string]string) (string, error) {
+	replace, err := o.Place(dir, under)
+	if err != nil {
+		return "", err
+	}
+	index, err := json.Marshal(struct{ Replace map[string]string }{replace})
+	if err != nil {
+		return "", err
+	}
+	path := filepath.Join(dir, OverlayFile)
+	return path, os.WriteFile(path, index, 0o666)
+}
+
+// Place is Write, but returns the replacements themselves.
+func (o Overlay) Place(dir string, under map[string]string) (map[string]string, error) {
 	replace := map[string]string{}
 	maps.Copy(replace, under)
 	for i, path := range slices.Sorted(maps.Keys(o)) {
@@ -167,16 +186,11 @@ func (o Overlay) Write(dir string, under map[string]string) (string, error) {
 		// Cgo needs a copy to keep its name, and the compiler's errors use it. The _ hides it from ./... patterns.
 		replace[path] = filepath.Join(dir, fmt.Sprint("_", i), filepath.Base(path))
 		if err := os.MkdirAll(filepath.Dir(replace[path]), 0o777); err != nil {
-			return "", err
+			return nil, err
 		}
 		if err := os.WriteFile(replace[path], o[path], 0o666); err != nil {
-			return "", err
+			return nil, err
 		}
 	}
-	index, err := json.Marshal(struct{ Replace map[string]string }{replace})
-	if err != nil {
-		return "", err
-	}
-	path := filepath.Join(dir, OverlayFile)
-	return path, os.WriteFile(path, index, 0o666)
+	return replace, nil
 }

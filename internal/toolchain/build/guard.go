@@ -15,10 +15,6 @@ import (
 	"github.com/gnaw-fuzz/gnaw/internal/toolchain"
 )
 
-// OwnFileMode is the mode with which gnaw's own code in a guarded binary opens a file for writing, from an init.
-// The kernel ignores the mode of a file that exists, and no other code has a use for this one.
-const OwnFileMode = 0o001
-
 // guardTags keep the standard library from resolving names in C, which would connect behind the guard's back.
 var guardTags = []string{"netgo", "osusergo"}
 
@@ -77,6 +73,7 @@ func (b *Builder) generatedOverlay(ctx context.Context, t target.Target, armed b
 			for _, path := range p.TestPaths() {
 				overlay[path] = nil
 			}
+			maps.Copy(overlay, t.Draft.Overlay)
 			for name, source := range t.Draft.Files {
 				overlay[filepath.Join(t.Dir, name)] = source
 			}
@@ -86,7 +83,7 @@ func (b *Builder) generatedOverlay(ctx context.Context, t target.Target, armed b
 }
 
 func (b *Builder) guardOverlay(linksC bool) (Overlay, error) {
-	constants := strings.NewReplacer("STOP_MARK", testrun.StopMark, "OWN_MODE", fmt.Sprint(OwnFileMode))
+	constants := strings.NewReplacer("STOP_MARK", testrun.StopMark, "OWN_MODE", fmt.Sprint(target.OwnFileMode))
 	overlay := Overlay{b.stdPath("syscall/gnaw.go"): []byte(constants.Replace(string(glueFile("guard"))))}
 	patches := map[string]map[string]string{
 		"syscall/syscall_linux.go": {"RawSyscall6": checkCall, "AllThreadsSyscall6": checkCall},

@@ -36,7 +36,7 @@ var uninstrumented = []string{
 	"runtime/...", "internal/runtime/...", "internal/abi", "internal/godebug", "internal/race", "internal/reflectlite",
 	"context", "sync/...", "internal/sync", "reflect", "unique", "weak",
 	"syscall", "os", "os/signal", "internal/poll", "internal/syscall/...", "math/rand/...", "fmt", "errors", "log",
-	ownPrefix + "internal/property/choice",
+	ownPrefix + "internal/property/choice", ".../" + target.ComparePackage,
 }
 
 // patchFailure matches the compiler's complaints about the packages that the overlay changes.

@@ -51,6 +51,9 @@ func (h *havoc) observe(passed bool) {
 		if !e.solved && e.weight == edgeWeight && h.userCode.isNew(h.log) {
 			e.weight = userCodeWeight
 		}
+		if !e.solved && h.changed.isReachedBy(h.log) {
+			e.weight *= changedFactor
+		}
 		h.pool.charge(h.index, h.runs*steps)
 		if h.Canonical != nil {
 			h.edges.Uncounted(func() { h.mutator.Focus(h.Canonical()) })

@@ -27,6 +27,7 @@ type pool struct {
 const (
 	edgeWeight     = 8  // it took a new edge
 	userCodeWeight = 48 // it got to a new comparison in the user's code
+	changedFactor  = 8  // on top of that, if it gets to a line that is under review
 )
 
 func (p *pool) add(found wire.Entry, newEdges int) *entry {

@@ -38,6 +38,7 @@ type Search struct {
 	mutator   *inputgen.Mutator
 	pool      pool
 	userCode  userCode
+	changed   changedCode
 	publish   func(wire.Entry)
 
 	// The stages, the most urgent first.
@@ -68,6 +69,7 @@ func New(signature arg.Signature, start wire.Start, m *edges.Map, attempts []uin
 	s.longest, s.secrets = start.MaxLen+signature.Overhead(), start.Secrets
 	s.pool.byKey = map[uint64]*entry{}
 	s.userCode = userCode{goroot: start.GOROOT + "/src/", reached: map[uintptr]bool{}}
+	s.changed = changedCode{lines: start.Changed, isNear: map[uintptr]bool{}}
 	s.havoc.Search = s
 	return s
 }

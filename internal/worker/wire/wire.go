@@ -30,12 +30,19 @@ func TestFlags(name, cacheDir string) []string {
 type Start struct {
 	Seed     uint64
 	GOROOT   string
-	MaxLen   int   // of the strings and slices of an input together
-	Memory   int64 // the limit that the collector should stay below; 0 means none
-	MaxStack int   // 0 leaves Go's own limit
-	Signs    Sign  // to look for
+	MaxLen   int     // of the strings and slices of an input together
+	Memory   int64   // the limit that the collector should stay below; 0 means none
+	MaxStack int     // 0 leaves Go's own limit
+	Signs    Sign    // to look for
+	Changed  []Lines // which the search should keep to
 	Dictionary
 	Secrets []string // that no comparison may bring into an input
+}
+
+// Lines are those of a file from First to Last.
+type Lines struct {
+	File        string
+	First, Last int
 }
 
 // A Dictionary holds values that the target is likely to give a meaning.

@@ -1,7 +1,4 @@
-<%- define "set up" %>
-      - uses: actions/checkout@v7
-        with:
-          persist-credentials: false
+<%- define "install" %>
       - uses: actions/setup-go@v7
         with:
           go-version: stable
@@ -10,6 +7,12 @@
         run: |
           bash scripts/gnaw-install.sh "$RUNNER_TEMP/bin"
           echo "$RUNNER_TEMP/bin" >> "$GITHUB_PATH"
+<%- end %>
+<%- define "set up" %>
+      - uses: actions/checkout@v7
+        with:
+          persist-credentials: false
+<%- template "install" %>
       # The store is an artifact, which lasts for months. A cache can be evicted at any time.
       - name: Find the last night
         id: last

@@ -1,0 +1,166 @@
+package report
+
+import (
+	"fmt"
+	"io"
+	"slices"
+	"strings"
+
+	"github.com/gnaw-fuzz/gnaw/internal/campaign"
+	"github.com/gnaw-fuzz/gnaw/internal/finding"
+	"github.com/gnaw-fuzz/gnaw/internal/review"
+)
+
+// shownLeftOut bounds the lists of what a comparison left out. JSON has all of it.
+const shownLeftOut = 20
+
+// Diff prints the result of comparing two revisions.
+func Diff(w io.Writer, r campaign.Result) {
+	printTargetsAndFindings(w, r, nil)
+	list := func(title string, items []string) {
+		section(w, title, strings.TrimSpace(strings.Join(head(items, shownLeftOut), "\n")+"\n"+beyond(items, shownLeftOut)))
+	}
+	list("Left out", leftOut(r))
+	list("Changed lines that no input reached", unreached(r))
+	fmt.Fprintf(w, "\n%s\n", diffVerdict(r))
+	if len(r.Findings) > 0 {
+		fmt.Fprintln(w, "`gnaw promote ID` pins the old result in a test, and `gnaw promote --new ID` the new one.")
+	}
+}
+
+func diffVerdict(r campaign.Result) string {
+	var functions int
+	var executions uint64
+	for _, t := range r.Targets {
+		if executions += t.Executions; t.Executions > 0 {
+			functions++
+		}
+	}
+	var text string
+	switch {
+	case len(r.Targets)+len(r.Skipped) == 0:
+		return fmt.Sprintf("No exported function can reach code that has changed since %.12s.", r.Base)
+	case functions == 0:
+		return fmt.Sprintf("No function could be compared with %.12s.", r.Base)
+	case len(r.Findings) > 0:
+		text = plural(len(r.Findings), "difference")
+	default:
+		text = "No difference"
+	}
+	text += fmt.Sprintf(" from %.12s in %s to %s (seed %d).", r.Base, plural(executions, "input"), plural(functions, "function"), r.Seed)
+	return text + remarksOn(r)
+}
+
+func leftOut(r campaign.Result) (items []string) {
+	for _, s := range r.Skipped {
+		items = append(items, fmt.Sprintf("%s (%s:%d): %s", s.Func, s.File, s.Line, s.Why))
+	}
+	return items
+}
+
+// unreached returns a line such as "fees.go: 3, 7-9" for each file.
+func unreached(r campaign.Result) (items []string) {
+	for _, file := range r.Unreached {
+		var ranges []string
+		for lines := file.Lines; len(lines) > 0; {
+			n := 1
+			for n < len(lines) && lines[n] == lines[0]+n {
+				n++
+			}
+			if ranges = append(ranges, fmt.Sprint(lines[0])); n > 1 {
+				ranges[len(ranges)-1] += fmt.Sprint("-", lines[n-1])
+			}
+			lines = lines[n:]
+		}
+		items = append(items, file.File+": "+strings.Join(ranges, ", "))
+	}
+	return items
+}
+
+func introduced(findings []finding.Finding) []finding.Finding {
+	return slices.DeleteFunc(slices.Clone(findings), finding.Finding.IsOlder)
+}
+
+// DiffMarkdown writes the result of a comparison for a reviewer.
+func DiffMarkdown(w io.Writer, r campaign.Result) error {
+	var b strings.Builder
+	fmt.Fprintf(&b, "## What behaves differently\n\n%s\n", diffVerdict(r))
+	markdownReviewed(&b, r.Findings)
+	if len(r.Findings) > 0 {
+		paragraph(&b, "A difference may well be intended. `gnaw diff` finds it again, and `gnaw promote --new ID` keeps it as a test.")
+	}
+	markdownList(&b, "Changed lines that no input reached", unreached(r))
+	markdownList(&b, "Left out", leftOut(r))
+	markdownErrors(&b, r)
+	_, err := io.WriteString(w, b.String())
+	return err
+}
+
+// RunMarkdown writes the result of a campaign for a reviewer. Under --since, older findings get a line each.
+func RunMarkdown(w io.Writer, r campaign.Result) error {
+	var b strings.Builder
+	ran, executions := 0, uint64(0)
+	for _, t := range r.Targets {
+		if executions += t.Executions; t.Executions > 0 {
+			ran++
+		}
+	}
+	fmt.Fprintf(&b, "## What breaks\n\n%s\n", lastLine(r, ran, executions))
+	markdownReviewed(&b, introduced(r.Findings))
+	var older []string
+	for _, f := range r.Findings {
+		if f.IsOlder() {
+			older = append(older, f.ID+"  "+headline(f.Failure))
+		}
+	}
+	markdownList(&b, "Older than this change, and not counted", older)
+	markdownErrors(&b, r)
+	_, err := io.WriteString(w, b.String())
+	return err
+}
+
+func markdownReviewed(b *strings.Builder, findings []finding.Finding) {
+	for _, f := range head(findings, markdownFindings) {
+		at := f.Key().String()
+		if len(f.Frames) > 0 {
+			at = position(f.Frames[0])
+		}
+		fmt.Fprintf(b, "\n### %s\n\n%s, at %s\n\n%s", codeSpan(headline(f.Failure)), codeSpan(f.ID), codeSpan(at), fenced(findingText(f)))
+	}
+	paragraph(b, beyond(findings, markdownFindings))
+}
+
+func markdownErrors(b *strings.Builder, r campaign.Result) {
+	var text strings.Builder
+	if RunErrors(&text, r); text.Len() > 0 {
+		fmt.Fprintf(b, "\n### Could not run\n\n%s", fenced(text.String()))
+	}
+}
+
+func markdownList(b *strings.Builder, title string, items []string) {
+	if len(items) > 0 {
+		fmt.Fprintf(b, "\n### %s\n\n", title)
+	}
+	for _, item := range head(items, shownLeftOut) {
+		fmt.Fprintf(b, "- %s\n", codeSpan(item))
+	}
+	paragraph(b, beyond(items, shownLeftOut))
+}
+
+// Origin prints where a finding's bug came from.
+func Origin(w io.Writer, o review.Origin) {
+	fmt.Fprintf(w, "%s  %s\n", o.Finding.ID, headline(o.Finding.Failure))
+	if o.Commit == "" {
+		fmt.Fprintln(w, "    comes from changes that are not committed")
+	} else {
+		fmt.Fprintf(w, "    first fails at %.12s of %s: %s\n", o.Commit, o.Date, Line(o.Subject))
+	}
+	switch {
+	case o.Oldest && o.Unknown == 0:
+		fmt.Fprintln(w, "    That is the first commit, so the bug is as old as the history.")
+	case o.Oldest:
+		fmt.Fprintf(w, "    Its target does not build at the %s before that, as far as they were tried, so the bug is as old as the code that it calls.\n", plural(o.Unknown, "commit"))
+	case o.Unknown > 0:
+		fmt.Fprintf(w, "    Its target does not build at the %s before that, as far as they were tried, which may have had the bug too.\n", plural(o.Unknown, "commit"))
+	}
+}
