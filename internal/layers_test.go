@@ -18,12 +18,12 @@ var layers = strings.Fields(`
 	internal/property/choice internal/property/shrink internal/property/literal internal/property internal/property/extension internal/property/faketest
 	fuzz fuzz/headers fuzz/httpfuzz fuzz/approve
 
-	internal/worker/cause internal/worker/trace internal/worker/edges internal/worker/wire internal/worker/inputgen internal/worker/search
+	internal/worker/sink internal/worker/schedule internal/worker/cause internal/worker/trace internal/worker/edges internal/worker/wire internal/worker/inputgen internal/worker/search
 	internal/worker/usage internal/worker/pump internal/worker/meter internal/worker internal/worker/libfuzzer
 
-	internal/toolchain/proc internal/toolchain internal/git internal/gosrc internal/store/archive
-	internal/target internal/target/dict internal/target/compare internal/target/oldcopy internal/target/auto internal/mutation/treecopy internal/store
-	internal/testrun internal/toolchain/build internal/detect internal/workspace internal/target/seeds
+	internal/toolchain/proc internal/toolchain internal/git internal/gosrc internal/toolchain/overflow internal/store/archive
+	internal/target internal/target/dict internal/target/archives internal/target/compare internal/target/oldcopy internal/target/auto internal/mutation/treecopy internal/store
+	internal/testrun internal/toolchain/build internal/detect/escape internal/detect internal/workspace internal/target/seeds
 	internal/finding/replay internal/target/generate internal/ci/ossfuzz
 	internal/finding internal/engine/gofuzz internal/engine internal/campaign internal/campaign/history
 	internal/review internal/finding/promote internal/store/corpora internal/store/importer internal/ci internal/cover

@@ -5,6 +5,7 @@ import (
 	"context"
 	"errors"
 	"os"
+	"path/filepath"
 	"strings"
 
 	"github.com/spf13/cobra"
@@ -92,8 +93,11 @@ With no argument it takes all stored findings. A file outside a target's corpus 
 	return cmd
 }
 
-// replay runs the corpus file with the given name, or else the finding whose ID starts with it.
+// replay runs the kept finding or the corpus file with the given name, or else the finding whose ID starts with it.
 func (k known) replay(ctx context.Context, name string, selected selection, given target.Conditions) (finding.Verdict, error) {
+	if filepath.Ext(name) == ".json" {
+		return finding.CheckKept(ctx, k.Workspace, name, given)
+	}
 	if info, err := os.Stat(name); err == nil && !info.IsDir() || strings.ContainsAny(name, `./\`) {
 		listing, err := auto.Searcher(selected.auto).Find(ctx, k.Tool, nil, selected.filter)
 		if err != nil {

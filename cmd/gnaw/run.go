@@ -2,6 +2,7 @@ package main
 
 import (
 	"cmp"
+	"errors"
 	"fmt"
 	"math/rand/v2"
 	"os"
@@ -32,8 +33,9 @@ Each bug becomes one finding, which is confirmed in a fresh process and minimize
 
 A comment such as //gnaw:timeout=30s, //gnaw:memory=4GiB or //gnaw:max-len=4096 above a target sets its own limit.
 
-It also looks for inputs that pass but cost too much: the kinds slow, fatal (a stack that a repeated pattern
-overflows), memory and leak. --no-detect turns those off, as does a comment such as //gnaw:no-detect=slow.`,
+It also looks for faults that fail no test: the kinds slow, fatal (a stack that a repeated pattern overflows), memory,
+leak and escape. --no-detect turns those off, and --detect overflow adds signed arithmetic that wraps. A comment such as
+//gnaw:no-detect=slow does the same for one target.`,
 		Example: `  gnaw run --time 30s
   gnaw run ./parsers --target Ledger --time 0
   gnaw run --time 100000x --workers 1 --seed 7 --json`,
@@ -117,6 +119,7 @@ func runFlags(cmd *cobra.Command) *campaign.Options {
 		o.Tokens = append(o.Tokens, tokens...)
 		return err
 	})
+	flags.BoolVar(&o.Schedules, "schedules", false, "search the order of goroutines too")
 	flags.Func("shard", "run only part `I/N` of the targets, such as 2/4", func(text string) (err error) {
 		o.Shard, err = campaign.ParseShard(text)
 		return err
@@ -132,6 +135,9 @@ func checkRunFlags(cmd *cobra.Command, o *campaign.Options) error {
 		if cmd.Flags().Changed(name) {
 			return fmt.Errorf("the %s engine cannot honour --%s: leave it out, or choose another engine", o.Engine.Name, name)
 		}
+	}
+	if o.Schedules && o.Conditions.Build.Race {
+		return errors.New("--schedules and --race each take over the atomic operations: give them a run each")
 	}
 	if !cmd.Flags().Changed("seed") {
 		o.Seed = uint64(rand.Uint32())

@@ -20,15 +20,16 @@ type Options struct {
 	Filter   *regexp.Regexp // nil keeps every target
 	Auto     bool           // generate targets too
 	// Listing, if not nil, has the targets, in place of those that the fields above select.
-	Listing  *target.Listing
-	Focus    *Focus // may be nil
-	Shard    Shard
-	Engine   engine.Engine
-	Budget   Budget
-	Workers  int // at least 1
-	Seed     uint64
-	Tokens   [][]byte
-	FailFast bool
+	Listing   *target.Listing
+	Focus     *Focus // may be nil
+	Shard     Shard
+	Engine    engine.Engine
+	Budget    Budget
+	Workers   int // at least 1
+	Seed      uint64
+	Tokens    [][]byte
+	FailFast  bool
+	Schedules bool // search the order of goroutines too
 	// Conditions leave zero the limits that the user did not set.
 	Conditions target.Conditions
 }

@@ -175,7 +175,7 @@ func (r *run) open(ctx, fuzzing context.Context) error {
 	if job.Changed = r.c.Focus.changedLines(); r.target.Compares() {
 		job.Signs = 0 // A cost that both revisions have is no difference.
 	}
-	job.Seed, job.Tokens = r.c.Seed, append(job.Tokens, r.c.Tokens...)
+	job.Seed, job.Schedules, job.Tokens = r.c.Seed, r.c.Schedules, append(job.Tokens, r.c.Tokens...)
 	job.KnownToHang, job.StopBetweenTurns = job.KnownToHang || r.hangs, r.c.stopsBetweenTurns()
 	first := seeds.Files(fuzzing, r.c.ws, r.target, job.Corpus, r.c.observer.Warn)
 	job.Corpus = append(job.Corpus, first...)

@@ -7,6 +7,7 @@ import (
 
 	"github.com/gnaw-fuzz/gnaw/internal/engine"
 	"github.com/gnaw-fuzz/gnaw/internal/finding"
+	"github.com/gnaw-fuzz/gnaw/internal/finding/replay"
 	"github.com/gnaw-fuzz/gnaw/internal/worker/wire"
 )
 
@@ -66,7 +67,7 @@ func (r *run) measureSuspects(ctx, fuzzing context.Context) {
 			return
 		}
 		// The first suspect of a package waits for its binary, which is no fault of its own.
-		_, _ = r.c.ws.Builder.Metered(ctx, r.target) // Measuring meets the same error.
+		_, _ = r.c.ws.Builder.Metered(ctx, r.target, replay.ExtrasFor(suspect.Signs, suspect.Schedule != nil)) // Measuring meets the same error.
 		began := time.Now()
 		r.fail(ctx, r.add(ctx, suspect))
 		r.update(func() {

@@ -5,7 +5,6 @@ import (
 
 	"github.com/dustin/go-humanize"
 
-	"github.com/gnaw-fuzz/gnaw/internal/testrun"
 	"github.com/gnaw-fuzz/gnaw/internal/worker/wire"
 )
 
@@ -22,14 +21,14 @@ var allocation = &Detector{
 	Test:     Test{Guard: countAllocated},
 }
 
-func assessAllocation(e *evidence, c *Cost, goroutines []testrun.Goroutine) *diagnosis {
-	sites := e.firstUserSites(goroutines)
-	if c.Allocated < wire.LargeAllocation || len(sites) == 0 {
+func assessAllocation(e *evidence, m Measurement) *diagnosis {
+	sites := e.firstUserSites(m.goroutines())
+	if m.Cost.Allocated < wire.LargeAllocation || len(sites) == 0 {
 		return nil
 	}
 	d := &diagnosis{
-		message: fmt.Sprintf("an input of %d bytes allocates %s at once", len(e.Input), humanize.IBytes(uint64(c.Allocated))),
-		summary: "huge allocation",
+		message: fmt.Sprintf("an input of %d bytes allocates %s at once", len(e.Input), humanize.IBytes(uint64(m.Cost.Allocated))),
+		summary: "huge allocation", cwe: 789,
 	}
 	d.blame(sites)
 	return d

@@ -7,13 +7,12 @@ import (
 	"slices"
 
 	"github.com/gnaw-fuzz/gnaw/internal/target"
-	"github.com/gnaw-fuzz/gnaw/internal/testrun"
 	"github.com/gnaw-fuzz/gnaw/internal/worker/wire"
 )
 
 // detectors are asked in this order, and the first that recognizes a failure describes it; exit recognizes any. Those
 // after it assess inputs that pass.
-var detectors = []*Detector{changed, race, hang, fatal, stackOverflow, panics, assertion, memory, exit, slow, allocation, leak}
+var detectors = []*Detector{changed, race, hang, deadlock, fatal, stackOverflow, panics, assertion, memory, exit, slow, allocation, leak, escapes, overflows}
 
 // A Kind is a way to fail. It is stored data.
 type Kind string
@@ -27,13 +26,15 @@ type Detector struct {
 	Description string
 	// Sign is what makes a worker suspect an input of such a failure. Only a kind that has one can be turned off.
 	Sign wire.Sign
+	// OptIn is set if a worker looks for the sign only when asked to.
+	OptIn bool
 	// Follows is the sign of inputs that, one after another, make a worker fail in this way though each passes alone.
 	Follows wire.Sign
 
 	// recognize returns the place and the words of a failure that is of this kind, and otherwise nil.
 	recognize func(*evidence) *diagnosis
 	// assess does the same for what the meter read of an input with that sign. It may add to the cost.
-	assess func(*evidence, *Cost, []testrun.Goroutine) *diagnosis
+	assess func(*evidence, Measurement) *diagnosis
 	// covers reports whether another failure, of any kind, is the same bug as one of this detector's.
 	covers func(f, other Failure) bool
 	// sameUnplaced reports whether two failures are one bug, where either has no frames. Without it, all such are.
@@ -60,6 +61,10 @@ type Detector struct {
 
 // A Test says what a promoted test needs to show a kind of failure.
 type Test struct {
+	// NeedsGnaw, if not "", says why no test can show it. Harmful keeps its input out of every corpus too.
+	NeedsGnaw string
+	Harmful   bool
+
 	Flags []string // for `go test`
 	// Guard returns code that goes before the input. It may name the [TestImports], and must compile with Go 1.18.
 	Guard func(Scope) string
@@ -97,3 +102,6 @@ func (k Kind) Detector() *Detector {
 	}
 	return &Detector{Kind: k}
 }
+
+// NeedsMeter reports whether its failures are those of inputs that pass their tests.
+func (d *Detector) NeedsMeter() bool { return d.assess != nil }

@@ -81,7 +81,8 @@ type diagnosis struct {
 	printers   []site // if the user's code chose the message, the lines that did
 	within     []site // see [Failure.Within]
 	blocked    bool   // it waits, and takes no time
-	harmless   bool   // it is no finding
+	cwe        int
+	harmless   bool // it is no finding
 	difference *compare.Difference
 }
 
@@ -134,6 +135,7 @@ func (e *evidence) describe(by *Detector, d *diagnosis) Failure {
 		Within:  e.frames(d.within),
 		Output:  testrun.Tail(e.Args.Redact(output)),
 		Bug:     strings.ToValidUTF8(strings.Join([]string{string(by.Kind), cmp.Or(by.class, d.class), d.place}, "|"), "\ufffd"),
+		CWE:     d.cwe,
 		Cause:   shorten(e.cause(d)),
 	}
 	if len(f.Frames) > 0 {
@@ -154,6 +156,13 @@ func (e *evidence) frames(sites []site) (frames []Frame) {
 		}
 	}
 	return frames
+}
+
+// FrameAt describes a line.
+func (d *Diagnoser) FrameAt(file string, line int) Frame {
+	s, _ := d.sources.site(file, line) // Without its source it has the position.
+	s.File, _ = toolchain.Inside(d.tool.Root, file)
+	return s.Frame
 }
 
 // withSubject blames the function that a draft fuzzes for a check that fails in the draft, which the user cannot open.

@@ -22,6 +22,8 @@ type Failure struct {
 	// Reporter is, for a panic that the test recovered, the Bug of the line that reported it.
 	Reporter string `json:"reporter,omitempty"`
 
+	// CWE is its number in the Common Weakness Enumeration, if it has one.
+	CWE int `json:"cwe,omitempty"`
 	// Cost is set if the input passes its test, and fails by what it costs.
 	Cost *Cost `json:"cost,omitempty"`
 	// Difference is set if it gives something else than in another revision.

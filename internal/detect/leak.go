@@ -22,9 +22,9 @@ var leak = &Detector{
 
 // assessLeak blames the line where the most goroutines wait, or else the one that started them. What a test starts is
 // the test's to end.
-func assessLeak(e *evidence, c *Cost, goroutines []testrun.Goroutine) *diagnosis {
+func assessLeak(e *evidence, m Measurement) *diagnosis {
 	byPlace, counts := map[string]testrun.Goroutine{}, map[string]int{}
-	for _, g := range goroutines {
+	for _, g := range m.goroutines() {
 		started := e.userSites(testrun.Goroutine{Calls: g.Starter})
 		if len(started) == 0 || started[0].InTest() || e.Target.Generated && started[0].api.leavesWork {
 			continue
@@ -43,11 +43,11 @@ func assessLeak(e *evidence, c *Cost, goroutines []testrun.Goroutine) *diagnosis
 	}
 	g := byPlace[place]
 	started := e.userSites(testrun.Goroutine{Calls: g.Starter})[0]
-	c.Starter = g.Starter[0].Symbol
+	m.Cost.Starter = g.Starter[0].Symbol
 	d := &diagnosis{
 		message: fmt.Sprintf("each run leaves a goroutine that waits for ever (%s)\nit is started in %s, at %s:%d",
 			g.Waits, started.Func, path.Base(started.File), started.Line),
-		summary: "goroutine leak",
+		summary: "goroutine leak", cwe: 404,
 	}
 	d.blame(append(e.userSites(g), started))
 	return d

@@ -9,7 +9,6 @@ import (
 
 	"github.com/dustin/go-humanize"
 
-	"github.com/gnaw-fuzz/gnaw/internal/testrun"
 	"github.com/gnaw-fuzz/gnaw/internal/worker/wire"
 )
 
@@ -26,9 +25,9 @@ var slow = &Detector{
 	Test:     Test{Parent: compareCPUTimes},
 }
 
-func assessSlow(e *evidence, c *Cost, goroutines []testrun.Goroutine) *diagnosis {
+func assessSlow(e *evidence, m Measurement) *diagnosis {
 	var samples [][]site
-	for _, g := range goroutines {
+	for _, g := range m.goroutines() {
 		if sites := e.userSites(g); len(sites) > 0 {
 			samples = append(samples, sites)
 		}
@@ -38,11 +37,11 @@ func assessSlow(e *evidence, c *Cost, goroutines []testrun.Goroutine) *diagnosis
 		return nil
 	}
 	var message strings.Builder
-	fmt.Fprintf(&message, "CPU time grows with the pattern's repeats to the power of %.1f", c.Exponent)
-	for _, t := range c.Timings {
+	fmt.Fprintf(&message, "CPU time grows with the pattern's repeats to the power of %.1f", m.Cost.Exponent)
+	for _, t := range m.Cost.Timings {
 		fmt.Fprintf(&message, "\n%8.3fs for %s (%d repeats)", t.CPU.Seconds(), humanize.IBytes(uint64(t.Bytes)), t.Repeats)
 	}
-	d := &diagnosis{message: message.String(), summary: "time outgrows the input", within: sites}
+	d := &diagnosis{message: message.String(), summary: "time outgrows the input", cwe: 407, within: sites}
 	d.blameFunc(sites, 0)
 	return d
 }

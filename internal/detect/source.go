@@ -25,6 +25,7 @@ type site struct {
 	duplicates    int  // how many lines before it in its function have the same text
 	inLoop        bool // inside a for statement that is not a range
 	inCountedLoop bool // inside a loop of a test file that may turn more often for a longer input
+	splicesInput  bool // its fuzz function joins a parameter to other text
 	isHelper      bool // it fails whenever its function is called, or panics with a parameter
 	logs          bool // it calls Log or Skip
 	fails         bool // it calls Error, Fatal, panic or the like
@@ -152,6 +153,7 @@ func (f *sourceFile) describe(position Frame) site {
 		case *ast.FuncLit:
 			if n.Type.Params.NumFields() > 1 && gosrc.IsTestingPointer(n.Type.Params.List[0].Type, "T") {
 				function = n // The variables of the set-up around a fuzz function are the same for every input.
+				s.splicesInput = splicesParameter(n)
 			}
 		case *ast.ForStmt, *ast.RangeStmt:
 			_, isFor := n.(*ast.ForStmt)

@@ -39,7 +39,7 @@ func recognizeStackOverflow(e *evidence) *diagnosis {
 	default:
 		return nil
 	}
-	d := &diagnosis{message: overflowMessage}
+	d := &diagnosis{message: overflowMessage, cwe: 674}
 	d.blameFunc(sites, recursion(sites))
 	return d
 }

@@ -79,6 +79,7 @@ type Job struct {
 	target.Conditions // with every limit set
 	Seed              uint64
 	Signs             wire.Sign     // to look for, where the engine can
+	Schedules         bool          // the order of goroutines is to be searched too
 	Changed           []wire.Lines  // to give the time to, where the engine can
 	Tokens            [][]byte      // from dictionary files
 	Seeds             []corpus.File // from testdata/fuzz
@@ -150,6 +151,8 @@ type Stats struct {
 	Corpus     int    `json:"corpus"` // entries worth keeping
 	// Pending is how many seeds and stored inputs have yet to run. It is 0 for an engine that runs them all in any turn.
 	Pending int `json:"-"`
+	// Concurrent is whether its inputs start goroutines whose order is not searched.
+	Concurrent bool `json:"concurrent,omitempty"`
 	// Stopped is what the guard last kept an input from doing, such as "delete a file".
 	Stopped string `json:"stopped,omitempty"`
 }

@@ -68,8 +68,8 @@ type dictionaryKey struct{ pkg, file string }
 
 func openGnaw(ctx context.Context, job Job) (Fuzzer, error) {
 	f := &gnawFuzzer{Job: job, attempts: new(wire.Attempts)}
-	if job.Build.Race {
-		f.Signs &^= wire.Pumped // The race detector's own time and stack would count.
+	if job.Build.Race || job.Schedules {
+		f.Signs &^= wire.Pumped // The detector's or the scheduler's own time and stack would count.
 	}
 	if !job.Workspace.Tool.AtLeast(build.OldestForLeaks) {
 		f.Signs &^= wire.Goroutines
@@ -85,7 +85,7 @@ func openGnaw(ctx context.Context, job Job) (Fuzzer, error) {
 		})
 		return err
 	})
-	binary, err := job.Workspace.Builder.Worker(ctx, job.Target)
+	binary, err := job.Workspace.Builder.Worker(ctx, job.Target, build.Extras{Overflow: job.Signs&wire.Overflow != 0, Schedules: job.Schedules})
 	if err := cmp.Or(err, reading.Wait()); err != nil {
 		return nil, err
 	}
@@ -145,6 +145,7 @@ func (f *gnawFuzzer) acquire(ctx context.Context) (w *worker, restart time.Durat
 		Memory:     f.Limits.Memory,
 		MaxStack:   f.maxStack,
 		Signs:      f.Signs,
+		Schedules:  f.Schedules,
 		Changed:    f.Changed,
 		Dictionary: f.dictionary,
 		Secrets:    f.Args.Secrets(),
@@ -215,6 +216,7 @@ func (f *gnawFuzzer) round(ctx context.Context, w *worker, length time.Duration,
 	f.inputs.endTurn(w, turn, r)
 	f.stats.Executions += r.executions
 	f.stats.Skips += r.skips
+	f.stats.Concurrent = f.stats.Concurrent || r.concurrent && !f.Schedules
 	if r.lastRepeat != nil {
 		r.pumped = r.time + round // A new worker has to start.
 	}
@@ -236,6 +238,9 @@ func (f *gnawFuzzer) round(ctx context.Context, w *worker, length time.Duration,
 		return r
 	}
 	failure := finding.Sighting{Input: r.lastInput, Count: 1, Result: r.death}
+	if f.Schedules {
+		failure.Schedule = r.lastSchedule
+	}
 	switch {
 	case r.lastRepeat != nil:
 		failure.Repeat, failure.Doubtful = r.lastRepeat, true

@@ -19,7 +19,7 @@ import (
 )
 
 // Go is the engine of `go test -fuzz`. Each turn starts it anew, and it then runs the whole corpus again.
-var Go = Engine{Name: "go", Turn: 30 * time.Second, Refuses: []string{"timeout", "max-len", "dict", "seed", "detect"}, Open: openGo}
+var Go = Engine{Name: "go", Turn: 30 * time.Second, Refuses: []string{"timeout", "max-len", "dict", "seed", "detect", "schedules"}, Open: openGo}
 
 // goWorkerBuffers is the memory that a worker of Go's engine reserves for its own copies of an input.
 const goWorkerBuffers = 400 << 20

@@ -24,7 +24,7 @@ import (
 
 // GoFuzz is dvyukov/go-fuzz. It runs a package's func Fuzz([]byte) int functions on behalf of the job's target.
 var GoFuzz = Engine{
-	Name: "gofuzz", Turn: time.Minute, Refuses: []string{"max-len", "dict", "seed", "race", "auto", "detect"}, Open: openGoFuzz, Find: gofuzz.Find,
+	Name: "gofuzz", Turn: time.Minute, Refuses: []string{"max-len", "dict", "seed", "race", "auto", "detect", "schedules"}, Open: openGoFuzz, Find: gofuzz.Find,
 }
 
 // goFuzzGrace is how long go-fuzz gets, beyond its turn and the timeout, to report that it has run more inputs.

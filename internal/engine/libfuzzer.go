@@ -21,7 +21,7 @@ import (
 )
 
 // LibFuzzer is LLVM's engine, in the binaries of `gnaw build`. Each turn starts it anew, and so does each failure.
-var LibFuzzer = Engine{Name: "libfuzzer", Turn: time.Minute, Refuses: []string{"race", "detect"}, Open: openLibFuzzer}
+var LibFuzzer = Engine{Name: "libfuzzer", Turn: time.Minute, Refuses: []string{"race", "detect", "schedules"}, Open: openLibFuzzer}
 
 type libFuzzer struct {
 	workdir

@@ -166,20 +166,21 @@ func send[M wire.Start | wire.Turn](w *worker, message M) { _ = w.orders.Encode(
 
 // A roundResult is what a worker did between an order and its next pause.
 type roundResult struct {
-	time              time.Duration
-	executions, skips uint64
-	tried             int
-	found             []wire.Entry
-	failures          []finding.Sighting
-	suspects          []Suspect
-	needsMessages     bool
-	pumped            time.Duration
-	crowded           bool
+	time                time.Duration
+	executions, skips   uint64
+	tried               int
+	found               []wire.Entry
+	failures            []finding.Sighting
+	suspects            []Suspect
+	needsMessages       bool
+	pumped              time.Duration
+	crowded, concurrent bool
 
-	death      *proc.Result   // if not nil, the worker is gone
-	lastInput  corpus.Entry   // what it was running then, or had just run
-	lastRepeat *arg.Repeat    // if that was a pattern
-	attempts   *wire.Attempts // for the worker that replaces it
+	death        *proc.Result // if not nil, the worker is gone
+	lastInput    corpus.Entry // what it was running then, or had just run
+	lastRepeat   *arg.Repeat  // if that was a pattern
+	lastSchedule *finding.Schedule
+	attempts     *wire.Attempts // for the worker that replaces it
 }
 
 // timeouts say how long an input may take, and how long a repeated pattern may.
@@ -198,6 +199,7 @@ func (w *worker) run(ctx context.Context, turn wire.Turn, length time.Duration, 
 		// A goroutine can bring the process down after its input has returned, but only an input can hang.
 		if w.shared.Running || w.shared.Executions > 0 && !r.death.TimedOut {
 			r.lastInput, r.lastRepeat = decode(w.hello.Signature, w.shared.Input()), w.shared.Repeat()
+			r.lastSchedule = scheduleOf(w.shared.Schedule())
 		}
 		r.attempts = new(w.shared.Attempts)
 		w.close(exitTime)
@@ -250,17 +252,17 @@ func (w *worker) handle(e wire.Event, r *roundResult) {
 	case e.Found != nil:
 		r.found = append(r.found, *e.Found)
 	case e.Failed != nil:
-		f := finding.Sighting{Input: decode(w.hello.Signature, e.Failed.Input), Repeat: e.Failed.Repeat, Count: 1}
+		f := finding.Sighting{Input: decode(w.hello.Signature, e.Failed.Input), Repeat: e.Failed.Repeat, Schedule: scheduleOf(e.Failed.Schedule), Count: 1}
 		f.Result = &proc.Result{Output: e.Failed.Output, Code: 1}
 		w.failures, r.failures = append(w.failures, f), append(r.failures, f)
 		r.needsMessages = r.needsMessages || e.Failed.NeedsMessages
 		w.shared.Stop.Store(true)
 	case e.Suspected != nil:
 		s := e.Suspected
-		sighting := finding.Sighting{Input: decode(w.hello.Signature, s.Input), Repeat: s.Repeat, Signs: s.Signs, Count: 1}
+		sighting := finding.Sighting{Input: decode(w.hello.Signature, s.Input), Repeat: s.Repeat, Schedule: scheduleOf(s.Schedule), Signs: s.Signs, Count: 1}
 		r.suspects = append(r.suspects, Suspect{sighting, s.Path})
 	case e.Paused != nil:
-		r.pumped, r.crowded = e.Paused.Pumped, e.Paused.Crowded
+		r.pumped, r.crowded, r.concurrent = e.Paused.Pumped, e.Paused.Crowded, e.Paused.Concurrent
 		for i, n := range e.Paused.Repeats {
 			if n > 0 {
 				f := w.failures[i]
@@ -269,6 +271,13 @@ func (w *worker) handle(e wire.Event, r *roundResult) {
 			}
 		}
 	}
+}
+
+func scheduleOf(s *wire.Schedule) *finding.Schedule {
+	if s == nil {
+		return nil
+	}
+	return &finding.Schedule{Switches: append([][2]int{}, s.Switches...)}
 }
 
 // close ends the process, after letting the target clean up, and frees the shared memory.

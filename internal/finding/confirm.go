@@ -9,9 +9,11 @@ import (
 
 	"github.com/gnaw-fuzz/gnaw/corpus"
 	"github.com/gnaw-fuzz/gnaw/internal/detect"
+	"github.com/gnaw-fuzz/gnaw/internal/detect/escape"
 	"github.com/gnaw-fuzz/gnaw/internal/finding/replay"
 	"github.com/gnaw-fuzz/gnaw/internal/property"
 	"github.com/gnaw-fuzz/gnaw/internal/target"
+	"github.com/gnaw-fuzz/gnaw/internal/worker/wire"
 )
 
 const (
@@ -46,7 +48,7 @@ func (c *confirmation) confirm(ctx context.Context, described bool) (err error) 
 		return err
 	}
 	failure, err := c.provoke(ctx)
-	if err == nil && failure == nil && (!described || !f.Detector().EndsProcess) && f.Sign() == 0 && slices.Contains(f.Input.Types(), "[]byte") {
+	if err == nil && failure == nil && (!described || !f.Detector().EndsProcess) && f.Sign() == 0 && f.Schedule == nil && slices.Contains(f.Input.Types(), "[]byte") {
 		// Go rounds up the capacity of a []byte that it reads from a file, and gnaw's engine leaves none to spare.
 		if c.runner.Clip(ctx) == nil {
 			failure, err = c.provoke(ctx)
@@ -103,12 +105,12 @@ func (c *confirmation) minimize(ctx context.Context) {
 	}
 	if f.Repeat == nil {
 		c.minimizeInput(ctx, limits)
-		if reply, err := quick.Describe(ctx, f.Input, 0); err == nil {
-			f.Draws = reply.Draws
-			for i, d := range f.Draws {
-				f.Draws[i].Value = c.runner.Args.Redact(d.Value)
-			}
-		}
+	}
+	if f.Schedule != nil {
+		c.minimizeSchedule(ctx)
+	}
+	if f.Repeat == nil && !f.Detector().Test.Harmful {
+		c.describe(ctx, &quick)
 	}
 	if d := c.Target.Draft; d != nil && len(d.Params) > 1 && d.Takes(f.Input) {
 		f.Draws = nil
@@ -129,12 +131,22 @@ func (c *confirmation) minimize(ctx context.Context) {
 	f.Minimized = ctx.Err() == nil
 }
 
+// describe gives the finding of a property its draws.
+func (c *confirmation) describe(ctx context.Context, runner *replay.Runner) {
+	if reply, err := runner.Describe(ctx, c.finding.Input, 0); err == nil {
+		c.finding.Draws = reply.Draws
+		for i, d := range reply.Draws {
+			reply.Draws[i].Value = runner.Args.Redact(d.Value)
+		}
+	}
+}
+
 // minimizeInput searches under the runner's limits, and checks the result under the given ones.
 func (c *confirmation) minimizeInput(ctx context.Context, limits target.Limits) {
 	f, simplest := c.finding, c.simplest(ctx)
 	c.runner.Limits = limits
 	if failure := c.measure(ctx, simplest); failure != nil && !slices.Equal(simplest, f.Input) {
-		if f.FirstInput == nil {
+		if f.FirstInput == nil && f.Schedule == nil { // The first would need a schedule of its own.
 			f.FirstInput = f.Input
 		}
 		f.Input, f.Failure = simplest, refresh(f.Failure, *failure)
@@ -145,9 +157,16 @@ func (c *confirmation) simplest(ctx context.Context) corpus.Entry {
 	f := c.finding
 	// A property shrinks its own choices far better, where its process survives the failure.
 	if f.Detector().Recoverable {
-		reply, err := c.runner.Describe(ctx, f.Input, MinimizeTime)
-		if shrunk := (corpus.Entry{corpus.ValueOf(reply.Input)}); err == nil && reply.Failed && c.failsAlike(ctx, shrunk) {
-			return shrunk
+		runner := c.runner
+		if f.Schedule != nil {
+			runner = runner.Following(nil)
+		}
+		reply, err := runner.Describe(ctx, f.Input, MinimizeTime)
+		if shrunk := (corpus.Entry{corpus.ValueOf(reply.Input)}); err == nil && reply.Failed {
+			tried := *f
+			if outcome, _ := tried.run(ctx, c.runner, shrunk); findSame(outcome.Failures, f.Failure) != nil {
+				return shrunk
+			}
 		}
 		if err != nil && !errors.Is(err, property.ErrNotProperty) && ctx.Err() == nil {
 			c.Warn(fmt.Sprintf("minimizing %s as bytes: %v", f.ID, err))
@@ -160,12 +179,16 @@ func (c *confirmation) simplest(ctx context.Context) corpus.Entry {
 
 // failsAlike reports whether the input fails by the finding's bug.
 func (c *confirmation) failsAlike(ctx context.Context, input corpus.Entry) bool {
-	if ctx.Err() != nil {
-		return false
-	}
 	plain := *c.finding
 	plain.Repeat = nil
-	outcome, _ := plain.run(ctx, c.runner, input) // An input that cannot run does not fail.
+	var outcome replay.Outcome // An input that cannot run does not fail.
+	switch {
+	case ctx.Err() != nil || plain.Sign() == wire.Escape && !escape.IsSteered(input):
+	case plain.Schedule != nil && plain.Sign() == 0:
+		outcome, _ = plain.runScheduled(ctx, c.runner, input, briefSearch)
+	default:
+		outcome, _ = plain.run(ctx, c.runner, input)
+	}
 	return findSame(outcome.Failures, c.finding.Failure) != nil
 }
 

@@ -36,6 +36,7 @@ type Finding struct {
 
 	Input      corpus.Entry    `json:"input"`
 	Repeat     *arg.Repeat     `json:"repeat,omitempty"`      // if it is Input's long form that fails
+	Schedule   *Schedule       `json:"schedule,omitempty"`    // if it fails only in some order of its goroutines
 	FirstInput corpus.Entry    `json:"first_input,omitempty"` // what failed first, if minimizing changed it
 	Draws      []property.Draw `json:"draws,omitempty"`       // what Input means to a property or a draft
 
@@ -132,7 +133,7 @@ func (f Finding) Pattern() replay.Pattern { return replay.Pattern{Input: f.Input
 
 // Sign returns the sign by which a worker finds it, or 0 if any run that it fails shows it.
 func (f Finding) Sign() wire.Sign {
-	if f.Cost == nil && f.Repeat == nil {
+	if !f.Detector().NeedsMeter() && f.Repeat == nil {
 		return 0
 	}
 	return f.Detector().Sign
@@ -140,7 +141,7 @@ func (f Finding) Sign() wire.Sign {
 
 // Sighting returns one of the finding's inputs as a sighting for another target or store.
 func (f Finding) Sighting(input corpus.Entry) Sighting {
-	return Sighting{Input: input, Repeat: f.Repeat, Signs: f.Sign(), Count: 1, Doubtful: true}
+	return Sighting{Input: input, Repeat: f.Repeat, Schedule: f.Schedule, Signs: f.Sign(), Count: 1, Doubtful: true}
 }
 
 // IsOpen reports whether the finding counted when its target last ran, or its input did. One that did not repeat

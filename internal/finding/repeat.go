@@ -36,6 +36,8 @@ func (f Finding) trial() *trial {
 		return &trial{least: 1, most: 1} // That has been shown before.
 	case f.Sign()&wire.Pumped != 0:
 		return &trial{least: 1, most: 1} // It takes seconds, and does not depend on chance.
+	case f.Schedule != nil && f.Sign() == 0:
+		return &trial{least: 1, most: leastRuns} // Each is a search of thousands.
 	case f.FailureRate > 0:
 		return &trial{least: f.RunsToFail(), most: f.RunsToFail()}
 	case f.Detector().Slow:

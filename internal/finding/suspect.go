@@ -8,6 +8,7 @@ import (
 
 	"github.com/gnaw-fuzz/gnaw/corpus"
 	"github.com/gnaw-fuzz/gnaw/internal/detect"
+	"github.com/gnaw-fuzz/gnaw/internal/detect/escape"
 	"github.com/gnaw-fuzz/gnaw/internal/finding/replay"
 	"github.com/gnaw-fuzz/gnaw/internal/worker/meter"
 	"github.com/gnaw-fuzz/gnaw/internal/worker/wire"
@@ -42,6 +43,17 @@ func (t *Triage) examine(ctx context.Context, s Sighting) (Sighting, []detect.Fa
 	}
 	defer runner.Close()
 	s.Doubtful = true
+	if s.Schedule != nil {
+		runner = runner.Following(s.Schedule.Switches)
+	}
+	if s.Signs == wire.Escape {
+		calls := func(ctx context.Context, input corpus.Entry) ([]meter.Call, error) {
+			return runner.Calls(ctx, input, wire.Escape)
+		}
+		if s.Input, err = escape.Steer(ctx, calls, s.Input, t.Target.Dir); s.Input == nil {
+			return s, nil, err
+		}
+	}
 	if s.Signs&wire.Pumped == 0 {
 		failures, err := watched(ctx, runner, s.Input, s.Signs)
 		return s, failures, err
@@ -100,10 +112,10 @@ func (t *Triage) explanationOf(f *Finding) *Finding {
 	return t.findings[i]
 }
 
-// watched returns the cost of an input with the given sign, unless the input has no part in it.
+// watched returns the failure of an input that has the given sign, unless the input has no part in it.
 func watched(ctx context.Context, runner *replay.Runner, input corpus.Entry, sign wire.Sign) ([]detect.Failure, error) {
 	outcome, err := runner.RunWatched(ctx, input, sign)
-	costs := slices.DeleteFunc(outcome.Failures, func(f detect.Failure) bool { return f.Cost == nil })
+	costs := slices.DeleteFunc(outcome.Failures, func(f detect.Failure) bool { return f.Detector().Sign != sign })
 	if len(costs) == 0 || sign != wire.Allocation {
 		return costs, err
 	}
@@ -145,6 +157,9 @@ func (f *Finding) run(ctx context.Context, runner *replay.Runner, input corpus.E
 	p := replay.Pattern{Input: input, Repeat: f.Repeat}
 	switch sign := f.Sign(); sign {
 	case 0:
+		if f.Schedule != nil {
+			return f.runScheduled(ctx, runner, input, scheduleSearch)
+		}
 		return runner.Run(ctx, p.Expand())
 	case wire.Stack:
 		patient := *runner
@@ -166,6 +181,9 @@ func (f *Finding) run(ctx context.Context, runner *replay.Runner, input corpus.E
 		}
 		return g.Outcome, err
 	default:
+		if f.Schedule != nil {
+			runner = runner.Following(f.Schedule.Switches)
+		}
 		return runner.RunWatched(ctx, input, sign)
 	}
 }

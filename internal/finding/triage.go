@@ -35,11 +35,12 @@ var ErrFull = errors.New("too many findings are open to store another: fix or ig
 
 // A Sighting is an input that was seen to fail.
 type Sighting struct {
-	Input   corpus.Entry
-	Repeat  *arg.Repeat  // if it was Input's long form
-	First   corpus.Entry // what Input was minimized from, if it was
-	Count   int
-	Seconds float64 // of fuzzing until then
+	Input    corpus.Entry
+	Repeat   *arg.Repeat  // if it was Input's long form
+	Schedule *Schedule    // if it had one
+	First    corpus.Entry // what Input was minimized from, if it was
+	Count    int
+	Seconds  float64 // of fuzzing until then
 	// Result is how it failed, or nil if that is not known.
 	Result *proc.Result
 	// Signs make it a suspect, which passed, and is dropped unless measuring it shows a cost.
@@ -94,7 +95,7 @@ const (
 // One that cannot be replayed is an error, but does not keep the others from it.
 func (t *Triage) Resume(ctx context.Context, stored []Finding) (verdicts []Verdict, err error) {
 	defer t.Busy(Idle)
-	for _, f := range stored {
+	for _, f := range withKept(stored, t.Target, t.Warn) {
 		if f.Key() != t.Target.Key || f.Mutant != "" {
 			continue
 		}
@@ -119,7 +120,7 @@ func (t *Triage) Resume(ctx context.Context, stored []Finding) (verdicts []Verdi
 	}
 	for _, v := range verdicts {
 		for _, input := range v.others {
-			if _, addErr := t.Add(ctx, Sighting{Input: input, Repeat: v.Finding.Repeat, Count: 1, Doubtful: true}); !errors.Is(addErr, ErrFull) {
+			if _, addErr := t.Add(ctx, Sighting{Input: input, Repeat: v.Finding.Repeat, Schedule: v.Finding.Schedule, Count: 1, Doubtful: true}); !errors.Is(addErr, ErrFull) {
 				err = cmp.Or(err, addErr)
 			}
 		}
@@ -256,7 +257,7 @@ func count(known, seen *Finding) (id string) {
 
 func (t *Triage) newFinding(c detect.Failure, s Sighting) *Finding {
 	return &Finding{
-		Package: t.Target.Package, Target: t.Target.Name, Auto: t.Target.Generated, Failure: c, Input: s.Input, Repeat: s.Repeat, FirstInput: s.First, Status: Unconfirmed,
+		Package: t.Target.Package, Target: t.Target.Name, Auto: t.Target.Generated, Failure: c, Input: s.Input, Repeat: s.Repeat, Schedule: s.Schedule, FirstInput: s.First, Status: Unconfirmed,
 		Count: s.Count, Seconds: s.Seconds, Found: time.Now().UTC().Truncate(time.Second), Conditions: t.Conditions.For(t.Target),
 	}
 }

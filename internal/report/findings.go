@@ -80,6 +80,9 @@ func Finding(w io.Writer, f finding.Finding, ignored finding.Ignored, command st
 		fmt.Fprintf(table, "fails\tin about %.0f%% of its runs\n", 100*f.FailureRate)
 	}
 	fmt.Fprintf(table, "seen\t%s, first after %.1fs of fuzzing\n", plural(f.Count, "time"), f.Seconds)
+	if f.Schedule != nil && f.Schedule.Unsteady {
+		fmt.Fprintf(table, "order\tmay not repeat, since a goroutine waits for the clock or the system\n")
+	}
 	if f.Clipped {
 		fmt.Fprintf(table, "needs\ta []byte with no spare capacity, as in b[:len(b):len(b)]\n")
 	}
@@ -87,6 +90,7 @@ func Finding(w io.Writer, f finding.Finding, ignored finding.Ignored, command st
 
 	section(w, "Input", strings.Join(f.Values(), "\n"))
 	section(w, "Message", f.Message)
+	section(w, "Schedule", scheduleText(f.Schedule))
 	if len(f.Frames) > 0 {
 		fmt.Fprintln(w, "\nStack")
 	}
@@ -152,6 +156,10 @@ func remark(f finding.Finding, ignored finding.Ignored) string {
 		return " [ignored]"
 	case f.IsOlder():
 		return " [older than the change]"
+	case f.Schedule != nil && f.Schedule.Unsteady:
+		return " [needs an order of goroutines, which may not repeat]"
+	case f.Schedule != nil:
+		return " [needs an order of goroutines]"
 	case f.Clipped:
 		return " [needs a slice with no spare capacity]"
 	case f.FailureRate > 0:

@@ -67,6 +67,7 @@ type card struct {
 	Literals, Log               string
 	Stack                       []linked[detect.Frame]
 	Excerpt                     []sourceLine
+	Interleaving                *interleaving
 	Growth                      *growthPlot
 	Unfolded                    bool
 	Alike                       []card // the rest of its group
@@ -170,7 +171,7 @@ func (p *page) href(at cover.Place) string {
 func (p *page) card(f snapshot.Finding) card {
 	c := card{
 		Finding: f, Headline: headline(f.Failure), State: findingState(f), TargetName: p.short(f.Key()),
-		Literals: reportedInput(f.Finding), Log: shownOutputOf(f.Failure), Growth: newGrowthPlot(f.Cost),
+		Literals: reportedInput(f.Finding), Log: shownOutputOf(f.Failure), Interleaving: newInterleaving(f.Schedule), Growth: newGrowthPlot(f.Cost),
 	}
 	for i, frame := range f.Frames {
 		l, href := p.files.byPath[frame.File], ""

@@ -38,13 +38,17 @@ func Promotion(w io.Writer, r promote.Result) {
 		row("note", "no native []byte target stands for "+f.Target+", so the test is behind the gofuzz build tag")
 	}
 	row("entry", r.Entry)
-	if r.Entry == "" && r.File != "" && f.Detector().EndsProcess {
+	row("kept", r.Kept)
+	if r.Entry == "" && r.Kept == "" && r.File != "" && f.Detector().EndsProcess {
 		row("entry", "none: it would stop the whole suite")
 	}
 	if r.Outcome != "" {
 		row("result", fmt.Sprintf("%s %s now", r.Test, r.Outcome))
 		command := slices.Concat([]string{"go", "test", f.Package, "-run", "^" + r.Test + "$"}, promote.Flags(f))
 		row("run", shellquote.Join(command...))
+	}
+	if r.Kept != "" {
+		row("check", shellquote.Join("gnaw", "replay", r.Kept)+", as each `gnaw run` does")
 	}
 	row("error", r.Error)
 }

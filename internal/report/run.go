@@ -19,6 +19,9 @@ func Run(w io.Writer, r campaign.Result, records []history.Record) {
 	if ran, executions := printTargetsAndFindings(w, r, records); ran > 0 {
 		fmt.Fprintf(w, "\n%s\n", lastLine(r, ran, executions))
 	}
+	if i := slices.IndexFunc(r.Targets, func(t campaign.Status) bool { return t.Concurrent }); i >= 0 {
+		fmt.Fprintf(w, "%s starts goroutines: `gnaw run --schedules` searches their order too.\n", Line(r.Targets[i].Name))
+	}
 	if len(r.Findings) > 0 {
 		fmt.Fprintln(w, "`gnaw show ID` explains a finding, and `gnaw promote ID` turns it into a test.")
 	}

@@ -1,9 +1,11 @@
 package report
 
 import (
+	"cmp"
 	"fmt"
 	"io"
 	"net/url"
+	"slices"
 	"strings"
 
 	"github.com/owenrumney/go-sarif/v3/pkg/report/v210/sarif"
@@ -30,7 +32,17 @@ func SARIF(w io.Writer, o *snapshot.Snapshot) error {
 			run.AddRule(rule).WithShortDescription(description).WithFullDescription(description).
 				WithHelp(sarif.NewMultiformatMessageString().WithText(sarifHelp))
 		}
-		run.AddResult(sarifResult(o, f, alerts[alertOf(f)]).WithRuleID(rule).WithRuleIndex(run.GetRuleIndex(rule)))
+		result := sarifResult(o, f, alerts[alertOf(f)]).WithRuleID(rule).WithRuleIndex(run.GetRuleIndex(rule))
+		if f.CWE != 0 {
+			// GitHub reads a rule's tags, and a kind may have several weaknesses.
+			tag, described := fmt.Sprintf("external/cwe/cwe-%03d", f.CWE), run.Tool.Driver.Rules[run.GetRuleIndex(rule)]
+			result.Properties = &sarif.PropertyBag{Tags: []string{tag, fmt.Sprint("CWE-", f.CWE)}}
+			described.Properties = cmp.Or(described.Properties, &sarif.PropertyBag{Tags: []string{"security"}})
+			if !slices.Contains(described.Properties.Tags, tag) {
+				described.Properties.Tags = append(described.Properties.Tags, tag)
+			}
+		}
+		run.AddResult(result)
 	}
 	// GitHub rejects all results of an invocation that failed, and in SARIF a notification of an error means that it did.
 	// A target that could not run keeps its open findings, so no alert is closed by mistake.

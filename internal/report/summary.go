@@ -121,6 +121,7 @@ func findingText(f finding.Finding) string {
 	var b strings.Builder
 	section(&b, "Input", reportedInput(f))
 	section(&b, "Message", f.Message)
+	section(&b, "Schedule", scheduleText(f.Schedule))
 	var stack []string
 	for _, frame := range f.Frames {
 		stack = append(stack, Line(frame.Func)+"  "+position(frame))

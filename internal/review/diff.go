@@ -3,6 +3,7 @@
 package review
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"os"
@@ -53,6 +54,9 @@ func Diff(ctx context.Context, ws *workspace.Workspace, ref string, o campaign.O
 		return result, err
 	}
 	result.Base = base
+	if err := keepNearest(ws, &result, listing); err != nil {
+		return result, err
+	}
 	notes, err := os.ReadFile(journal)
 	readJournal(&result, string(notes), comparisons, ws)
 	return result, ws.Store.Unusable(err)
@@ -67,6 +71,26 @@ func forgetOthers(ws *workspace.Workspace, l target.Listing, isWhole bool, warn 
 		if f.Build.Base != "" && (f.Build != ws.Tool.Options || isWhole && !listed && len(l.Broken) == 0) && err == nil {
 			err = finding.Delete(ws.Store, f)
 		}
+	}
+	return err
+}
+
+// keepNearest leaves one of the differences that run into the same changes. Their first inputs may have run into more.
+func keepNearest(ws *workspace.Workspace, result *campaign.Result, l target.Listing) (err error) {
+	rank := func(f finding.Finding) int {
+		t, _ := l.Lookup(f.Key()) // Each is of a target that ran.
+		return t.Draft.Comparison.Distance
+	}
+	all := slices.SortedStableFunc(slices.Values(result.Findings), func(a, b finding.Finding) int { return cmp.Compare(rank(a), rank(b)) })
+	for i, f := range all {
+		if f.Difference == nil || !slices.ContainsFunc(all[:i], func(nearer finding.Finding) bool {
+			return nearer.Difference != nil && slices.Equal(nearer.Difference.Causes, f.Difference.Causes)
+		}) {
+			continue
+		}
+		result.Findings = slices.DeleteFunc(result.Findings, func(other finding.Finding) bool { return other.ID == f.ID })
+		result.Targets[slices.IndexFunc(result.Targets, func(t campaign.Status) bool { return t.Key == f.Key() })].Findings--
+		err = cmp.Or(err, finding.Delete(ws.Store, f))
 	}
 	return err
 }

@@ -1,6 +1,7 @@
 package target
 
 import (
+	"fmt"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -31,6 +32,8 @@ type Draft struct {
 	Weight int
 	// Share is the time that it deserves, where a written target has 1.
 	Share float64
+	// Unpacks is set if it would write files, were it not for gnaw's guard.
+	Unpacks bool
 	// Comparison is set if it runs two revisions of the function.
 	Comparison *Comparison
 }
@@ -68,6 +71,11 @@ func (p Param) IsText() bool { return p.Type == "string" || p.Type == "[]byte" }
 func (p Param) Meaning(v corpus.Value) string {
 	if n, ok := corpus.As[uint8](v); ok && len(p.Choices) > 0 {
 		return strings.ReplaceAll(p.Choices[int(n)%len(p.Choices)], "\n", "; ")
+	}
+	if n, ok := corpus.As[uint8](v); ok {
+		return fmt.Sprintf("uint8(%d)", n)
+	} else if n, ok := corpus.As[int32](v); ok {
+		return fmt.Sprintf("int32(%d)", n)
 	}
 	mask, ok := corpus.As[uint32](v)
 	if !ok || len(p.Choices) == 0 {

@@ -47,6 +47,7 @@ func LastTraceback(output string, exists func(file string) bool) *Traceback {
 type Goroutine struct {
 	Calls   []Call // the innermost first
 	Busy    bool   // it waits for nothing but a processor or the runtime
+	Leaked  bool   // the collector has proven that it waits for ever
 	Waits   string // what it waits in, such as "chan send"
 	Starter []Call // the one that holds its go statement, if that is known
 }
@@ -72,7 +73,7 @@ func ParseGoroutines(text string) []Goroutine {
 		for _, from := range snapshot.Goroutines {
 			goroutines = append(goroutines, Goroutine{
 				Calls: calls(from.Stack), Starter: calls(from.CreatedBy),
-				Busy: busyState.MatchString(from.State), Waits: strings.TrimSuffix(from.State, " (leaked)"),
+				Busy: busyState.MatchString(from.State), Leaked: strings.HasSuffix(from.State, " (leaked)"), Waits: strings.TrimSuffix(from.State, " (leaked)"),
 			})
 		}
 		in = io.MultiReader(bytes.NewReader(rest), in)

@@ -18,11 +18,12 @@ const (
 	goroutineSize = 32 << 10
 )
 
-// A watch notices the inputs that allocate much or leave goroutines behind. Looking takes as long as a quick input
+// A watch notices the inputs that show a sign, such as allocating much. Looking takes as long as a quick input
 // does, so it looks at a batch of runs, and only if that shows a sign at each of them again.
 type watch struct {
 	signs          wire.Sign
 	mostGoroutines int
+	sinks          *sinks
 
 	due     uint64 // the count of executions at the next look
 	closely int    // looks left that are at one run each
@@ -42,9 +43,9 @@ type signAndEdge struct {
 	edge int
 }
 
-func newWatch(start wire.Start) watch {
+func newWatch(start wire.Start, input *[]byte) watch {
 	w := watch{
-		signs: start.Signs, mostGoroutines: math.MaxInt, closely: closeLooks, heap: usage.Allocated(),
+		signs: start.Signs, sinks: newSinks(start.Signs, input), mostGoroutines: math.MaxInt, closely: closeLooks, heap: usage.Allocated(),
 		shown: map[wire.Sign]uint{}, reported: map[signAndEdge]bool{},
 	}
 	if start.Memory > 0 {
@@ -57,7 +58,8 @@ func newWatch(start wire.Start) watch {
 func (w *watch) isCrowded() bool { return w.goroutines > w.mostGoroutines }
 
 // newSigns returns the signs that the runs since its last call have shown.
-func (w *watch) newSigns() (signs wire.Sign) {
+func (w *watch) newSigns() wire.Sign {
+	signs := w.sinks.take()
 	if w.signs&wire.Allocation != 0 {
 		before := w.allocated
 		if w.allocated = w.heap.Read(); w.allocated-before >= wire.LargeAllocation {
@@ -78,6 +80,7 @@ func (w *watch) newSigns() (signs wire.Sign) {
 func (w *watch) overlook(f func()) {
 	allocated, goroutines := w.heap.Read(), runtime.NumGoroutine()
 	f()
+	w.sinks.take()
 	w.allocated += w.heap.Read() - allocated
 	w.goroutines += runtime.NumGoroutine() - goroutines
 }
@@ -107,14 +110,18 @@ func (w *worker) suspect(signs wire.Sign) {
 	if len(w.input) > wire.SmallInput+w.caller.signature.Overhead() {
 		signs &^= wire.Allocation
 	}
-	for _, sign := range [...]wire.Sign{wire.Allocation, wire.Goroutines} {
+	for _, sign := range [...]wire.Sign{wire.Allocation, wire.Goroutines, wire.Escape, wire.Overflow} {
 		if signs&sign == 0 {
 			continue
 		}
 		if path := w.path(); w.watch.isNews(sign, path) {
 			w.edges.Uncounted(func() {
 				slices.Sort(path)
-				w.send(wire.Event{Suspected: &wire.Suspect{Signs: sign, Input: w.input, Path: path}})
+				suspect := wire.Suspect{Signs: sign, Input: w.input, Path: path}
+				if sign == wire.Goroutines {
+					suspect.Schedule = w.lastSchedule()
+				}
+				w.send(wire.Event{Suspected: &suspect})
 			})
 		}
 	}

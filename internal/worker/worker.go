@@ -23,6 +23,7 @@ import (
 	"github.com/gnaw-fuzz/gnaw/internal/worker/edges"
 	"github.com/gnaw-fuzz/gnaw/internal/worker/pump"
 	"github.com/gnaw-fuzz/gnaw/internal/worker/search"
+	"github.com/gnaw-fuzz/gnaw/internal/worker/usage"
 	"github.com/gnaw-fuzz/gnaw/internal/worker/wire"
 )
 
@@ -45,13 +46,14 @@ type Target struct {
 const ballast = 32 << 20
 
 type worker struct {
-	target   Target
-	caller   *caller
-	edges    *edges.Map
-	search   *search.Search
-	failures failures
-	pump     *pump.Pump // nil if no pattern is to be tried
-	watch    watch
+	target    Target
+	caller    *caller
+	edges     *edges.Map
+	search    *search.Search
+	failures  failures
+	pump      *pump.Pump // nil if no pattern is to be tried
+	watch     watch
+	schedules *schedules // nil if Go chooses the order of goroutines
 
 	orders *gob.Decoder
 	events *gob.Encoder
@@ -99,22 +101,31 @@ func Serve(target Target, counters []byte) {
 
 	w.edges = edges.New(counters)
 	w.search = search.New(hello.Signature, start, w.edges, w.shared.Attempts.Comparisons[:], func(e wire.Entry) {
+		if w.schedules != nil {
+			w.schedules.foundEntry = true
+		}
 		w.edges.Uncounted(func() { w.send(wire.Event{Found: &e}) })
 	})
 	w.search.Canonical, w.search.Secrets = target.Canonical, target.Secrets
-	w.edges.Uncounted(func() { w.pump, w.watch = w.newPump(start), newWatch(start) })
+	w.edges.Uncounted(func() {
+		w.pump, w.schedules, w.watch = w.newPump(start), newSchedules(start), newWatch(start, &w.input)
+	})
+	started := usage.Started()
 	for {
 		var turn wire.Turn
 		if w.edges.Uncounted(func() { err = w.orders.Decode(&turn) }); err != nil {
 			return
 		}
 		w.startTurn(turn)
-		pumped := w.pumpFor(turn.Pump)
-		for !w.turnIsOver() {
+		paused := wire.Paused{Pumped: w.pumpFor(turn.Pump)}
+		// Each T has a goroutine and may have a subtest's, and the runtime starts a few of its own.
+		own := started.Read() + 16
+		for ; !w.turnIsOver(); own += 2 {
 			w.runOneT()
 		}
 		w.edges.Uncounted(func() {
-			w.send(wire.Event{Paused: &wire.Paused{Repeats: w.failures.takeRepeats(), Pumped: pumped, Crowded: w.watch.isCrowded()}})
+			paused.Repeats, paused.Crowded, paused.Concurrent = w.failures.takeRepeats(), w.watch.isCrowded(), started.Read() > own
+			w.send(wire.Event{Paused: &paused})
 		})
 	}
 }
@@ -150,6 +161,7 @@ func (w *worker) runOneT() {
 	passed = passed && w.panicked == nil
 	if !passed {
 		if failure := w.failures.add(w.input, w.panicked, output); failure != nil {
+			failure.Schedule = w.lastSchedule()
 			w.edges.Uncounted(func() { w.send(wire.Event{Failed: failure}) })
 		}
 	}
@@ -178,8 +190,12 @@ func (w *worker) loop(t *testing.T) {
 		w.input = w.search.Next()
 		w.shared.Begin(w.input)
 		w.caller.load(w.input)
-		w.search.BeginRun()
-		w.caller.call(t)
+		if w.schedules != nil {
+			w.callScheduled(t)
+		} else {
+			w.search.BeginRun()
+			w.caller.call(t)
+		}
 		if w.target.Dirty.Load() {
 			return
 		}

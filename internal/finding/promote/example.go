@@ -24,6 +24,7 @@ type example struct {
 	limits   target.Limits
 	goFiles  goFiles
 	keepsNew bool
+	kept     string         // the file that holds its schedule, if it has one
 	reply    property.Reply // zero unless the target is a property
 }
 
@@ -97,7 +98,12 @@ func (w *writer) comment(name string) string {
 	if flags := f.Detector().Test.Flags; len(flags) > 0 {
 		lines = append(lines, "", "It needs "+strings.Join(flags, " ")+".")
 	}
-	if f.FailureRate > 0 {
+	if f.Schedule != nil {
+		lines = append(lines, "",
+			"It fails in one order of its goroutines. Plain go test checks the input, but comes upon that order only by",
+			"chance, so a pass proves little. This command replays the order, and searches others:",
+			"", "\tgnaw replay "+printable(w.kept))
+	} else if f.FailureRate > 0 {
 		lines = append(lines, "", fmt.Sprintf("It fails only now and then: run it with -count=%d.", f.RunsToFail()))
 	}
 	if f.Build.Tags != "" || len(f.Args) > 0 {

@@ -8,6 +8,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"os"
 	"path/filepath"
 	"strings"
 
@@ -25,6 +26,8 @@ type Result struct {
 	File    string  `json:"file,omitempty"` // that holds it
 	Outcome Outcome `json:"outcome,omitempty"`
 	Entry   string  `json:"entry,omitempty"`
+	// Kept is the file from which gnaw checks what plain go test cannot.
+	Kept string `json:"kept,omitempty"`
 	// Earlier is whether all of that was there already.
 	Earlier bool `json:"earlier,omitempty"`
 	// GoFuzz is whether the test is behind the gofuzz tag, because no native target stands for its go-fuzz function.
@@ -115,6 +118,11 @@ func (p *promotion) promote(ctx context.Context, r *Result) error {
 	if r.GoFuzz = p.target.GoFuzz; r.GoFuzz {
 		r.Finding.Build = p.finding.Build
 	}
+	if p.finding.Detector().Test.NeedsGnaw != "" || p.finding.Schedule != nil {
+		if err := p.keep(r); err != nil || r.NoTest != "" {
+			return err
+		}
+	}
 	entry := p.earlierEntry()
 	if path, name, ok := p.goFiles.testOf(p.finding.ID); ok {
 		r.Test, r.File, r.Entry, r.Earlier = name, p.ws.Tool.Relative(path), p.ws.Tool.Relative(entry), true
@@ -132,6 +140,10 @@ func (p *promotion) promote(ctx context.Context, r *Result) error {
 	test, why := p.choose(ctx)
 	if ctx.Err() != nil {
 		return context.Cause(ctx)
+	}
+	if why != nil && r.Kept != "" {
+		r.NoTest = why.Error()
+		return nil
 	}
 	if why != nil && r.GoFuzz {
 		return fmt.Errorf("no native target would run a corpus entry, and no test can be written: %w", why)
@@ -163,6 +175,28 @@ func (p *promotion) promote(ctx context.Context, r *Result) error {
 	}
 	r.Test, r.File, r.Outcome = test.name, p.ws.Tool.Relative(test.path), test.outcome
 	return nil
+}
+
+// keep writes the finding itself into the tree, and its input into the seed corpus where that is all that go test gets.
+func (p *promotion) keep(r *Result) error {
+	f, test := p.finding, p.finding.Detector().Test
+	path := p.keptPath()
+	r.Kept, r.NoTest = p.ws.Tool.Relative(path), test.NeedsGnaw
+	if _, err := os.Lstat(path); err == nil {
+		r.Earlier = true
+		return nil
+	}
+	if entry := filepath.Join(p.target.SeedDir(), entryName(f)); r.NoTest != "" && !test.Harmful && p.target.Draft == nil && p.earlierEntry() == "" {
+		if err := create(entry, f.Input.Marshal()); err != nil {
+			return err
+		}
+		r.Entry = p.ws.Tool.Relative(entry)
+	}
+	return create(path, f.Kept())
+}
+
+func (p *promotion) keptPath() string {
+	return filepath.Join(finding.KeptDir(p.target), p.finding.ID+".json")
 }
 
 // replay learns what the target does with the input today.

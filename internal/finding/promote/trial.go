@@ -63,6 +63,8 @@ func (p *promotion) choose(ctx context.Context) (draft, error) {
 			// No recover catches a panic in another goroutine.
 			s.isolated = true
 			styles = slices.Insert(styles, 0, s)
+		case p.finding.Schedule != nil && d.outcome != dies:
+			return d, nil // Go's own scheduler may or may not come upon the order.
 		case d.outcome == dies || (d.outcome == Fails) != (p.now != nil):
 			why = cmp.Or(why, fmt.Errorf("as a test, the target's code %s on this input, unlike the target", d.outcome))
 		case p.now == nil || showsFailure(d.output, *p.now):
@@ -107,7 +109,7 @@ func (p *promotion) example(ctx context.Context, allCalls bool) (*example, error
 	if err != nil {
 		return nil, err
 	}
-	e := &example{source: src, finding: p.finding, target: t, limits: p.limits, goFiles: p.goFiles, keepsNew: p.keepsNew}
+	e := &example{source: src, finding: p.finding, target: t, limits: p.limits, goFiles: p.goFiles, keepsNew: p.keepsNew, kept: p.ws.Tool.Relative(p.keptPath())}
 	if !src.usesLibrary() || t.Draft != nil {
 		return e, nil
 	}

@@ -44,9 +44,9 @@ func (r *Runner) Grow(ctx context.Context, p Pattern, bar Bar) (Growth, error) {
 	last := runs[len(runs)-1]
 	g.Pattern, g.Sudden = p.Times(last.count), last.Stopped
 	if exponent, isSlow := s.verdict(); isSlow {
-		m := detect.Measurement{Sign: wire.Time, Cost: detect.Cost{Exponent: math.Round(10*exponent) / 10}, Stacks: last.Stacks}
+		m := detect.Measurement{Sign: wire.Time, Cost: &detect.Cost{Exponent: math.Round(10*exponent) / 10}, Stacks: last.Stacks}
 		for _, run := range runs {
-			m.Timings = append(m.Timings, detect.Timing{Repeats: run.count, Bytes: p.Times(run.count).Len(), CPU: run.CPU})
+			m.Cost.Timings = append(m.Cost.Timings, detect.Timing{Repeats: run.count, Bytes: p.Times(run.count).Len(), CPU: run.CPU})
 		}
 		g.Failures = r.assess(g.Pattern.Expand(), m)
 	}

@@ -10,6 +10,7 @@ import (
 	"github.com/gnaw-fuzz/gnaw/corpus"
 	"github.com/gnaw-fuzz/gnaw/internal/property"
 	"github.com/gnaw-fuzz/gnaw/internal/testrun"
+	"github.com/gnaw-fuzz/gnaw/internal/worker/meter"
 )
 
 // Describe has a property say what an input draws, after shrinking it for the given time if that is not zero.
@@ -19,6 +20,11 @@ func (r *Runner) Describe(ctx context.Context, input corpus.Entry, shrink time.D
 		return property.Reply{}, property.ErrNotProperty
 	}
 	return r.ask(property.Request{Shrink: shrink}, shrink, func(asking *Runner) error {
+		if r.schedule != nil {
+			// No schedule outlasts shrinking, but a property runs a case with goroutines many times.
+			_, err := asking.meter(ctx, input, meter.Order{Chaos: true})
+			return err
+		}
 		_, err := asking.Run(ctx, input)
 		return err
 	})

@@ -16,6 +16,7 @@ import (
 	"github.com/gnaw-fuzz/gnaw/internal/testrun"
 	"github.com/gnaw-fuzz/gnaw/internal/toolchain/build"
 	"github.com/gnaw-fuzz/gnaw/internal/toolchain/proc"
+	"github.com/gnaw-fuzz/gnaw/internal/worker/schedule"
 	"github.com/gnaw-fuzz/gnaw/internal/workspace"
 )
 
@@ -29,9 +30,10 @@ type Runner struct {
 	Args   target.Args
 	Env    []string
 
-	target target.Target
-	ws     *workspace.Workspace
-	dir    string
+	target   target.Target
+	ws       *workspace.Workspace
+	dir      string
+	schedule *schedule.Schedule // see [Runner.Following]
 }
 
 // An Outcome is how an input ended that is proven to have run.

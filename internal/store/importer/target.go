@@ -166,6 +166,7 @@ func (s *targetImport) takeCrasher(ctx context.Context, triage *finding.Triage, 
 		ids, err = triage.Add(ctx, it.from.Sighting(it.from.FirstInput))
 	}
 	switch {
+	case it.from.Detector().Test.Harmful:
 	case errors.Is(err, finding.ErrFull):
 		s.inputs = append(s.inputs, item{shown: it.shown, entry: input}) // A run takes it up once there is room.
 	case len(ids) == 0 && err == nil:

@@ -236,11 +236,15 @@ func (g *generator) accessorsOf(named *types.Named) (methods []*types.Func) {
 	}
 	for _, m := range exportedMethods(named) {
 		c := g.callee(m, named)
-		if c.sig.Params().Len() == 0 && g.isAccessor(c) && c.objection() == nil && !g.usesIterator(c, named) &&
+		// Another value of the same type, such as the negation, shows no more than this one.
+		derives := c.sig.Results().Len() > 0 && namedOf(c.sig.Results().At(0).Type()) == named && !isPointer(c.sig.Results().At(0).Type())
+		if c.sig.Params().Len() == 0 && !derives && g.isAccessor(c) && c.objection() == nil && !g.usesIterator(c, named) &&
 			g.comparing.isKept(m, named) && g.effectOfEither([]*node{g.node(m)}) == nil {
 			methods = append(methods, m)
 		}
 	}
+	// The first that differs is the one that is shown.
+	slices.SortStableFunc(methods, func(a, b *types.Func) int { return compareBools(a.Name() != "String", b.Name() != "String") })
 	g.comparing.accessors[named.Obj()] = methods
 	return methods
 }

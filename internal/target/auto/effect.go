@@ -14,13 +14,18 @@ type effect struct {
 	by     string // such as os.Remove
 }
 
+const (
+	deletesFiles = "delete files"
+	writesFiles  = "write files"
+)
+
 // effects match the names of standard functions and variables, as package path, type and name joined by dots.
 var effects = []struct {
 	action string
 	names  *regexp.Regexp
 }{
-	{"delete files", regexp.MustCompile(`^(os\.(Root\.)?Remove(All)?|(syscall|.*/unix)\.(Unlink(at)?|Rmdir))$`)},
-	{"write files", regexp.MustCompile(`^(os\.(Root\.|File\.)?(Create|OpenFile|WriteFile|Mkdir|Rename|L?[cC]h(mod|own|times|dir)|Link|Symlink|Truncate|CopyFS|NewFile)\w*` +
+	{deletesFiles, regexp.MustCompile(`^(os\.(Root\.)?Remove(All)?|(syscall|.*/unix)\.(Unlink(at)?|Rmdir))$`)},
+	{writesFiles, regexp.MustCompile(`^(os\.(Root\.|File\.)?(Create|OpenFile|WriteFile|Mkdir|Rename|L?[cC]h(mod|own|times|dir)|Link|Symlink|Truncate|CopyFS|NewFile)\w*` +
 		`|io/ioutil\.(WriteFile|Temp\w+)|(syscall|.*/unix)\.(Creat|Mkdir|Mknod|Mkfifo|Rename|F?[cC]h(mod|own)|Link|Symlink|F?[tT]runcate|Mount)\w*)$`)},
 	{"start a process", regexp.MustCompile(`^(os\.StartProcess|os/exec\.Cmd\.(Run|Start|Output|CombinedOutput)|syscall\.(Exec|ForkExec|StartProcess))$`)},
 	{"send a signal", regexp.MustCompile(`^(os\.Process\.(Kill|Signal)|(syscall|.*/unix)\.(Kill|Tgkill))$`)},

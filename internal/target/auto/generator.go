@@ -127,7 +127,7 @@ func (g *generator) objectToFuzzing(c *callee) error {
 	if err := c.objection(); err != nil {
 		return err
 	}
-	switch why := firstEffect(g.reachOf(c)); {
+	switch why := g.effectOfCalling(c, g.reachOf(c)); {
 	case why != "":
 		return errors.New(why)
 	case slices.Contains(g.graph[g.pkg.ImportPath].Imports, "testing") && strings.Contains(g.pkg.Name, "test"):
@@ -141,11 +141,11 @@ func (g *generator) objectToFuzzing(c *callee) error {
 // add makes a draft of a script, unless that would do harm or nothing new.
 func (g *generator) add(s *script, sub subject, suffix, doc string) error {
 	reached := g.reach(s.roots...)
-	if why := firstEffect(reached); why != "" {
+	if why := g.effectOfCalling(sub.callee, reached); why != "" {
 		return errors.New(why)
 	}
 	d := g.newDraft(s, sub, suffix)
-	d.doc = doc
+	d.doc, d.Draft.Unpacks = doc, g.unpacksInto(sub.callee) >= 0
 	for _, n := range reached {
 		if n.statements > 0 && !g.tested[n] && g.isOwn(n.object, g.pkg.Module) {
 			d.unreached, d.Draft.Weight = append(d.unreached, n), d.Draft.Weight+n.statements

@@ -105,6 +105,8 @@ func (s *script) text(c *callee, i int, form textForm) (string, error) {
 	switch {
 	case s.fixed:
 		return "", errFixed
+	case s.unpacksInto(c) == i:
+		return nowhere, nil
 	case isBytes(p.Type()) && isBuffer(c, i):
 		if i == 0 && c.sig.Results().Len() > 0 && isBytes(c.sig.Results().At(0).Type()) {
 			return "nil", nil // It appends.
@@ -124,7 +126,11 @@ func (s *script) text(c *callee, i int, form textForm) (string, error) {
 	if name == "" || name == "_" || mayBeNil(p.Type()) || s.isPackageName(name) || len(name) == 1 && name != "s" && name != "b" {
 		name = map[string]string{"string": "input", "[]byte": "data"}[form.typ]
 	}
-	return fmt.Sprintf(form.format, s.param(name, target.Param{Type: form.typ, From: c.argument(i)})), nil
+	param := target.Param{Type: form.typ, From: c.argument(i)}
+	if form.typ == "[]byte" && s.unpacksInto(c) >= 0 {
+		param.Examples = harmlessArchives()
+	}
+	return fmt.Sprintf(form.format, s.param(name, param)), nil
 }
 
 // isFormat reports whether a string parameter says how to print the other arguments, with no way to refuse a bad one.

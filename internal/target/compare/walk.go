@@ -271,10 +271,10 @@ func (w *walker) methods(p *place, a, b reflect.Value, through reflect.Type) {
 		return has
 	}
 	a, b = pointerTo(a), pointerTo(b)
-	called := false
+	called, before := false, len(w.found)
 	for _, name := range names {
 		x, y := a.MethodByName(name), b.MethodByName(name)
-		if w.calls < maxCalls && x.IsValid() && y.IsValid() && x.Type().NumIn() == 0 && offers(name) && !p.calls(name) {
+		if w.calls < maxCalls && len(w.found) == before && x.IsValid() && y.IsValid() && x.Type().NumIn() == 0 && offers(name) && !p.calls(name) {
 			w.calls, called = w.calls+1, true
 			w.results(p, name, call(x), call(y))
 		}

@@ -39,7 +39,12 @@ type Result struct {
 // Write writes the drafts among the targets, which are ordered by key. It overwrites nothing, and writes a package's
 // files only once they have compiled beside its tests.
 func Write(ctx context.Context, ws *workspace.Workspace, targets []target.Target, warn func(string)) (results []Result, err error) {
-	drafts := slices.DeleteFunc(slices.Clone(targets), func(t target.Target) bool { return t.Draft == nil })
+	drafts := slices.DeleteFunc(slices.Clone(targets), func(t target.Target) bool {
+		if t.Draft != nil && t.Draft.Unpacks {
+			warn("leaving out " + t.Key.String() + ": it writes files unless gnaw runs it")
+		}
+		return t.Draft == nil || t.Draft.Unpacks
+	})
 	if len(drafts) == 0 {
 		return nil, errors.New("there is no target to generate: `gnaw list --auto` says why")
 	}

@@ -15,18 +15,19 @@ import (
 const OldestForLeaks = "go1.26"
 
 const (
-	measureCode = "unmeasured := run; run = func(w io.Writer, e corpusEntry) bool { return GnawMeasure(func() bool { return unmeasured(w, e) }) }; "
-	measureVar  = "; var GnawMeasure func(func() bool) bool"
+	measureCode = "unmeasured := run; run = func(w io.Writer, e corpusEntry) bool { return GnawMeasure(func() bool { return unmeasured(w, e) }) }; " +
+		"unwrapped := fn; fn = reflect.MakeFunc(fn.Type(), func(args []reflect.Value) []reflect.Value { GnawAround(func() { unwrapped.Call(args) }); return nil }); "
+	measureVar = "; var GnawMeasure func(func() bool) bool; var GnawAround func(func())"
 	// The linker lets only package pprof name that function of the runtime's, which is there without its experiment.
 	leakSource = "package pprof\n\nvar GnawFindLeaks func() = %s\n"
 )
 
 // Metered returns a plain test binary in which package meter runs each input.
-func (b *Builder) Metered(ctx context.Context, t target.Target) (string, error) {
+func (b *Builder) Metered(ctx context.Context, t target.Target, x Extras) (string, error) {
 	if !b.Tool.AtLeast(oldestForWorker) {
 		return "", fmt.Errorf("measuring an input needs Go 1.25 or later, not %s", b.Tool.Version)
 	}
-	return b.Build(ctx, t, Recipe{Name: "metered", Overlay: b.meterOverlay})
+	return b.Build(ctx, t, b.with(ctx, t, Recipe{Name: "metered", Overlay: b.meterOverlay}, x, ""))
 }
 
 func (b *Builder) meterOverlay() (Overlay, error) {

@@ -5,6 +5,7 @@ import (
 	"go/ast"
 	"go/token"
 	"go/types"
+	"maps"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -81,20 +82,47 @@ func modeSwitch(fuzz *ast.FuncDecl) ast.Stmt {
 // prependCode returns an overlay in which functions in one file of the standard library start with more code, which
 // is given by [gosrc.FuncName].
 func (b *Builder) prependCode(file string, code map[string]string) (Overlay, error) {
+	return b.patch(file, filePatch{prepend: code})
+}
+
+// A filePatch changes one file of the standard library.
+type filePatch struct {
+	prepend map[string]string              // as for prependCode
+	edit    func(*gosrc.File) []gosrc.Edit // if not nil, must change something
+}
+
+func (b *Builder) patch(file string, p filePatch) (Overlay, error) {
 	f, err := gosrc.Read(b.Tool, b.stdPath(file))
 	if err != nil {
 		return nil, err
 	}
 	var edits []gosrc.Edit
 	for _, fn := range f.Funcs() {
-		if text, ok := code[gosrc.FuncName(fn)]; ok {
+		if text, ok := p.prepend[gosrc.FuncName(fn)]; ok {
 			edits = append(edits, f.Insert(fn.Body.Lbrace+1, text))
 		}
 	}
-	if len(edits) != len(code) {
+	fits := len(edits) == len(p.prepend)
+	if p.edit != nil {
+		more := p.edit(f)
+		edits, fits = append(edits, more...), fits && len(more) > 0
+	}
+	if !fits {
 		return nil, fmt.Errorf("gnaw does not know how to patch %s of %s: upgrade gnaw", file, b.Tool.Version)
 	}
 	return Overlay{f.Path: []byte(gosrc.Apply(f.Source, edits...))}, nil
+}
+
+// patchAll adds the patched files to an overlay.
+func (b *Builder) patchAll(overlay Overlay, patches map[string]filePatch) error {
+	for file, p := range patches {
+		patched, err := b.patch(file, p)
+		if err != nil {
+			return err
+		}
+		maps.Copy(overlay, patched)
+	}
+	return nil
 }
 
 // stdPath returns the path of a file or a package of the standard library, which is named with slashes.

@@ -26,6 +26,8 @@ const (
 	ownPrefix = "github.com/gnaw-fuzz/gnaw/"
 	// workerRoot is where the worker's packages are put in the standard library.
 	workerRoot = "internal/gnaw/"
+	// instrument is the compiler's flag for edge counters and comparison hooks.
+	instrument = "-d=libfuzzer"
 	// oldestForWorker is the oldest release that the worker and its glue are written for.
 	oldestForWorker = "go1.25"
 )
@@ -40,11 +42,12 @@ var uninstrumented = []string{
 }
 
 // patchFailure matches the compiler's complaints about the packages that the overlay changes.
-var patchFailure = regexp.MustCompile(`(?m)^# (?:testing|internal/fuzz|` + workerRoot + `\S+)\n(.*)`)
+var patchFailure = regexp.MustCompile(`(?m)^# (?:testing|internal/fuzz|os|os/exec|database/sql|` + workerRoot + `\S+)\n(.*)`)
 
 // Worker returns a test binary that holds gnaw's engine, and starts it when given -test.fuzzworker.
-func (b *Builder) Worker(ctx context.Context, t target.Target) (string, error) {
-	binary, err := b.Build(ctx, t, Recipe{Name: "worker", Flags: instrumentFlags(), Overlay: b.workerOverlay})
+func (b *Builder) Worker(ctx context.Context, t target.Target, x Extras) (string, error) {
+	x.Sinks = true
+	binary, err := b.Build(ctx, t, b.with(ctx, t, Recipe{Name: "worker", Flags: instrumentFlags(), Overlay: b.workerOverlay}, x, instrument))
 	if err != nil {
 		if m := patchFailure.FindStringSubmatch(err.Error()); m != nil {
 			return "", fmt.Errorf("%w: on %s, %s", ErrNoPatch, b.Tool.Version, m[1])
@@ -56,7 +59,7 @@ func (b *Builder) Worker(ctx context.Context, t target.Target) (string, error) {
 // instrumentFlags returns the flags that add edge counters and comparison hooks to all code that can matter.
 // They are the same for every package, so that all share one build of the standard library.
 func instrumentFlags() []string {
-	flags := []string{"-gcflags=all=-d=libfuzzer"}
+	flags := []string{"-gcflags=all=" + instrument}
 	for _, pattern := range uninstrumented {
 		flags = append(flags, "-gcflags="+pattern+"=")
 	}

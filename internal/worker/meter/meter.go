@@ -10,6 +10,7 @@ import (
 	"runtime/debug"
 	"time"
 
+	"github.com/gnaw-fuzz/gnaw/internal/worker/schedule"
 	"github.com/gnaw-fuzz/gnaw/internal/worker/wire"
 )
 
@@ -18,6 +19,9 @@ const (
 	Env = "GNAW_METER"
 	// Mark starts the line of the output that holds the [Reading], as JSON.
 	Mark = "gnaw's meter read "
+	// CallMark starts each that holds a [Call], and ScheduleMark each that holds the schedule of the next run.
+	CallMark     = "gnaw's meter saw "
+	ScheduleMark = "gnaw's schedule is "
 )
 
 // An Order says what to measure.
@@ -27,6 +31,14 @@ type Order struct {
 	CPU time.Duration
 	// MaxStack takes the place of Go's limit, unless it is zero.
 	MaxStack int
+	// Steered keeps the input from touching anything but its test's temporary files.
+	Steered bool
+
+	// Schedule, if not nil, is the order of the goroutines. With no sign, others are then tried for Search.
+	Schedule *schedule.Schedule
+	Search   time.Duration
+	// Chaos switches goroutines at random instead.
+	Chaos bool
 }
 
 // A Reading is what an input cost.
@@ -52,8 +64,15 @@ func Measure(run func() (passed bool)) (passed bool) {
 	if order.MaxStack > 0 {
 		debug.SetMaxStack(order.MaxStack)
 	}
+	if order.Schedule != nil {
+		run = scheduled(run, order)
+	}
 	var reading Reading
 	switch order.Sign {
+	case 0:
+		return run()
+	case wire.Escape, wire.Overflow:
+		return watchSinks(run, order)
 	case wire.Allocation:
 		reading, passed = largestAllocation(run)
 	case wire.Goroutines:
@@ -62,14 +81,14 @@ func Measure(run func() (passed bool)) (passed bool) {
 		reading, passed = timed(run, order)
 	}
 	if passed {
-		reading.print()
+		printMarked(Mark, reading)
 	}
 	return passed
 }
 
-func (r Reading) print() {
-	text, _ := json.Marshal(r) // Each field has an encoding.
-	fmt.Printf("\n%s%s\n", Mark, text)
+func printMarked[T Reading | Call | schedule.Schedule](mark string, value T) {
+	text, _ := json.Marshal(value) // Each field has an encoding.
+	fmt.Printf("\n%s%s\n", mark, text)
 }
 
 // allStacks returns the traceback of every goroutine.

@@ -36,7 +36,7 @@ func timed(run func() bool, order Order) (r Reading, passed bool) {
 		}
 		r.CPU, r.Elapsed, r.Stacks = usage.CPU()-start-stacks.spent, time.Since(began), stacks.taken
 		if r.Stopped {
-			r.print()
+			printMarked(Mark, r)
 			syscall.Exit(0) // Nothing else stops a goroutine.
 		}
 		return r, passed

@@ -6,6 +6,7 @@ import (
 	"unsafe"
 
 	"github.com/gnaw-fuzz/gnaw/internal/worker/arg"
+	"github.com/gnaw-fuzz/gnaw/internal/worker/schedule"
 )
 
 // Shared is the memory that gnaw shares with one worker. It outlives a worker that dies or hangs, and so still holds
@@ -32,6 +33,9 @@ type header struct {
 	// The last input's [arg.Repeat], which must hold no pointer here. It has none if the count is zero.
 	repeatedArg, repeats, nSpans int
 	spans                        [MaxSpans]arg.Span
+
+	nSwitches int // of the last input's schedule
+	switches  [schedule.MaxSwitches][2]int
 
 	// Attempts passes from a worker that died to the next, which would otherwise try the same at once and die too.
 	Attempts Attempts
@@ -70,6 +74,12 @@ func (s Shared) BeginPumped(input []byte, r arg.Repeat) {
 	s.PumpedRuns++
 	s.Running = true
 }
+
+// SetSchedule records the schedule of the input that is about to run.
+func (s Shared) SetSchedule(switches schedule.Schedule) { s.nSwitches = copy(s.switches[:], switches) }
+
+// Schedule returns a copy of it.
+func (s Shared) Schedule() *Schedule { return &Schedule{slices.Clone(s.switches[:s.nSwitches])} }
 
 // IsPumped reports whether the last input that began was repeated.
 func (s Shared) IsPumped() bool { return s.repeats > 0 }

@@ -5,7 +5,7 @@ import (
 	"slices"
 )
 
-// A Sign is a way in which an input that passes can cost too much. Signs combine as bits.
+// A Sign is a way in which an input that passes can be wrong, or cost too much. Signs combine as bits.
 type Sign uint8
 
 // The signs.
@@ -14,7 +14,11 @@ const (
 	Stack                       // it keeps growing with them
 	Allocation                  // a small input allocates much
 	Goroutines                  // an input leaves more than there were
+	Escape                      // its text gets into a path, a command or a statement
+	Overflow                    // its arithmetic wraps
 
+	// AtSinks are the signs that package sink shows.
+	AtSinks = Escape | Overflow
 	// Pumped are the signs that only a repeated pattern shows.
 	Pumped = Time | Stack
 )
@@ -27,10 +31,11 @@ const (
 
 // A Suspect is an input that showed signs in a worker. Only measuring it in a fresh process can make it a finding.
 type Suspect struct {
-	Signs  Sign
-	Input  []byte
-	Repeat *arg.Repeat // for the Pumped signs
-	Path   Path
+	Signs    Sign
+	Input    []byte
+	Repeat   *arg.Repeat // for the Pumped signs
+	Path     Path
+	Schedule *Schedule // if it had one that matters
 }
 
 // A Path is the sorted edges that a suspect takes, or that its pattern loops over.

@@ -11,6 +11,7 @@ import (
 	"github.com/gnaw-fuzz/gnaw/internal/worker/arg"
 	"github.com/gnaw-fuzz/gnaw/internal/worker/cause"
 	"github.com/gnaw-fuzz/gnaw/internal/worker/edges"
+	"github.com/gnaw-fuzz/gnaw/internal/worker/schedule"
 )
 
 // The descriptors that a worker inherits.
@@ -28,13 +29,14 @@ func TestFlags(name, cacheDir string) []string {
 
 // Start sets up a worker's search.
 type Start struct {
-	Seed     uint64
-	GOROOT   string
-	MaxLen   int     // of the strings and slices of an input together
-	Memory   int64   // the limit that the collector should stay below; 0 means none
-	MaxStack int     // 0 leaves Go's own limit
-	Signs    Sign    // to look for
-	Changed  []Lines // which the search should keep to
+	Seed      uint64
+	GOROOT    string
+	MaxLen    int     // of the strings and slices of an input together
+	Memory    int64   // the limit that the collector should stay below; 0 means none
+	MaxStack  int     // 0 leaves Go's own limit
+	Signs     Sign    // to look for
+	Schedules bool    // to choose the order of goroutines too
+	Changed   []Lines // which the search should keep to
 	Dictionary
 	Secrets []string // that no comparison may bring into an input
 }
@@ -105,12 +107,16 @@ type Hello struct {
 
 // A Failure is an input that failed without ending the worker, in a place where none had before.
 type Failure struct {
-	Input  []byte
-	Repeat *arg.Repeat // if it was that input's long form that failed
-	Output string
+	Input    []byte
+	Repeat   *arg.Repeat // if it was that input's long form that failed
+	Schedule *Schedule   // if it started goroutines under one
+	Output   string
 	// NeedsMessages is set if the worker could not tell its cause.
 	NeedsMessages bool
 }
+
+// A Schedule is in a struct since gob takes an empty slice for none.
+type Schedule struct{ Switches schedule.Schedule }
 
 // Paused ends a turn.
 type Paused struct {
@@ -120,4 +126,6 @@ type Paused struct {
 	Pumped time.Duration
 	// Crowded asks for a new worker, because inputs have left this one with too many goroutines.
 	Crowded bool
+	// Concurrent is whether its inputs have started goroutines.
+	Concurrent bool
 }

@@ -9,6 +9,7 @@ import (
 
 	"github.com/gnaw-fuzz/gnaw/internal/target"
 	"github.com/gnaw-fuzz/gnaw/internal/testrun"
+	"github.com/gnaw-fuzz/gnaw/internal/worker/meter"
 	"github.com/gnaw-fuzz/gnaw/internal/worker/wire"
 )
 
@@ -30,25 +31,29 @@ type Timing struct {
 	CPU     time.Duration `json:"cpu"`
 }
 
-// A Measurement is the evidence of a cost.
+// A Measurement is what the meter saw of a sign.
 type Measurement struct {
-	Sign wire.Sign
-	Cost
+	Sign   wire.Sign
+	Cost   *Cost
 	Stacks []string // see [meter.Reading]
+	Calls  []meter.Call
 }
 
-// Assess describes the cost of an input that passed, or returns nothing if that is not the fault of the code under test.
+func (m Measurement) goroutines() []testrun.Goroutine {
+	return testrun.ParseGoroutines(strings.Join(m.Stacks, "\n\n"))
+}
+
+// Assess describes what is wrong with an input that passed, or returns nothing if the code under test is not at fault.
 func (d *Diagnoser) Assess(r Run, m Measurement) []Failure {
 	d.sources.addDrafts(r.Target)
 	e := &evidence{Run: r, Diagnoser: d}
-	goroutines := testrun.ParseGoroutines(strings.Join(m.Stacks, "\n\n"))
 	for _, detector := range detectors {
 		if detector.Sign != m.Sign || detector.assess == nil {
 			continue
 		}
-		if found := detector.assess(e, &m.Cost, goroutines); found != nil && !found.sites[0].InTest() && !e.isIntended(detector, found) {
+		if found := detector.assess(e, m); found != nil && !found.sites[0].InTest() && !e.isIntended(detector, found) {
 			f := e.describe(detector, found)
-			f.Cost = &m.Cost
+			f.Cost = m.Cost
 			return []Failure{f}
 		}
 	}
@@ -63,7 +68,7 @@ func Signs(switches target.Switches) (signs wire.Sign, err error) {
 			continue
 		}
 		kinds = append(kinds, string(d.Kind))
-		if on, switched := switches[string(d.Kind)]; on || !switched {
+		if on, switched := switches[string(d.Kind)]; on || !switched && !d.OptIn {
 			signs |= d.Sign
 		}
 	}

@@ -10,19 +10,19 @@ import (
 )
 
 func TestSigns(t *testing.T) {
-	all := wire.Time | wire.Stack | wire.Allocation | wire.Goroutines
+	all := wire.Time | wire.Stack | wire.Allocation | wire.Goroutines | wire.Escape
 	for want, switches := range map[wire.Sign]target.Switches{
-		all:                          nil,
-		all &^ wire.Time:             {"slow": false, "leak": true},
-		wire.Time | wire.Goroutines:  {"fatal": false, "memory": false},
-		wire.Stack | wire.Allocation: {"slow": false, "leak": false},
+		all:                         nil,
+		all &^ wire.Time:            {"slow": false, "leak": true},
+		wire.Time | wire.Goroutines: {"fatal": false, "memory": false, "escape": false},
+		all | wire.Overflow:         {"overflow": true},
 	} {
 		if got, err := Signs(switches); got != want || err != nil {
 			t.Errorf("%v gives %b and %v, want %b", switches, got, err, want)
 		}
 	}
 	for _, kind := range []string{"panic", "Slow", ""} {
-		if _, err := Signs(target.Switches{kind: false}); err == nil || !strings.HasSuffix(err.Error(), "fatal, leak, memory, slow") {
+		if _, err := Signs(target.Switches{kind: false}); err == nil || !strings.HasSuffix(err.Error(), "escape, fatal, leak, memory, overflow, slow") {
 			t.Errorf("switching %q: %v", kind, err)
 		}
 	}
