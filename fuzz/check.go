@@ -3,6 +3,8 @@ package fuzz
 import (
 	"fmt"
 	"testing"
+
+	"github.com/gnaw-fuzz/gnaw/internal/property/choice"
 )
 
 // Check runs a property, and fails the test at the first case that breaks it.
@@ -18,6 +20,9 @@ func Check(t testing.TB, property func(*T), options ...Option) {
 	config, err := newConfig(options)
 	if err != nil {
 		t.Fatalf("fuzz: %v", err)
+	}
+	if config.bubble {
+		property = inBubble(property)
 	}
 	site := newEvent("")
 	c := &check{config: config, property: property, site: new(T).userLine(site), testPkg: site.testPackage()}
@@ -49,10 +54,14 @@ func (c *check) newT(tb testing.TB) *T {
 
 // runReplay runs the case in GNAW_REPLAY.
 func (c *check) runReplay(tb testing.TB) {
-	t := c.newT(tb)
-	t.drawLog = &drawLog{testPkg: c.testPkg}
-	t.source.Decode(c.replay)
-	switch t.run(c.property); {
+	t := untilFailure(knownRuns, func() *T {
+		t := c.newT(tb)
+		t.drawLog = &drawLog{testPkg: c.testPkg}
+		t.source.Decode(c.replay)
+		t.run(c.property)
+		return t
+	})
+	switch {
 	case t.failure != nil:
 		c.fail(t, "the replayed case failed:\n"+t.drawLog.String())
 	case t.discarded != nil:
@@ -99,6 +108,9 @@ func (c *check) runUntil(t *T, goal int) {
 		case t.failure != nil:
 			c.diagnose(t, "after "+count(t.stats.cases+1, "case"), c.repeat())
 		case t.discarded == nil:
+			if again := c.runAgain(t); again != nil {
+				c.diagnose(again, "after "+count(t.stats.cases+1, "case"), c.repeat())
+			}
 			t.stats.keep()
 		default:
 			if t.stats.discard(t); t.stats.discards >= maxDiscards {
@@ -106,6 +118,23 @@ func (c *check) runUntil(t *T, goal int) {
 			}
 		}
 	}
+}
+
+// runAgain returns a run that fails of the case that has just passed in t, if it has goroutines and there is one.
+func (c *check) runAgain(t *T) *T {
+	if !t.concurrent {
+		return nil
+	}
+	again := c.newT(t.tb)
+	untilFailure(randomRuns, func() *T {
+		again.source.Replay(choice.Script{Choices: t.source.Case().Choices})
+		again.run(c.property)
+		return again
+	})
+	if again.failure == nil {
+		return nil
+	}
+	return again
 }
 
 func (c *check) failDiscards(t *T) {

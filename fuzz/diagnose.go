@@ -51,9 +51,14 @@ type effort struct {
 // draws logged, or nil if the failure does not repeat. It leaves t as it is.
 func (c *check) shrink(t *T, improved func(choice.Case)) (*T, effort) {
 	want, trial := t.identity(), c.newT(t.tb)
+	runs := knownRuns
 	run := func(script choice.Script) (choice.Case, bool) {
-		trial.source.Replay(script)
-		trial.run(c.property)
+		untilFailure(runs, func() *T {
+			trial.source.Replay(script)
+			trial.run(c.property)
+			return trial
+		})
+		runs = shrinkRuns
 		return trial.source.Case(), trial.identity() == want
 	}
 	var spent effort
@@ -77,15 +82,21 @@ func (c *check) shrink(t *T, improved func(choice.Case)) (*T, effort) {
 // rerunWithDrawLog runs a case again to learn its draws, which ordinary runs spend no time
 // on. Unless draws is 0 it stops after that many, before the code under test has them.
 func (c *check) rerunWithDrawLog(tb testing.TB, choices []choice.Choice, draws int) *T {
-	t := &T{tb: tb, site: c.site, drawLog: &drawLog{testPkg: c.testPkg}}
-	t.drawLog.onDraw = func() {
-		if len(t.drawLog.draws) == draws {
-			t.stop()
-		}
+	runs := 1
+	if draws == 0 {
+		runs = knownRuns
 	}
-	t.source.Replay(choice.Script{Choices: choices})
-	t.run(c.property)
-	return t
+	return untilFailure(runs, func() *T {
+		t := &T{tb: tb, site: c.site, drawLog: &drawLog{testPkg: c.testPkg}}
+		t.drawLog.onDraw = func() {
+			if len(t.drawLog.draws) == draws {
+				t.stop()
+			}
+		}
+		t.source.Replay(choice.Script{Choices: choices})
+		t.run(c.property)
+		return t
+	})
 }
 
 // drawLogSoFar returns the draws of the case that has just run in t, without giving its last draw to the code under test.

@@ -30,6 +30,7 @@ type loggedDraw struct {
 	name     string
 	value    literal.Literal
 	encoding []byte
+	fault    int  // the number of the call that it fails, if it is one
 	step     bool // name is a command's, and there is no value
 	argument bool // it was drawn within the last step
 	sent     bool // it is the request of an exchange
@@ -165,6 +166,9 @@ func (l *drawLog) source(literals bool) string {
 type argument struct{ code, comment string }
 
 func (d loggedDraw) source(literals bool, hidden secrets) argument {
+	if d.fault > 0 {
+		return argument{code: fmt.Sprintf("fuzz.Fault(%q, %d)", d.name, d.fault)}
+	}
 	text := hidden.hide(d.value.Text)
 	if literals && d.value.Exact && text == d.value.Text {
 		return argument{code: fmt.Sprintf("fuzz.Value(%q, %s)", d.name, text)}

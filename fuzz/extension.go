@@ -13,6 +13,10 @@ func init() {
 // extended gives a T the methods of [extension.Case] without making them public.
 type extended struct{ t *T }
 
+func (x extended) Lock() { x.t.shared.Lock() }
+
+func (x extended) Unlock() { x.t.shared.Unlock() }
+
 func (x extended) AddSecret(text, placeholder string) {
 	x.t.secrets = append(x.t.secrets, secret{text, placeholder})
 	if x.t.drawLog != nil {

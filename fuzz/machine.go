@@ -15,6 +15,13 @@ type Machine struct {
 	Observe func(t *T)
 	// MaxSteps bounds the length of a sequence. Zero means 30.
 	MaxSteps int
+
+	// Goroutines, if two or more, ends each sequence with up to six commands that have a Call, made from that many
+	// goroutines at once. They must be linearizable: the model must give their results in some order in which they
+	// could have taken effect, and then pass Observe.
+	Goroutines int
+	// Save copies the model's state, and returns what puts that back. Goroutines needs it to try one order after another.
+	Save func() (restore func())
 }
 
 // A Command is one kind of step of a [Machine].
@@ -25,6 +32,9 @@ type Command struct {
 	When func() bool
 	// Run draws the command's arguments, and acts on the model and the system.
 	Run func(t *T)
+	// Call may take the place of Run. It only draws the arguments, and so lets the command run beside others.
+	// When is then asked before any of those has run.
+	Call func(t *T) Call
 }
 
 // Run draws a sequence of commands and runs it. A failure shrinks to a short
@@ -46,19 +56,27 @@ func (m Machine) Run(t *T) {
 	favoured := m.favour(t)
 	ready := make([]int, 0, len(m.Commands))
 
-	t.source.Begin()
-	for steps := t.source.Steps(cmp.Or(m.MaxSteps, 30)); steps.More(); {
-		if ready = m.appendReady(ready[:0]); len(ready) == 0 {
-			steps.Stop()
-			break
+	sequence := func(most int, concurrent bool, step func(Command)) {
+		t.source.Begin()
+		for steps := t.source.Steps(most); steps.More(); {
+			if ready = m.appendReady(ready[:0], concurrent); len(ready) == 0 {
+				steps.Stop()
+				break
+			}
+			i := m.choose(t, ready, favoured)
+			if classes != nil {
+				t.stats.hit(classes[i])
+			}
+			step(m.Commands[i])
 		}
-		i := m.choose(t, ready, favoured)
-		if classes != nil {
-			t.stats.hit(classes[i])
-		}
-		m.step(t, m.Commands[i])
+		t.source.End()
 	}
-	t.source.End()
+	sequence(cmp.Or(m.MaxSteps, 30), false, func(c Command) { m.step(t, c) })
+	if m.Goroutines > 1 {
+		var calls []*concurrentCall
+		sequence(maxConcurrent, true, func(c Command) { calls = append(calls, m.drawConcurrent(t, c)) })
+		m.runConcurrently(t, calls)
+	}
 }
 
 func (m Machine) validate(t *T) {
@@ -66,9 +84,12 @@ func (m Machine) validate(t *T) {
 		t.Fatal("fuzz: a Machine needs commands, and a MaxSteps that is not negative")
 	}
 	for i, command := range m.Commands {
-		if command.Name == "" || command.Run == nil || m.index(command.Name) != i {
-			t.Fatalf("fuzz: command %d (%q) needs a name of its own and a Run function", i, command.Name)
+		if command.Name == "" || (command.Run == nil) == (command.Call == nil) || m.index(command.Name) != i {
+			t.Fatalf("fuzz: command %d (%q) needs a name of its own and a Run function, or else a Call", i, command.Name)
 		}
+	}
+	if m.Goroutines > 1 && (m.Save == nil || !slices.ContainsFunc(m.Commands, func(c Command) bool { return c.Call != nil })) {
+		t.Fatal("fuzz: a Machine with Goroutines needs Save, and a command with a Call")
 	}
 }
 
@@ -78,9 +99,9 @@ func (m Machine) index(name string) int {
 
 func (c Command) allowed() bool { return c.When == nil || c.When() }
 
-func (m Machine) appendReady(ready []int) []int {
+func (m Machine) appendReady(ready []int, concurrent bool) []int {
 	for i, command := range m.Commands {
-		if command.allowed() {
+		if (!concurrent || command.Call != nil) && command.allowed() {
 			ready = append(ready, i)
 		}
 	}
@@ -124,14 +145,24 @@ func (m Machine) choose(t *T, ready []int, favoured []bool) int {
 }
 
 func (m Machine) step(t *T, command Command) {
+	defer m.beginStep(t, command)()
+	if command.Call != nil {
+		command.Call(t).runNow(t)
+	} else {
+		command.Run(t)
+	}
+	m.observe(t)
+}
+
+// beginStep makes the draws until end the arguments of a step.
+func (m Machine) beginStep(t *T, command Command) (end func()) {
 	if t.steps++; t.depth == 0 {
 		if t.draws++; t.drawLog != nil {
 			t.drawLog.beginStep(command.Name)
-			defer func() { t.drawLog.inStep = false }()
+			return func() { t.drawLog.inStep = false }
 		}
 	}
-	command.Run(t)
-	m.observe(t)
+	return func() {}
 }
 
 // observe ends the case at the first divergence, even one reported by Error.
@@ -149,15 +180,21 @@ func (m Machine) observe(t *T) {
 }
 
 func (m Machine) runExample(t *T) {
+	var calls []*concurrentCall
 	for e := t.example; len(e.draws) > 0 && e.draws[0].kind == drawnStep; {
 		i := m.index(e.draws[0].name)
 		if i < 0 {
-			return // it may belong to a later machine
+			break // it may belong to a later machine
 		}
 		if e.draws = e.draws[1:]; !m.Commands[i].allowed() {
 			t.misfit("the model does not allow the command %q here", m.Commands[i].Name)
 			t.stop()
 		}
-		m.step(t, m.Commands[i])
+		if len(e.draws) > 0 && e.draws[0].name == goroutineDraw && m.Goroutines > 1 && m.Commands[i].Call != nil {
+			calls = append(calls, m.drawConcurrent(t, m.Commands[i]))
+		} else {
+			m.step(t, m.Commands[i])
+		}
 	}
+	m.runConcurrently(t, calls)
 }

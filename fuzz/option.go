@@ -18,6 +18,7 @@ type config struct {
 	seed       uint64
 	shrinkTime time.Duration
 	verbose    bool
+	bubble     bool
 	examples   []example
 	replay     []byte // nil unless GNAW_REPLAY is set
 	unwanted   bool   // the code itself asks for no random cases

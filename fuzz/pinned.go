@@ -17,6 +17,7 @@ type Drawn struct {
 	value     any
 	encoding  string
 	arguments []Drawn
+	call      int // of a fault
 }
 
 type drawnKind int
@@ -25,6 +26,7 @@ const (
 	drawnValue drawnKind = iota
 	drawnChoices
 	drawnStep
+	drawnFault
 )
 
 // Value gives the draw with this name a fixed value, even one outside its
@@ -70,9 +72,12 @@ type pinned struct {
 
 func (c *check) runExamples(tb testing.TB) {
 	for _, e := range c.examples {
-		t := c.newT(tb)
-		t.example, t.drawLog = &pinned{example: e}, &drawLog{testPkg: c.testPkg}
-		t.run(c.property)
+		t := untilFailure(knownRuns, func() *T {
+			t := c.newT(tb)
+			t.example, t.drawLog = &pinned{example: e}, &drawLog{testPkg: c.testPkg}
+			t.run(c.property)
+			return t
+		})
 		switch rest := t.example.draws; {
 		case t.failure != nil:
 		case t.discarded != nil:
@@ -104,7 +109,7 @@ func pin[V any](t *T, name string, g Gen[V]) Gen[V] {
 	}
 	d := t.example.draws[0]
 	t.example.draws = t.example.draws[1:]
-	if d.name != name || d.kind == drawnStep {
+	if d.name != name || d.kind == drawnStep || d.kind == drawnFault {
 		t.misfit("it has %q where the property draws %q", d.name, name)
 		t.stop()
 	}

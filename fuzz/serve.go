@@ -19,6 +19,9 @@ func (c *check) serve(f *testing.F, path string) {
 		}
 	}
 	if len(request.Survey) > 0 {
+		if c.bubble {
+			request.Survey = nil // No bubble can be made here.
+		}
 		answer(f, c.survey(f, request.Survey))
 		f.SkipNow()
 	}
@@ -42,7 +45,9 @@ func (c *check) examine(tb testing.TB, data []byte, answer func(property.Reply))
 	t.drawLog.onExchange = t.drawLog.onDraw
 	t.drawLog.onDraw()
 	t.source.Decode(data)
-	t.run(c.property)
+	if t.run(c.property); t.failure == nil && t.concurrent && c.shrinkTime > 0 {
+		t = c.rerunWithDrawLog(tb, t.source.Case().Choices, 0)
+	}
 
 	reply := t.drawLog.reply(choice.Encode(t.source.Case().Choices))
 	reply.Failed, reply.Discarded = t.failure != nil, t.failure == nil && t.discarded != nil

@@ -27,12 +27,18 @@ type T struct {
 	site   line // where Check was called, for events with no line of the user's
 	source choice.Source
 
-	draws     int // the named draws and steps begun so far
-	steps     int // those of them that are steps
-	exchanges int // the requests that an extension has sent
-	depth     int // the generators now running
-	recursion recursion
-	secrets   secrets
+	draws      int // the named draws and steps begun so far
+	steps      int // those of them that are steps
+	exchanges  int // the requests that an extension has sent
+	depth      int // the generators now running
+	recursion  recursion
+	secrets    secrets
+	concurrent bool // a machine has made calls from several goroutines
+	inBubble   bool
+
+	// shared guards the case's draws and counts where other goroutines get to them: in Fault, and in an extension.
+	shared     sync.Mutex
+	faultCalls map[string]int
 
 	drawLog *drawLog // if set, records the draws
 	example *pinned  // if set, supplies the draws
@@ -68,7 +74,7 @@ func (t *T) run(property func(*T)) {
 	t.draws, t.steps, t.exchanges = 0, 0, 0
 	t.depth, t.recursion, t.secrets = 0, recursion{}, nil
 	t.log, t.failures, t.failure, t.discarded = nil, nil, nil, nil
-	t.ctx, t.cancel = nil, nil
+	t.ctx, t.cancel, t.concurrent, t.faultCalls = nil, nil, false, nil
 	t.stopped.Store(false)
 	t.guard(property)
 	t.cleanUp()
@@ -82,8 +88,8 @@ func (t *T) guard(f func(*T)) {
 			return
 		}
 		var value any
-		// The runtime would print a panic's value with any secret in it.
-		if t.stopped.Load() || !t.letPanic || t.secrets != nil {
+		// The runtime would print a panic's value with any secret in it, and nothing recovers one from a bubble.
+		if t.stopped.Load() || !t.letPanic || t.secrets != nil || t.inBubble {
 			value = recover()
 		}
 		switch {

@@ -16,14 +16,20 @@ func (c *check) runTarget(f *testing.F) {
 	switch request := os.Getenv(property.Env); {
 	case request != "":
 		c.serve(f, request)
+	case c.replay != nil && c.bubble:
+		c.runBubbles(f)
 	case c.replay != nil:
 		c.runReplay(f)
 		f.Fuzz(func(t *testing.T, _ []byte) { t.SkipNow() })
 	case testFlag("fuzzworker") == "true" || selectsEntries(testFlag("run"), f.Name()):
 		c.runInputs(f)
 	case testFlag("fuzz") != "":
-		c.runExamples(f)
+		if !c.bubble {
+			c.runExamples(f)
+		}
 		c.runInputs(f)
+	case c.bubble:
+		c.runBubbles(f)
 	default:
 		c.runExamples(f)
 		saved := 0
@@ -75,8 +81,11 @@ func (c *check) runInputs(f *testing.F) {
 // runSaved runs one saved case under plain go test.
 func (c *check) runSaved(test *testing.T, data []byte) {
 	t := c.newT(test)
-	t.source.Decode(data)
-	t.run(c.property)
+	untilFailure(shrinkRuns, func() *T {
+		t.source.Decode(data)
+		t.run(c.property)
+		return t
+	})
 	switch used := len(choice.Encode(t.source.Case().Choices)); {
 	case t.failure != nil:
 		c.diagnose(t, "on a saved case", "")

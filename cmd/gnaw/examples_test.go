@@ -33,6 +33,8 @@ var counterexamples = map[string][]string{
 		`step 2 = add(product: shop.Product("water"), quantity: 1)`,
 		`step 3 = remove(product: shop.Product("water"))`,
 	},
+	"wallet/stale": {"step 1 = deposit(cents: int64(1))", "step 2 = pay out(cents: int64(1))"},
+	"wallet/twice": {"step 1 = deposit(cents: int64(1))", "step 2 = pay out(cents: int64(1), reply: call 1 fails)"},
 	"booking/recancel": {
 		`step 1 = POST /api/bookings(request: httpfuzz.Request{Method: "POST", Path: "/api/bookings", Body: ` +
 			`"{\"courtId\":\"fulbito-1\",\"date\":\"2026-03-09\",\"hours\":1,\"memberId\":\"m-1\",\"startHour\":7,\"teamName\":\"a\"}"})`,
@@ -56,12 +58,13 @@ func inExamples(t *testing.T, dir string, code int, program string, args ...stri
 
 func TestExamplesFailOnlyWhereBugsArePlanted(t *testing.T) {
 	t.Parallel()
-	output := inExamples(t, ".", 1, "go", "test", "./...")
+	// Only a schedule shows one bug for certain.
+	output := inExamples(t, ".", 1, "go", "test", "-skip=Overdrawn", "./...")
 	var failed []string
 	for _, match := range regexp.MustCompile(`(?m)^FAIL\t`+examplesModule+`(\S+)\t`).FindAllStringSubmatch(output, -1) {
 		failed = append(failed, match[1])
 	}
-	want := slices.AppendSeq([]string{"booking/stuck", "window/rules"}, maps.Keys(counterexamples))
+	want := slices.AppendSeq([]string{"booking/stuck", "wallet/wrapped", "window/rules"}, maps.Keys(counterexamples))
 	if slices.Sort(want); !slices.Equal(failed, want) || strings.Count(output, "--- FAIL") != len(want) || strings.Contains(output, " failed]") {
 		t.Errorf("want one failure in each of %v, and no other:\n%s", want, output)
 	}

@@ -71,6 +71,10 @@ func (c *Client) checkSpec(e *exchange) {
 			c.failCheck(InvalidIsRefused, e, &problem{fmt.Sprintf("the handler answered %v to an invalid request: %s", e.reply, p.text), p.cause})
 		}
 	}
+	if _, exchanges := c.extension.Progress(); e.overlaps || exchanges > c.exchanges {
+		c.lastChange = nil
+		return
+	}
 	check, p := c.lastChange.contradicts(e)
 	c.failCheck(check, e, p)
 	c.lastChange = spec.follow(c.lastChange, e)

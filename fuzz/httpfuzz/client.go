@@ -38,8 +38,8 @@ type Options struct {
 // after which a fuzzing engine ends the process without showing the request.
 const defaultTimeout = 5 * time.Second
 
-// A Client sends the requests of one case to a handler. Like the case's draws,
-// it must be used from the property's goroutine.
+// A Client sends the requests of one case to a handler. Its Do may also be called from the goroutines of a
+// [fuzz.Machine], and all else only from the property's.
 type Client struct {
 	t         *fuzz.T
 	extension extension.Case
@@ -53,6 +53,7 @@ type Client struct {
 	drawn            map[*operation]bool // those whose requests the client generates
 	refusesAnonymous map[*operation]bool
 	lastChange       *change
+	inFlight         []*exchange
 	steps, exchanges int // the case's progress at the last request
 }
 
@@ -63,6 +64,7 @@ type exchange struct {
 	op        *operation // nil if no spec has one
 	route     string     // the operation's name, or else the pattern of a ServeMux, or ""
 	anonymous bool       // the client has taken out the request's credentials
+	overlaps  bool       // another was in flight with it, so neither says what the other should find
 	reply     *Reply
 }
 
@@ -110,6 +112,8 @@ const pastValidation = "a request that is not stuck at validation"
 // from the spec or fails a [Check]. It discards the case if the request refers to
 // something that no earlier reply holds.
 func (c *Client) Do(request Request) Reply {
+	c.extension.Lock()
+	defer c.extension.Unlock()
 	e := c.begin(request)
 	c.tryAnonymously(e)
 	c.send(e)
@@ -157,7 +161,7 @@ func (c *Client) send(e *exchange) {
 		c.history = c.history[:len(c.history)-1] // no command could send it
 		c.failRequest(err)
 	}
-	o := serve(c.handler, in, c.options.Timeout)
+	o := c.await(e, in)
 	if e.route = patternOf(in); e.op != nil {
 		e.route = e.op.name
 	}
@@ -172,6 +176,20 @@ func (c *Client) send(e *exchange) {
 	if e.reply.Status >= http.StatusInternalServerError && !c.expects(*e.reply) {
 		c.fail(e.route, problem{fmt.Sprint("the handler answered ", e.reply), "server error" + describeStack(framesOf(o.writer), true)})
 	}
+}
+
+// await lets other goroutines use the case while the handler runs. Afterwards e is the last of the history again.
+func (c *Client) await(e *exchange, in *http.Request) outcome {
+	c.inFlight = append(c.inFlight, e)
+	for _, other := range c.inFlight {
+		other.overlaps = other.overlaps || len(c.inFlight) > 1
+	}
+	c.extension.Unlock()
+	o := serve(c.handler, in, c.options.Timeout)
+	c.extension.Lock()
+	isOwn := func(other *exchange) bool { return other == e }
+	c.inFlight, c.history = slices.DeleteFunc(c.inFlight, isOwn), append(slices.DeleteFunc(c.history, isOwn), e)
+	return o
 }
 
 func (c *Client) expects(reply Reply) bool {

@@ -28,7 +28,7 @@ func recognizeDeadlock(e *evidence) *diagnosis {
 	var stuck [][]site
 	for _, g := range e.traceback.Goroutines {
 		sites := e.userSites(g)
-		if len(sites) == 0 || !g.Leaked && !strings.Contains(g.Waits, "Mutex") {
+		if len(sites) == 0 || g.Calls[0].Package == "testing" || !g.Leaked && !strings.Contains(g.Waits, "Mutex") {
 			continue
 		}
 		if stuck = append(stuck, sites); !strings.Contains(g.Waits, "Mutex") {

@@ -13,6 +13,9 @@ const (
 	echoPercent = 18
 	// Each bound then comes up a few times in 100 cases.
 	edgePercent = 14
+	// Limits and halves lie at round numbers, and at what earlier values add up to. A narrow range has those anyway.
+	sumPercent   = 8
+	roundPercent = 14
 )
 
 // below returns a random number under n, or any number if n is zero.
@@ -64,6 +67,9 @@ func (s *Source) randomInt(c *Choice) {
 		if s.chance(30) {
 			c.N += s.nudge()
 		}
+	case roll >= 100-sumPercent && c.Hi-c.Lo > narrow && s.combineEarlier(c):
+	case roll >= 100-sumPercent-roundPercent && c.Hi-c.Lo > narrow:
+		s.randomRound(c)
 	case roll%2 == 0 && c.Hi-c.Lo > narrow:
 		s.randomMagnitude(c)
 	default:
@@ -71,6 +77,55 @@ func (s *Source) randomInt(c *Choice) {
 	}
 	if !c.within(c.N) {
 		c.N = c.Lo + s.below(c.Hi-c.Lo+1)
+	}
+}
+
+// combineEarlier gives c the sum or the difference of two earlier values, or a neighbour of that.
+func (s *Source) combineEarlier(c *Choice) (found bool) {
+	if !s.copyEarlier(c) {
+		return false
+	}
+	first := c.N
+	if s.copyEarlier(c); s.chance(50) {
+		c.N += first
+	} else if c.N -= first; !c.within(c.N) {
+		c.N = -c.N
+	}
+	if s.chance(50) {
+		c.N += s.nudge()
+	}
+	return true
+}
+
+// randomRound gives c one or two digits and then zeros, or a neighbour of that. Many end in 5, as a half does.
+func (s *Source) randomRound(c *Choice) {
+	n := [...]uint64{1, 5, 25, 1 + s.below(9), 5 + 10*s.below(10), 1 + s.below(99)}[s.below(6)]
+	for zeros := s.Intn(1 + s.Intn(20)); zeros > 0 && n <= (c.Hi-c.Lo)/10; zeros-- {
+		n *= 10
+	}
+	if s.chance(20) {
+		n += s.nudge()
+	}
+	if c.N = n; c.Signed && int64(c.Lo) < 0 && s.chance(30) {
+		c.N = -n
+	}
+}
+
+// roundTo makes c a multiple of unit, if that is within its bounds. Some are then what a clock makes round if the unit is
+// a second, and some are one unit off.
+func (s *Source) roundTo(c *Choice, unit int64) {
+	units := int64(c.N) / unit
+	if s.chance(30) {
+		minutes := [...]int64{1, 5, 10, 15, 30, 60, 12 * 60, 24 * 60, 7 * 24 * 60, 30 * 24 * 60}
+		if round := 60 * minutes[s.Intn(len(minutes))]; c.within(uint64(round * unit)) {
+			units = round
+		}
+	}
+	if s.chance(30) {
+		units += int64(s.nudge())
+	}
+	if c.within(uint64(units * unit)) {
+		c.N = uint64(units * unit)
 	}
 }
 

@@ -198,8 +198,8 @@ func (s *Source) Round(lo, hi, unit int64) int64 {
 	c := s.push(Int, Value, uint64(lo), uint64(hi))
 	if c.Signed = true; s.mode == random {
 		s.randomInt(c)
-		if round := uint64(int64(c.N) / unit * unit); c.N != c.Lo && c.N != c.Hi && s.chance(50) && c.within(round) {
-			c.N = round
+		if c.N != c.Lo && c.N != c.Hi && s.chance(50) {
+			s.roundTo(c, unit)
 		}
 	}
 	s.settle(c)

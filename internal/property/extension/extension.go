@@ -1,13 +1,18 @@
 // Package extension is what package fuzz offers, beyond its public API, to the packages that are built on it.
 package extension
 
-import "testing"
+import (
+	"sync"
+	"testing"
+)
 
 // Of returns the case that t, a *fuzz.T, is running. Package fuzz sets it.
 var Of func(t testing.TB) Case
 
 // Case is one case of a property. Its methods must be called from the property's goroutine.
 type Case interface {
+	// Locker must be held to use the case from any goroutine but the property's.
+	sync.Locker
 	// AddSecret keeps a text out of all that is printed or reported of this case. The placeholder stands in for it.
 	AddSecret(text, placeholder string)
 	// Hide returns text without the case's secrets.

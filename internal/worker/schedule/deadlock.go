@@ -65,7 +65,7 @@ func (l locks) String() string {
 	var lines strings.Builder
 	for _, g := range slices.Sorted(maps.Keys(l.waiting)) {
 		if holder, held := l.holders[l.waiting[g].address]; held && holder.place != nil {
-			fmt.Fprintf(&lines, "\n\tgoroutine %d waits at %v for the lock that goroutine %d took at %v", g, l.waiting[g].at, holder.goroutine, holder.place)
+			fmt.Fprintf(&lines, "\n\tat %v, goroutine %d waits for the lock that goroutine %d took at %v", l.waiting[g].at, g, holder.goroutine, holder.place)
 		}
 	}
 	return lines.String()

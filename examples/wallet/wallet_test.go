@@ -1,0 +1,15 @@
+package wallet_test
+
+import (
+	"testing"
+
+	"github.com/gnaw-fuzz/gnaw/examples/wallet"
+	"github.com/gnaw-fuzz/gnaw/examples/wallet/wallettest"
+	"github.com/gnaw-fuzz/gnaw/fuzz"
+)
+
+func FuzzWallet(f *testing.F) {
+	fuzz.Check(f, func(t *fuzz.T) {
+		wallettest.MatchesModel(t, func(b wallet.Bank) wallettest.Wallet { return &wallet.Wallet{Bank: b} })
+	})
+}

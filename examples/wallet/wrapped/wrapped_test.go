@@ -1,0 +1,16 @@
+package wrapped_test
+
+import (
+	"testing"
+
+	"github.com/gnaw-fuzz/gnaw/examples/wallet"
+	"github.com/gnaw-fuzz/gnaw/examples/wallet/wallettest"
+	"github.com/gnaw-fuzz/gnaw/examples/wallet/wrapped"
+	"github.com/gnaw-fuzz/gnaw/fuzz"
+)
+
+func FuzzWrappedWallet(f *testing.F) {
+	fuzz.Check(f, func(t *fuzz.T) {
+		wallettest.MatchesModel(t, func(b wallet.Bank) wallettest.Wallet { return &wrapped.Wallet{Wallet: wallet.Wallet{Bank: b}} })
+	})
+}
