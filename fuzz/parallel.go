@@ -50,9 +50,12 @@ type concurrentCall struct {
 // runNow makes a call with nothing beside it.
 func (c Call) runNow(t *T) {
 	if d := c.system().model(); d != "" {
-		t.Fatalf("the system disagrees with the model (-model +system):\n%s", d)
+		t.disagree("(-model +system)\n" + d)
 	}
 }
+
+// disagree has one message for calls alone and together, so that a bug which shows either way is one finding.
+func (t *T) disagree(how string) { t.Fatal("the system disagrees with the model:", how) }
 
 // drawConcurrent draws a step for one of the goroutines.
 func (m Machine) drawConcurrent(t *T, command Command) *concurrentCall {
@@ -91,7 +94,7 @@ func (m Machine) runConcurrently(t *T, calls []*concurrentCall) {
 	}
 	// Several orders may give these results, and leave the model in different states.
 	if !m.linearize(calls, func() bool { return m.Observe == nil || t.passes(m.Observe) }) && !m.linearize(calls, func() bool { return true }) {
-		t.Fatal("no order of these calls gives their results in the model:" + history(t, calls))
+		t.disagree("no order of the calls gives these results" + history(t, calls))
 	}
 	m.observe(t)
 }

@@ -60,6 +60,7 @@ func TestTargets(t *testing.T) {
 	b := build(t)
 	t.Run("which cases run", b.testWhichCasesRun)
 	t.Run("failures", b.testFailures)
+	t.Run("bubbles", b.testBubbles)
 	t.Run("requests", b.testRequests)
 	t.Run("promotion", b.testPromotion)
 }

@@ -134,6 +134,7 @@ var printers = map[string]string{
 	"newPromote": "promote", "newImport": "import", "newCover": "cover", "Binaries": "build", "Init": "init",
 	"print": "mutate", "newVet": "vet", "CorpusStats": "corpus stats", "CorpusEntries": "corpus show",
 	"CorpusChanges": "corpus prune|export", "Merged": "corpus merge", "Generated": "generate",
+	"newDiff": "diff", "newBisect": "bisect",
 }
 
 // TestPromisedJSON reads the documents' types off the calls of report.JSON, so that no command can be forgotten.

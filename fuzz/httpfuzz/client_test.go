@@ -215,3 +215,29 @@ func TestReferencesKeepTheirValues(t *testing.T) {
 		t.Errorf("the handler got %s", got)
 	}
 }
+
+// Each request waits in the handler for the other, so the client must let both in at once.
+func TestRequestsFromTwoGoroutines(t *testing.T) {
+	meet := func(second int) *faketest.Test {
+		both := make(chan struct{})
+		handler := http.HandlerFunc(func(w http.ResponseWriter, _ *http.Request) {
+			select {
+			case both <- struct{}{}:
+			case <-both:
+				w.WriteHeader(second)
+			}
+		})
+		return check(func(t *fuzz.T) {
+			client := httpfuzz.NewClient(t, handler, httpfuzz.Options{})
+			fuzz.Machine{
+				Commands: []fuzz.Command{{Name: "get", Call: func(*fuzz.T) fuzz.Call {
+					return fuzz.Both(func() int { return client.Do(root).Status }, func() int { return http.StatusOK })
+				}}},
+				Goroutines: 2,
+				Save:       func() func() { return func() {} },
+			}.Run(t)
+		}, fuzz.Example(fuzz.Step("get", fuzz.Value("goroutine", 1)), fuzz.Step("get", fuzz.Value("goroutine", 2))), fuzz.Cases(0))
+	}
+	meet(http.StatusOK).Passed(t)
+	meet(http.StatusBadGateway).FailedWith(t, "the handler answered 502", "< 502 Bad Gateway")
+}

@@ -35,6 +35,16 @@ type Language struct {
 
 var languages = []*Language{paths, shell, sql}
 
+// cutAtInput returns what the code itself has put before the word in a text, and all that follows the word.
+func cutAtInput(text, input string) (own, rest string) {
+	own, rest, _ = strings.Cut(text, word)
+	given, _, _ := strings.Cut(input, word)
+	for ; own != "" && strings.HasSuffix(given, own[len(own)-1:]); own = own[:len(own)-1] {
+		given = given[:len(given)-1]
+	}
+	return own, rest
+}
+
 // Arrived returns the language of a call whose marker has left its place, or nil.
 func Arrived(call meter.Call) (_ *Language, text string) {
 	for _, l := range languages {

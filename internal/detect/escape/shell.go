@@ -16,8 +16,8 @@ var shell = &Language{
 		return script, ok && c.Op == sink.Exec
 	},
 	confines: func(script, input, _ string) bool {
-		before, _, _ := strings.Cut(script, word)
-		return !strings.Contains(input, strings.TrimSpace(before)) && !isCommand(script, word)
+		own, rest := cutAtInput(script, input)
+		return own != "" && !isCommand(own+word, word) && !isCommand(own+word+rest, word)
 	},
 	// Each leaves the script's quotes in balance. Code may refuse some characters and forget others.
 	exits: []string{

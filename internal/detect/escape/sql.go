@@ -12,9 +12,8 @@ var sql = &Language{
 	Name: "statement", CWE: 89,
 	text: func(c meter.Call) (string, bool) { return string(c.Text), c.Op == sink.SQL },
 	confines: func(statement, input, _ string) bool {
-		before, _, _ := strings.Cut(statement, word)
-		bare := quoted[0].ReplaceAllString(statement, " ")
-		return !strings.Contains(input, strings.TrimSpace(before)) && (!strings.Contains(bare, word) || beforeValue.MatchString(before))
+		own, rest := cutAtInput(statement, input)
+		return !strings.Contains(quoted[0].ReplaceAllString(own+word+rest, " "), word) || beforeValue.MatchString(own)
 	},
 	exits: []string{"' OR " + sink.Marker + "='", `" OR ` + sink.Marker + `="`, "` OR " + sink.Marker + "=`", "0 OR " + sink.Marker + "=0"},
 	// Quoting that is right for one database is no finding.

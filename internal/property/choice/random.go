@@ -14,8 +14,10 @@ const (
 	// Each bound then comes up a few times in 100 cases.
 	edgePercent = 14
 	// Limits and halves lie at round numbers, and at what earlier values add up to. A narrow range has those anyway.
-	sumPercent   = 8
-	roundPercent = 14
+	sumPercent   = 12
+	roundPercent = 8
+	// These are shares of the cases.
+	allRoundPercent, allBoundsPercent = 15, 5
 )
 
 // below returns a random number under n, or any number if n is zero.
@@ -58,6 +60,10 @@ func (s *Source) nudge() uint64 {
 func (s *Source) randomInt(c *Choice) {
 	const narrow = 255 // up to here, uniform values already include small ones
 	switch roll := s.below(100); {
+	case s.allRound && c.Hi-c.Lo > narrow:
+		s.randomRound(c)
+	case s.allBounds && c.Hi-c.Lo > narrow:
+		c.N = [...]uint64{c.Lo, c.Hi}[roll%2]
 	case roll < echoPercent && s.copyEarlier(c):
 		if roll%2 == 0 {
 			c.N += s.nudge()
@@ -97,13 +103,14 @@ func (s *Source) combineEarlier(c *Choice) (found bool) {
 	return true
 }
 
-// randomRound gives c one or two digits and then zeros, or a neighbour of that. Many end in 5, as a half does.
+// randomRound gives c one or two digits and then zeros, or a neighbour of that. Many have a 5, as a half does.
 func (s *Source) randomRound(c *Choice) {
-	n := [...]uint64{1, 5, 25, 1 + s.below(9), 5 + 10*s.below(10), 1 + s.below(99)}[s.below(6)]
-	for zeros := s.Intn(1 + s.Intn(20)); zeros > 0 && n <= (c.Hi-c.Lo)/10; zeros-- {
+	n := [...]uint64{1, 1, 5, 5, 25, 1 + s.below(9), 5 + 10*s.below(10), 1 + s.below(99)}[s.below(8)]
+	digits := 1 + bits.Len64(c.Hi-c.Lo)*3/10
+	for zeros := s.Intn(digits - s.Intn(digits)/2); zeros > 0 && n <= (c.Hi-c.Lo)/10; zeros-- {
 		n *= 10
 	}
-	if s.chance(20) {
+	if !s.allRound && s.chance(40) {
 		n += s.nudge()
 	}
 	if c.N = n; c.Signed && int64(c.Lo) < 0 && s.chance(30) {

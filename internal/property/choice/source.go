@@ -25,6 +25,8 @@ type Source struct {
 
 	rng  rand.PCG
 	tree *tree // nil once the domain is known to be too large to exhaust
+	// These hold for all wide integers of a case. A half needs two round ones, and the last instant of a range two bounds.
+	allRound, allBounds bool
 
 	data []byte // what is left of the input
 	size int    // the length of the whole input
@@ -61,6 +63,8 @@ func (s *Source) Random() bool {
 		return false
 	}
 	s.begin(random)
+	roll := s.below(100)
+	s.allRound, s.allBounds = roll < allRoundPercent, roll >= 100-allBoundsPercent
 	if s.tree != nil {
 		s.tree.at = s.tree.root
 	}

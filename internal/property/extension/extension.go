@@ -9,7 +9,7 @@ import (
 // Of returns the case that t, a *fuzz.T, is running. Package fuzz sets it.
 var Of func(t testing.TB) Case
 
-// Case is one case of a property. Its methods must be called from the property's goroutine.
+// Case is one case of a property.
 type Case interface {
 	// Locker must be held to use the case from any goroutine but the property's.
 	sync.Locker
