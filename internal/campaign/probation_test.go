@@ -10,16 +10,16 @@ import (
 func TestProbationEndsWhenAnInputPasses(t *testing.T) {
 	var p probation
 	for i, turn := range []struct {
-		failed int
-		stats  engine.Stats
-		want   int
+		stats engine.Stats
+		want  int
 	}{
-		{10, engine.Stats{Executions: 10}, 0},
-		{5, engine.Stats{Executions: 20, Skips: 5, Corpus: 2}, 0},
-		{1, engine.Stats{Executions: 22, Skips: 5, Corpus: 2}, 3},
-		{9, engine.Stats{Executions: 22, Skips: 5, Corpus: 2}, 1},
+		{engine.Stats{Executions: 10, Failed: 10}, 0},
+		// Another worker's failures are in the totals before its turn is over.
+		{engine.Stats{Executions: 900, Skips: 5, Failed: 895, Corpus: 2}, 0},
+		{engine.Stats{Executions: 902, Skips: 5, Failed: 896, Corpus: 2}, 3},
+		{engine.Stats{Executions: 902, Skips: 5, Failed: 896, Corpus: 2}, 1},
 	} {
-		if got := p.release([]finding.Sighting{{Count: turn.failed}}, turn.stats); len(got) != turn.want {
+		if got := p.release([]finding.Sighting{{Count: 1}}, turn.stats); len(got) != turn.want {
 			t.Errorf("turn %d released %d failures, want %d", i, len(got), turn.want)
 		}
 	}

@@ -108,7 +108,7 @@ func (j Job) files() []corpus.File { return slices.Concat(j.Seeds, j.Corpus) }
 
 // A Fuzzer fuzzes one target. Its methods may be called concurrently; each call of Fuzz takes one core.
 type Fuzzer interface {
-	// Fuzz takes one turn, which ends early when an input fails or ctx is done.
+	// Fuzz takes one turn, which may end early when an input fails, and does when ctx is done.
 	// An error means that the target cannot be fuzzed any further.
 	Fuzz(context.Context, Turn) (Report, error)
 	Stats() Stats
@@ -149,6 +149,8 @@ type Stats struct {
 	Skips      uint64 `json:"skips"`  // of those executions
 	Edges      int    `json:"edges"`  // taken by some input; 0 if the engine does not tell
 	Corpus     int    `json:"corpus"` // entries worth keeping
+	// Failed is how many of those executions did, on an engine that runs generated targets.
+	Failed uint64 `json:"-"`
 	// Pending is how many seeds and stored inputs have yet to run. It is 0 for an engine that runs them all in any turn.
 	Pending int `json:"-"`
 	// Concurrent is whether its inputs start goroutines whose order is not searched.

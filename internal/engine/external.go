@@ -45,7 +45,9 @@ func (e *external) runPlain(ctx context.Context, inputs []corpus.Entry, added bo
 	for _, f := range tally.Failed {
 		failures = append(failures, finding.Sighting{Input: f.Input, Count: 1, Result: f.Result, Doubtful: f.Hurried})
 	}
-	e.count(uint64(len(failures)))
+	e.update(func(s *Stats) {
+		s.Executions, s.Failed = s.Executions+uint64(len(failures)), s.Failed+uint64(len(failures))
+	})
 	return failures, tally, err
 }
 

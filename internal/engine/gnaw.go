@@ -99,7 +99,7 @@ func (f *gnawFuzzer) Fuzz(ctx context.Context, turn Turn) (report Report, err er
 	defer func() { f.release(w) }()
 	var inputs uint64
 	var kills int
-	for report.Time < turn.Time && len(report.Failures) == 0 && ctx.Err() == nil {
+	for over := false; !over && report.Time < turn.Time && ctx.Err() == nil; {
 		if turn.Inputs > 0 && inputs >= turn.Inputs {
 			break
 		}
@@ -115,7 +115,9 @@ func (f *gnawFuzzer) Fuzz(ctx context.Context, turn Turn) (report Report, err er
 			report.Time += restart
 		}
 		r := f.round(ctx, w, min(round, max(0, turn.Time-report.Time)), turn.Inputs-min(inputs, turn.Inputs))
-		inputs, report.Time, report.Failures = inputs+r.executions, report.Time+r.time, r.failures
+		inputs, report.Time, report.Failures = inputs+r.executions, report.Time+r.time, merge(report.Failures, r.failures)
+		// A new failure is reported at once, unless that would end the worker: the next would stop at it again.
+		over = r.death != nil && len(r.failures) > 0 || r.failedAnew && !f.StopBetweenTurns
 		report.Suspects = append(report.Suspects, r.suspects...)
 		if r.crowded {
 			f.retire(w)
@@ -125,6 +127,18 @@ func (f *gnawFuzzer) Fuzz(ctx context.Context, turn Turn) (report Report, err er
 		}
 	}
 	return report, nil
+}
+
+// merge adds the failures of a round to those of its turn, where each place comes once.
+func merge(turn, round []finding.Sighting) []finding.Sighting {
+	for _, f := range round {
+		if i := slices.IndexFunc(turn, func(known finding.Sighting) bool { return known.Result == f.Result }); i >= 0 {
+			turn[i].Count += f.Count
+		} else {
+			turn = append(turn, f)
+		}
+	}
+	return turn
 }
 
 // acquire returns an idle worker or a new one. Replacing one that died counts as fuzzing, or a target that always
@@ -216,6 +230,7 @@ func (f *gnawFuzzer) round(ctx context.Context, w *worker, length time.Duration,
 	f.inputs.endTurn(w, turn, r)
 	f.stats.Executions += r.executions
 	f.stats.Skips += r.skips
+	f.stats.Failed += r.failed
 	f.stats.Concurrent = f.stats.Concurrent || r.concurrent && !f.Schedules
 	if r.lastRepeat != nil {
 		r.pumped = r.time + round // A new worker has to start.

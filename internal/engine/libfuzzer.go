@@ -96,6 +96,7 @@ func (f *libFuzzer) Fuzz(ctx context.Context, turn Turn) (Report, error) {
 	if len(raw) == 0 {
 		report.Ended, report.Blocked = "libFuzzer cannot get past the empty input, which fails", true
 	}
+	f.update(func(s *Stats) { s.Failed++ })
 	report.Failures = []finding.Sighting{{Input: decode(f.signature, raw), Count: 1, Result: testResult(result)}}
 	return report, f.drop(raw)
 }

@@ -168,6 +168,8 @@ func send[M wire.Start | wire.Turn](w *worker, message M) { _ = w.orders.Encode(
 type roundResult struct {
 	time                time.Duration
 	executions, skips   uint64
+	failed              uint64 // of those executions
+	failedAnew          bool   // in a place where none of this worker had
 	tried               int
 	found               []wire.Entry
 	failures            []finding.Sighting
@@ -188,14 +190,18 @@ type timeouts struct{ input, pumped time.Duration }
 
 // run gives the worker a turn of the given length, and ends it if an input then takes too long.
 func (w *worker) run(ctx context.Context, turn wire.Turn, length time.Duration, timeout timeouts) roundResult {
-	began, executions, skips := time.Now(), w.shared.Executions, w.shared.Skips
+	began, executions, skips, failed := time.Now(), w.shared.Executions, w.shared.Skips, w.shared.Failed
 	w.shared.Tried = 0
 	w.shared.Stop.Store(false)
 	send(w, turn)
 	r := w.listen(ctx, length, timeout)
 	r.time, r.tried = time.Since(began), int(w.shared.Tried)
 	r.executions, r.skips = w.shared.Executions-executions, w.shared.Skips-skips
+	r.failed = w.shared.Failed - failed
 	if r.death != nil {
+		if w.shared.Running && !w.shared.IsPumped() {
+			r.failed++
+		}
 		// A goroutine can bring the process down after its input has returned, but only an input can hang.
 		if w.shared.Running || w.shared.Executions > 0 && !r.death.TimedOut {
 			r.lastInput, r.lastRepeat = decode(w.hello.Signature, w.shared.Input()), w.shared.Repeat()
@@ -255,7 +261,7 @@ func (w *worker) handle(e wire.Event, r *roundResult) {
 		f := finding.Sighting{Input: decode(w.hello.Signature, e.Failed.Input), Repeat: e.Failed.Repeat, Schedule: scheduleOf(e.Failed.Schedule), Count: 1}
 		f.Result = &proc.Result{Output: e.Failed.Output, Code: 1}
 		w.failures, r.failures = append(w.failures, f), append(r.failures, f)
-		r.needsMessages = r.needsMessages || e.Failed.NeedsMessages
+		r.failedAnew, r.needsMessages = true, r.needsMessages || e.Failed.NeedsMessages
 		w.shared.Stop.Store(true)
 	case e.Suspected != nil:
 		s := e.Suspected

@@ -160,6 +160,7 @@ func (w *worker) runOneT() {
 	}
 	passed = passed && w.panicked == nil
 	if !passed {
+		w.shared.Failed++
 		if failure := w.failures.add(w.input, w.panicked, output); failure != nil {
 			failure.Schedule = w.lastSchedule()
 			w.edges.Uncounted(func() { w.send(wire.Event{Failed: failure}) })

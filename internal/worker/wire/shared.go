@@ -25,6 +25,7 @@ type header struct {
 
 	Executions uint64 // inputs begun
 	Skips      uint64
+	Failed     uint64
 	Tried      uint32 // inputs begun from the turn's Try
 	Running    bool   // an input is in flight
 	length     uint32
