@@ -49,7 +49,7 @@ func fuzzGnaw(s session, workers int) (outcome, error) {
 		corpus: filepath.Join(store, "corpus", s.subject.importPath(), s.subject.target),
 	}
 	for _, f := range result.Findings {
-		if (f.Kind == "panic" || s.subject.suite == hurdleSuite) && (o.firstFailure == 0 || f.Seconds < o.firstFailure) {
+		if (f.Kind == "panic" || isHurdle(s.subject.suite)) && (o.firstFailure == 0 || f.Seconds < o.firstFailure) {
 			o.firstFailure = f.Seconds
 		}
 	}

@@ -87,7 +87,7 @@ var tables = []table{
 	{"Thousands of inputs a second", coverageSuites, true, "%.1f", func(t trial) float64 { return t.Rate / 1000 }},
 	{"Percent of statements reached", coverageSuites, false, "%.1f", func(t trial) float64 { return t.Coverage[len(t.Coverage)-1] }},
 	{"Seconds to the first panic", []string{bugSuite}, true, "%.2f", trial.wait},
-	{"Seconds to pass the hurdle", []string{hurdleSuite}, false, "%.2f", trial.wait},
+	{"Seconds to pass the hurdle", hurdleSuites, false, "%.2f", trial.wait},
 }
 
 // shortestWait is about what a process takes to start, which the peers' times include and gnaw's do not.

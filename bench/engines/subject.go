@@ -18,13 +18,15 @@ import (
 	"github.com/gnaw-fuzz/gnaw/corpus"
 )
 
-// On these modules the time to the first failure is measured, rather than coverage.
-const (
-	bugSuite    = "oldbugs"
-	hurdleSuite = "hurdles" // Its targets take all kinds of arguments, and have no Run for the fuzzers of raw bytes.
-)
+// On this module and the next, the time to the first failure is measured, rather than coverage.
+const bugSuite = "oldbugs"
 
-func isTimed(suite string) bool { return suite == bugSuite || suite == hurdleSuite }
+// The targets of hurdleSuites take all kinds of arguments, and have no Run for the fuzzers of raw bytes.
+var hurdleSuites = []string{"hurdles", "layers"}
+
+func isHurdle(suite string) bool { return slices.Contains(hurdleSuites, suite) }
+
+func isTimed(suite string) bool { return suite == bugSuite || isHurdle(suite) }
 
 // coveragePoints is at how many evenly spaced moments of a trial its coverage is measured.
 const coveragePoints = 4
@@ -57,7 +59,7 @@ func copySubjects(suites, only []string, work string) ([]*subject, error) {
 			name := filepath.Base(filepath.Dir(file))
 			subjects = append(subjects, &subject{suite: suite, name: name, folder: name, target: "FuzzRun", module: module})
 		}
-		if suite == hurdleSuite {
+		if isHurdle(suite) {
 			list, err := command(module, "go", "test", "-list=^Fuzz")
 			if err != nil {
 				return nil, err

@@ -108,7 +108,7 @@ func (s session) restarting(corpus string, executions *regexp.Regexp, args func(
 
 // isSought reports whether a peer's output shows the failure that is timed. Go reports a hang as a panic, too.
 func (s session) isSought(out string) bool {
-	if s.subject.suite == hurdleSuite {
+	if isHurdle(s.subject.suite) {
 		return strings.Contains(out, "--- FAIL")
 	}
 	return strings.Contains(out, "panic: ") && !strings.Contains(out, "panic: deadlocked")

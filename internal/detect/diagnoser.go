@@ -81,6 +81,7 @@ type diagnosis struct {
 	printers   []site // if the user's code chose the message, the lines that did
 	within     []site // see [Failure.Within]
 	blocked    bool   // it waits, and takes no time
+	confesses  bool   // its message calls it the code's own fault
 	cwe        int
 	harmless   bool // it is no finding
 	difference *compare.Difference

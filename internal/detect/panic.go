@@ -45,13 +45,16 @@ func recognizePanic(e *evidence) *diagnosis {
 	} else {
 		d.printedBy(sites)
 	}
+	// A message may quote the input, which the search fills with the source's own words.
+	input := strings.ToLower(string(e.Input))
+	d.confesses = slices.ContainsFunc(confession.FindAllString(strings.ToLower(d.message), -1), func(word string) bool { return !strings.Contains(input, word) })
 	return d
 }
 
 var (
 	// complaint matches a message that is meant for the caller: a sentence, or a few words of the usual kind.
 	complaint  = regexp.MustCompile(`(?i)(\S+ +){3}\S|\b(must|invalid|illegal|bad|malformed|wrong|can|expect|require|not? |nil|empty|negative|missing|unknown|unsupported|duplicate|too )`)
-	confession = regexp.MustCompile(`(?i)\b(bug|internal|unreachable|impossible|never|not happen|n't happen|report|invariant|assert)`)
+	confession = regexp.MustCompile(`\b(bug|internal|unreachable|impossible|never|not happen|n't happen|report|invariant|assert)`)
 	mustCall   = regexp.MustCompile(`\bMust\w*\(`)
 )
 
@@ -60,7 +63,7 @@ var (
 func refusesArgument(d *diagnosis, called api) bool {
 	passesOn := slices.ContainsFunc(d.printers, func(s site) bool { return s.passesError }) || mustCall.MatchString(d.sites[0].Source)
 	complains := len(d.printers) > 0 && complaint.MatchString(d.message)
-	return d.class == "" && (called.mayPanic || !called.returnsError && (passesOn || complains)) && !confession.MatchString(d.message)
+	return d.class == "" && (called.mayPanic || !called.returnsError && (passesOn || complains)) && !d.confesses
 }
 
 // panicSymptom is the title without the method of a type, and without how a bound was passed. One missing check lets

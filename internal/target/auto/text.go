@@ -92,6 +92,7 @@ var (
 	reading      = regexp.MustCompile(`^Read`)
 	sourceName   = regexp.MustCompile(`(Reader|Lexer|Scanner|Tokenizer|Decoder|Source|Input|Stream)$`)
 	fileArgument = regexp.MustCompile(`(?i)(file(name|path)?|path|dir(name|ectory)?|folder|root|glob|location)s?$|^(fn|fname|name)$`)
+	globFunction = regexp.MustCompile(`Glob($|[A-Z])`)
 	bufferName   = regexp.MustCompile(`^(dst|dest|out|output|into|scratch)$`)
 	fills        = regexp.MustCompile(`^(Read|ReadAt|ReadFull|Put\w*|MarshalTo\w*|EncodeTo\w*|Fill\w*|Append\w*|Sum)$`)
 	formatName   = regexp.MustCompile(`^(fmt|format)$`)
@@ -114,7 +115,7 @@ func (s *script) text(c *callee, i int, form textForm) (string, error) {
 		if !c.isCompared {
 			return "", fmt.Errorf("%s is a buffer, whose size is the caller's duty", p.Name())
 		}
-	case form.typ == "string" && fileArgument.MatchString(p.Name()) && slices.ContainsFunc(s.reachOf(c), readsFile):
+	case form.typ == "string" && (fileArgument.MatchString(p.Name()) || globFunction.MatchString(c.Name())) && slices.ContainsFunc(s.reachOf(c), readsFile):
 		return "", fmt.Errorf("%s names a file", p.Name())
 	case c.isCompared:
 	case s.cutsUnchecked(c, i) && !decodingName.MatchString(c.Name()) && s.hasCallers(c):

@@ -91,7 +91,7 @@ func TestFromSource(t *testing.T) {
 		"m_test.go": {Data: []byte(`package m; import "testing"; func FuzzM(f *testing.F) { f.Add("seed"); f.Fatal("message") }`)},
 		"m.go": {Data: []byte(`package m
 			import ("errors"; _ "example.com/m/dep")
-			type T struct { A int ` + "`json:\"field,omitempty\"`" + ` }
+			type T struct { A struct { B int ` + "`xml:\"inner\"`" + ` } ` + "`json:\"field,omitempty\"`" + ` }
 			var _ = errors.New("this is no keyword")
 			var _, _, _, _, _, _ = "seed", 'é', "(GET|PUT)", 4096, 2.5, "` + strings.Repeat("x", maxToken+1) + `"`)},
 		"dep/dep.go":       {Data: []byte(`package dep; const _ = "far"`)},
@@ -105,7 +105,7 @@ func TestFromSource(t *testing.T) {
 		t.Fatal(err)
 	}
 	d, err := FromSource(t.Context(), tool, target.Target{Key: target.Key{Package: "example.com/m"}, File: filepath.Join(dir, "m_test.go")})
-	want := `["seed" "field" "é" "(GET|PUT)" "GET" "PUT" "far"] [4096] [2.5]`
+	want := `["seed" "field" "inner" "é" "(GET|PUT)" "GET" "PUT" "far"] [4096] [2.5]`
 	if got := fmt.Sprintf("%q %v %v", d.Tokens, d.Integers, d.Floats); err != nil || got != want {
 		t.Errorf("got %s, %v; want %s", got, err, want)
 	}

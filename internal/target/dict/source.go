@@ -72,6 +72,7 @@ var (
 
 func (c *collector) addFile(file *ast.File) {
 	var values []constant.Value
+	tags := map[*ast.BasicLit]bool{}
 	addStrings := func(texts ...string) {
 		for _, text := range texts {
 			values = append(values, constant.MakeString(text))
@@ -91,8 +92,11 @@ func (c *collector) addFile(file *ast.File) {
 				addStrings(match[1])
 				c.addKey(match[1])
 			}
-			return false
+			tags[n.Tag] = true
 		case *ast.BasicLit:
+			if tags[n] {
+				break
+			}
 			v := constant.MakeFromLiteral(n.Value, n.Kind, 0)
 			if r, _ := constant.Int64Val(constant.ToInt(v)); n.Kind == token.CHAR {
 				v = constant.MakeString(string(rune(r)))

@@ -7,6 +7,7 @@ import (
 	"errors"
 	"fmt"
 	"io/fs"
+	"maps"
 	"regexp"
 	"runtime"
 	"strings"
@@ -42,12 +43,19 @@ var uninstrumented = []string{
 }
 
 // patchFailure matches the compiler's complaints about the packages that the overlay changes.
-var patchFailure = regexp.MustCompile(`(?m)^# (?:testing|internal/fuzz|os|os/exec|database/sql|` + workerRoot + `\S+)\n(.*)`)
+var patchFailure = regexp.MustCompile(`(?m)^# (?:testing|os|os/exec|database/sql|strings|bytes|fmt|(?:internal|encoding|compress|archive)/\S+)\n(.*)`)
 
 // Worker returns a test binary that holds gnaw's engine, and starts it when given -test.fuzzworker.
 func (b *Builder) Worker(ctx context.Context, t target.Target, x Extras) (string, error) {
 	x.Sinks = true
-	binary, err := b.Build(ctx, t, b.with(ctx, t, Recipe{Name: "worker", Flags: instrumentFlags(), Overlay: b.workerOverlay}, x, instrument))
+	guided := func() (Overlay, error) {
+		overlay, err := b.workerOverlay()
+		if err == nil {
+			maps.Copy(overlay, b.guidanceOverlay())
+		}
+		return overlay, err
+	}
+	binary, err := b.Build(ctx, t, b.with(ctx, t, Recipe{Name: "worker", Flags: instrumentFlags(), Overlay: guided}, x, instrument))
 	if err != nil {
 		if m := patchFailure.FindStringSubmatch(err.Error()); m != nil {
 			return "", fmt.Errorf("%w: on %s, %s", ErrNoPatch, b.Tool.Version, m[1])

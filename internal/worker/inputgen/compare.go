@@ -36,7 +36,8 @@ type compares struct {
 	// numbers are the constants that no input has equalled, the last compared first.
 	numbers []int64
 
-	plan plan
+	plan  plan
+	forms [2][24]byte
 
 	// seen holds the hashes of the comparisons already handled for this input, salted by round.
 	seen    [1 << 12]uint64
@@ -94,14 +95,19 @@ func (m *Mutator) Learn(log trace.Log, solve bool) {
 		m.learnInt(log.Ints[i], solve)
 	}
 	c.plan.sample(m.Rand, size)
+	m.learnChecks(log, solve)
+	m.planProbes(size)
 }
 
-func (m *Mutator) attempts(key uint64) *uint8 { return &m.Attempts[key&uint64(len(m.Attempts)-1)] }
+// attempts returns the counter of a comparison. Each depth of layers has its own: an attempt outside the right one is lost.
+func (m *Mutator) attempts(key uint64) *uint8 {
+	return &m.Attempts[(key+uint64(len(m.layers.entered))*0x9e37)&uint64(len(m.Attempts)-1)]
+}
 
 func (m *Mutator) learnText(compare *trace.TextCompare, solve bool) {
 	c := &m.compares
 	a, b := compare.Operands()
-	if c.isRepeat(mixBytes(mixBytes(0, a), b)) {
+	if c.isRepeat(mixBytes(mixBytes(0, a), b)) || compare.Suggested && len(a) > 0 && !m.occurs(a) {
 		return
 	}
 	for range 2 {
@@ -125,6 +131,9 @@ func (m *Mutator) learnText(compare *trace.TextCompare, solve bool) {
 		c.wanted = append(c.wanted, c.copyOf(b))
 		if solve {
 			m.planSwaps(c.swaps[first:], attempts)
+		}
+		if solve && len(a) == 0 && len(m.Keys) > 0 && m.IsUsers(compare.PC) {
+			m.planFields(attempts, b, strconv.AppendQuote(nil, string(b)))
 		}
 	}
 }
@@ -172,39 +181,51 @@ func (m *Mutator) learnInt(compare trace.IntCompare, solve bool) {
 		if compare.Const && width == 8 {
 			m.planGrowth(have, want, attempts)
 		}
+		if compare.Const && have == 0 && width > 1 && len(m.Keys) > 0 && *attempts < maxAttempts && m.IsUsers(compare.PC) {
+			m.planNumberFields(arg.SignExtend(want, width), attempts)
+		}
+		if compare.Const && byteLen(arg.SignExtend(want, width)) > 1 && *attempts != satisfied && len(c.swaps) == first {
+			m.offerGoal(compare, key)
+		}
 	}
 }
 
-// addIntSwaps looks for have in the input, in each of the ways that inputs hold integers.
 func (m *Mutator) addIntSwaps(have, want uint64, width int) {
-	var x, y [24]byte
+	m.forms(have, want, width, func(have, want []byte) { m.addSwap(have, want) })
+}
+
+const hexDigits = "0123456789abcdef"
+
+// forms writes two integers in each of the ways in which the input in focus may hold the first.
+func (m *Mutator) forms(have, want uint64, width int, use func(have, want []byte)) {
+	x, y := &m.compares.forms[0], &m.compares.forms[1]
 	signedHave, signedWant := arg.SignExtend(have, width), arg.SignExtend(want, width)
 
 	// The input's field may be narrower than the variable that it was read into.
 	narrowest := min(width, max(byteLen(signedHave), byteLen(signedWant)))
 	for n := narrowest; n <= width; n++ {
 		if n == narrowest || n&(n-1) == 0 && signedHave < 0 != (signedWant < 0) {
-			m.addSwap(binary.LittleEndian.AppendUint64(x[:0], have)[:n], binary.LittleEndian.AppendUint64(y[:0], want)[:n])
+			use(binary.LittleEndian.AppendUint64(x[:0], have)[:n], binary.LittleEndian.AppendUint64(y[:0], want)[:n])
 			if n > 1 {
-				m.addSwap(binary.BigEndian.AppendUint64(x[:0], have)[8-n:], binary.BigEndian.AppendUint64(y[:0], want)[8-n:])
+				use(binary.BigEndian.AppendUint64(x[:0], have)[8-n:], binary.BigEndian.AppendUint64(y[:0], want)[8-n:])
 			}
 		}
 	}
 	if width == 4 && have|want >= utf8.RuneSelf && utf8.ValidRune(rune(have)) && utf8.ValidRune(rune(want)) {
-		m.addSwap(utf8.AppendRune(x[:0], rune(have)), utf8.AppendRune(y[:0], rune(want)))
+		use(utf8.AppendRune(x[:0], rune(have)), utf8.AppendRune(y[:0], rune(want)))
 	}
 	if width == 1 {
 		return
 	}
 	if lastDigit := '0' + max(signedHave%10, -(signedHave%10)); m.compares.present[lastDigit] {
-		m.addSwap(strconv.AppendInt(x[:0], signedHave, 10), strconv.AppendInt(y[:0], signedWant, 10))
+		use(strconv.AppendInt(x[:0], signedHave, 10), strconv.AppendInt(y[:0], signedWant, 10))
 	}
 	if narrowest > 1 && signedWant > 0 {
-		if m.compares.present["0123456789abcdef"[have%16]] {
-			m.addSwap(strconv.AppendUint(x[:0], have, 16), strconv.AppendUint(y[:0], want, 16))
+		if m.compares.present[hexDigits[have%16]] {
+			use(strconv.AppendUint(x[:0], have, 16), strconv.AppendUint(y[:0], want, 16))
 		}
 		if have > math.MaxInt8 {
-			m.addSwap(binary.AppendUvarint(x[:0], have), binary.AppendUvarint(y[:0], want))
+			use(binary.AppendUvarint(x[:0], have), binary.AppendUvarint(y[:0], want))
 		}
 	}
 }
@@ -234,8 +255,7 @@ func (m *Mutator) addSwap(have, want []byte) bool {
 	}
 	before := len(c.swaps)
 	for i, in := range m.parent {
-		fits := m.Signature[i].Width() == 0 || len(have) == len(want)
-		if fits && bytes.Contains(in, have) {
+		if m.fits(i, have, want) && bytes.Contains(in, have) {
 			c.swaps = append(c.swaps, swap{i, c.copyOf(have), c.copyOf(want)})
 		}
 	}
@@ -251,13 +271,22 @@ func (m *Mutator) swapOperand(i int, b []byte) []byte {
 	if s.arg != i {
 		return b
 	}
+	if at := m.anyIndex(b, s.have); at >= 0 {
+		return replace(b, at, at+len(s.have), s.want)
+	}
+	return b
+}
+
+// fits reports whether want can take the place of have in argument i.
+func (m *Mutator) fits(i int, have, want []byte) bool {
+	return m.Signature[i].Width() == 0 || len(have) == len(want)
+}
+
+// anyIndex returns one of the places where b holds a part, or -1.
+func (m *Mutator) anyIndex(b, part []byte) int {
 	start := m.intn(len(b))
-	at := bytes.Index(b[start:], s.have)
-	if at < 0 {
-		start, at = 0, bytes.Index(b, s.have)
+	if at := bytes.Index(b[start:], part); at >= 0 {
+		return start + at
 	}
-	if at < 0 {
-		return b
-	}
-	return replace(b, start+at, start+at+len(s.have), s.want)
+	return bytes.Index(b, part)
 }

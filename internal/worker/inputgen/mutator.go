@@ -5,6 +5,7 @@ import (
 	"math/rand/v2"
 
 	"github.com/gnaw-fuzz/gnaw/internal/worker/arg"
+	"github.com/gnaw-fuzz/gnaw/internal/worker/trace"
 	"github.com/gnaw-fuzz/gnaw/internal/worker/wire"
 )
 
@@ -18,6 +19,8 @@ type Config struct {
 	Attempts []uint8
 	// Donor returns another input to splice from.
 	Donor func() []byte
+	// IsUsers reports whether a comparison is outside the standard library. Only [Mutator.Learn] needs it.
+	IsUsers func(pc uintptr) bool
 }
 
 const (
@@ -33,14 +36,18 @@ type Mutator struct {
 	parent [][]byte // the arguments of the input in focus
 	args   [][]byte // those of the mutant being made
 	donor  [][]byte
+	joined [][]byte
 	choice []int // indexes of arguments, repeated as often as each should be mutated
 
 	hasNumbers bool // some argument has a fixed width
 
-	compares compares
-	learned  tokenSet // operands of string comparisons
-	scratch  []byte
-	word     [32]byte // holds a token that was made up
+	compares  compares
+	layers    layers
+	mender    mender
+	inversion inversion
+	learned   tokenSet // operands of string comparisons
+	scratch   []byte
+	word      [32]byte // holds a token that was made up
 
 	limit   int // on the length of one argument; a parent that is longer may stay so
 	stalled int
@@ -49,6 +56,7 @@ type Mutator struct {
 // New returns a mutator that is focused on the zero input.
 func New(c Config) *Mutator {
 	m := &Mutator{Config: c, args: make([][]byte, len(c.Signature)), limit: firstLimit}
+	m.mender.proven = map[uint]bool{}
 	for i, kind := range c.Signature {
 		m.choice = append(m.choice, i)
 		m.hasNumbers = m.hasNumbers || kind.Width() > 0
@@ -65,6 +73,25 @@ func New(c Config) *Mutator {
 func (m *Mutator) Focus(input []byte) {
 	m.parent = m.Signature.Split(m.parent[:0], input)
 	m.compares.reset()
+	m.layers.entered = m.layers.entered[:0]
+	m.mender = mender{checks: m.mender.checks[:0], proven: m.mender.proven}
+	if m.inversion.offers > 0 {
+		m.inversion = inversion{}
+	}
+}
+
+// WantsLog reports whether the last mutant is to be traced, and its log given to [Mutator.Observe].
+func (m *Mutator) WantsLog() bool {
+	return m.inversion.running || m.mender.credit > 0 || m.mender.mends > 0
+}
+
+// Observe takes that log.
+func (m *Mutator) Observe(log trace.Log) {
+	if m.inversion.running {
+		m.observeFlip(log)
+	} else {
+		m.mend(log)
+	}
 }
 
 // Progress tells the mutator that inputs of the present lengths still find new coverage.
@@ -91,25 +118,33 @@ func (m *Mutator) Mutate(dst []byte) []byte {
 
 // restore makes the mutant a copy of its parent.
 func (m *Mutator) restore() {
+	m.mender.forget()
 	for i, b := range m.parent {
 		m.args[i] = append(m.args[i][:0], b...)
 	}
 }
 
-// join appends the mutant to dst, cut to MaxLen.
+// join appends the mutant to dst, wrapped in its layers and cut to MaxLen.
 func (m *Mutator) join(dst []byte) []byte {
+	m.joined = append(m.joined[:0], m.args...)
+	if l := &m.layers; len(l.entered) > 0 {
+		m.joined[l.arg] = l.wrap(m.args[l.arg])
+	}
 	room := m.MaxLen
 	for i, kind := range m.Signature {
 		if kind.Width() == 0 {
-			m.args[i] = m.args[i][:min(len(m.args[i]), room)]
-			room -= len(m.args[i])
+			m.joined[i] = m.joined[i][:min(len(m.joined[i]), room)]
+			room -= len(m.joined[i])
 		}
 	}
-	return m.Signature.Join(dst, m.args)
+	return m.Signature.Join(dst, m.joined)
 }
 
-// donorArg returns argument i of another input.
+// donorArg returns argument i of another input, or within a layer the content of another.
 func (m *Mutator) donorArg(i int) []byte {
+	if l := &m.layers; len(l.entered) > 0 && i == l.arg {
+		return pick(m, l.contents)
+	}
 	m.donor = m.Signature.Split(m.donor[:0], m.Donor())
 	return m.donor[i]
 }

@@ -20,6 +20,7 @@ func newMutator(maxLen int, signature ...arg.Kind) *Mutator {
 		MaxLen:     maxLen,
 		Dictionary: wire.Dictionary{Tokens: [][]byte{[]byte("token")}, Keys: [][]byte{[]byte("key")}, Integers: []uint64{99}},
 		Attempts:   make([]uint8, 256),
+		IsUsers:    func(pc uintptr) bool { return pc != 0 },
 		Donor:      func() []byte { return []byte("a donor that is long enough to fill the header of any signature here") },
 	})
 }
@@ -158,6 +159,25 @@ func TestALongInputIsSolvedInFewerPlaces(t *testing.T) {
 		got := solutions(newMutator(c.size, arg.Bytes), strings.Repeat("a", c.size), constant('!', 'a', 1))
 		if len(got) != c.want {
 			t.Errorf("an operand that fills %d bytes was replaced in %d places, want %d", c.size, len(got), c.want)
+		}
+	}
+}
+
+func TestAMissingFieldIsAdded(t *testing.T) {
+	text := func() { trace.Text("", "new", trace.Place{PC: 1}) }
+	number := func() { trace.Int(2, 0, trace.Place{PC: 1}, 4, true) }
+	for _, c := range []struct {
+		input   string
+		compare func()
+		want    []string
+	}{
+		{`[{},{"a":1}]`, text, []string{`[{"key":"new"},{"a":1}]`, `[{},{"a":1,"key":"new"}]`}},
+		{`{}`, number, []string{`{"key":2}`, `{"key":3}`, `{"key":[null,null]}`, `{"key":[{},{}]}`}},
+		{`<a></a>`, text, []string{`<a key="new"></a>`, `<a><key>new</key></a>`}},
+	} {
+		got := solutions(newMutator(100, arg.Bytes), c.input, c.compare)
+		if slices.Sort(got); !slices.Equal(got, c.want) {
+			t.Errorf("%s became %q, want %q", c.input, got, c.want)
 		}
 	}
 }

@@ -74,8 +74,15 @@ func (m *Mutator) planGrowth(have, want uint64, attempts *uint8) {
 
 // Solve appends the next planned mutant to dst, or returns false when there is none left.
 func (m *Mutator) Solve(dst []byte) ([]byte, bool) {
+	if m.mender.pending {
+		m.mender.pending = false
+		return m.join(dst), true
+	}
 	p := &m.compares.plan
 	if len(p.edits) == 0 {
+		if m.inversion.offers > 0 && m.invert() {
+			return m.join(dst), true
+		}
 		return nil, false
 	}
 	e := p.edits[len(p.edits)-1]

@@ -86,8 +86,11 @@ func (m *Mutator) replaceDigits(_ int, b []byte) []byte {
 
 // run returns a whole run of bytes of one class, or an empty range at the end if there is none after a random place.
 func (m *Mutator) run(b []byte, inClass func(byte) bool) (from, to int) {
-	from = m.intn(len(b))
-	for from < len(b) && !inClass(b[from]) {
+	return runAt(b, m.intn(len(b)), inClass)
+}
+
+func runAt(b []byte, at int, inClass func(byte) bool) (from, to int) {
+	for from = at; from < len(b) && !inClass(b[from]); {
 		from++
 	}
 	for to = from; to < len(b) && inClass(b[to]); {
@@ -156,16 +159,14 @@ func (m *Mutator) insertPair(i int, b []byte) []byte {
 	if len(b) > 0 && b[0] == '{' && m.oneIn(2) {
 		style = pairStyles[0]
 	}
-	key := m.token()
-	if len(m.Keys) > 0 && m.oneIn(2) {
-		key = pick(m, m.Keys)
-	}
-	pair := append(style.appendQuoted(m.scratch[:0], key), style.assign...)
-	switch m.intn(5) {
+	pair := append(style.appendQuoted(m.scratch[:0], m.key()), style.assign...)
+	switch m.intn(6) {
 	case 0, 1:
 		pair = m.numeral(pair)
 	case 2, 3:
 		pair = style.appendQuoted(pair, m.token())
+	case 4:
+		pair = m.value(pair, 2)
 	default:
 		pair = append(pair, m.donorArg(i)...)
 	}

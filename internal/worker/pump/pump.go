@@ -8,6 +8,7 @@ package pump
 
 import (
 	"math"
+	"math/bits"
 	"math/rand/v2"
 	"slices"
 	"time"
@@ -48,6 +49,7 @@ type Pump struct {
 	suspects     []wire.Path
 	// timingDebt is by how much timing has taken longer than counting. They share the time evenly.
 	timingDebt time.Duration
+	flat       uint // patterns seen with no loop
 
 	counters       [3][]byte
 	repeated, long []byte
@@ -82,10 +84,17 @@ func (p *Pump) Step() {
 		}
 		p.timingDebt = time.Millisecond
 	}
-	if candidate := p.choose(); candidate.repeat.Unit() > 0 {
+	candidate := p.choose()
+	if candidate.repeat.Unit() > 0 {
 		p.count(candidate)
 	}
 	p.timingDebt -= time.Since(began)
+	// Some failures need only a length, and no loop leads to them.
+	if candidate.repeat.Unit() > 0 && len(candidate.loops) == 0 {
+		if p.flat++; bits.OnesCount(p.flat) <= 2 {
+			p.time(candidate)
+		}
+	}
 }
 
 // A loop is an edge that is taken more often as a pattern repeats. Its lowest bit is set if that is not linear.

@@ -17,6 +17,8 @@ const (
 	// Most patterns that are tooAlike one of the last maxSuspects are passed over. They take long, and show the same.
 	tooAlike    = 0.7
 	maxSuspects = 32
+	// Each loop gets one run of wrappingCount turns if that is quick, which is too many to count in 16 bits.
+	wrappingCount = 1<<16 + countStep
 )
 
 // A cost is what one run used.
@@ -28,6 +30,7 @@ type cost struct {
 // time runs a pattern at growing sizes for as long as its cost may turn out too high.
 func (p *Pump) time(pat *pattern) {
 	pat.timed, p.alreadyTimed[pat.key()] = true, true
+	isFirst := slices.ContainsFunc(pat.loops, func(l loop) bool { return *p.timed(l) == 0 })
 	p.charge(pat) // The worker may not survive.
 	path := pat.path()
 	if path.Likeness(p.suspects) > tooAlike && !p.oneIn(8) {
@@ -55,6 +58,9 @@ func (p *Pump) time(pat *pattern) {
 			return
 		}
 		if possible&p.Signs == 0 && now.cpu > telling || time.Since(began) > longestRun {
+			if isFirst && count < wrappingCount && wrappingCount <= pat.mostRepeats(p.MaxLen) && now.cpu*wrappingCount/time.Duration(count) < longestRun {
+				p.measure(pat, wrappingCount)
+			}
 			return
 		}
 		before = now

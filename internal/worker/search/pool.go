@@ -10,7 +10,7 @@ import (
 type entry struct {
 	wire.Entry
 	weight float32 // its share of the work, relative to other entries
-	solved bool    // its comparisons have been tried one by one
+	visits int
 }
 
 // The pool holds the inputs that mutations start from, and shares the work between them.

@@ -64,6 +64,7 @@ func New(signature arg.Signature, start wire.Start, m *edges.Map, attempts []uin
 		MaxLen:     start.MaxLen,
 		Dictionary: start.Dictionary,
 		Attempts:   attempts,
+		IsUsers:    s.userCode.contains,
 		Donor:      func() []byte { return s.pool.donor(s.rand) },
 	})
 	s.longest, s.secrets = start.MaxLen+signature.Overhead(), start.Secrets

@@ -21,7 +21,7 @@ type rig struct {
 
 func newRig(seed uint64) *rig {
 	r := &rig{counters: make([]byte, 4096), published: map[uint64]wire.Entry{}}
-	r.Search = New(arg.Signature{arg.Bytes}, wire.Start{Seed: seed, MaxLen: 1000}, edges.New(r.counters), make([]uint8, 256),
+	r.Search = New(arg.Signature{arg.Bytes}, wire.Start{Seed: seed, MaxLen: 1000, GOROOT: "none"}, edges.New(r.counters), make([]uint8, 256),
 		func(e wire.Entry) { r.published[e.Key()] = e })
 	r.longest = 1 << 20 // Mutants stay short, but a test may give a long input.
 	return r
@@ -62,7 +62,7 @@ func spells(counters, input []byte) bool {
 
 func TestTheCorpusEndsAsTheShortestInputForEachEdge(t *testing.T) {
 	r := newRig(1)
-	r.run(20_000, spells)
+	r.run(200_000, spells)
 	if got, want := r.corpus(), []string{"", "g", "gn", "gna", "gnaw"}; !slices.Equal(got, want) {
 		t.Errorf("the corpus is %q, want %q", got, want)
 	}
@@ -101,7 +101,7 @@ func TestAColdEdgeIsCreditedToTheInputThatTookIt(t *testing.T) {
 
 func TestAFailingInputIsNeverKept(t *testing.T) {
 	r := newRig(1)
-	r.run(20_000, func(counters, input []byte) bool { return spells(counters, input) && string(input) != "gn" })
+	r.run(200_000, func(counters, input []byte) bool { return spells(counters, input) && string(input) != "gn" })
 	if got := r.corpus(); slices.Contains(got, "gn") || !slices.Contains(got, "gnaw") {
 		t.Errorf("the corpus is %q: want it to get past the failing input, without holding it", got)
 	}
@@ -119,7 +119,7 @@ func TestGivenInputsRunFirstAndStayWhole(t *testing.T) {
 
 func TestAdoptedEntriesAreNotFoundAgain(t *testing.T) {
 	first, second := newRig(1), newRig(2)
-	first.run(20_000, spells)
+	first.run(200_000, spells)
 	for _, e := range first.published {
 		second.Adopt([]wire.Entry{e})
 	}

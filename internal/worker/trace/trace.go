@@ -32,6 +32,8 @@ type TextCompare struct {
 	a, b       [MaxText]byte
 	aLen, bLen uint8
 	Place
+	// Suggested means that the second string only would have made a difference in the place of the first.
+	Suggested bool
 }
 
 // Operands returns the start of each string.
@@ -41,12 +43,15 @@ func (c *TextCompare) Operands() (a, b []byte) { return c.a[:c.aLen], c.b[:c.bLe
 type Log struct {
 	Ints  []IntCompare
 	Texts []TextCompare
+	// Unwrappings are the first calls of decoders.
+	Unwrappings []Unwrapping
 	// Steps counts all comparisons, kept or not. It measures the run's work without a clock.
 	Steps int
 }
 
 var (
 	on            bool
+	logs          uint64 // begun
 	nInts, nTexts uint
 	ints          [maxInts]IntCompare
 	texts         [maxTexts]TextCompare
@@ -55,14 +60,17 @@ var (
 // Start begins a new log.
 //
 //go:norace
-func Start() { nInts, nTexts, on = 0, 0, true }
+func Start() {
+	nInts, nTexts, nUnwrappings, lookups, listed = 0, 0, 0, 0, 0
+	logs, on = logs+1, true
+}
 
 // Stop ends the log and returns it. When it has overflowed, the latest comparisons are kept.
 //
 //go:norace
 func Stop() Log {
 	on = false
-	return Log{Ints: ints[:min(nInts, maxInts)], Texts: texts[:min(nTexts, maxTexts)], Steps: int(nInts + nTexts)}
+	return Log{Ints: ints[:min(nInts, maxInts)], Texts: texts[:min(nTexts, maxTexts)], Unwrappings: unwrappings[:nUnwrappings], Steps: int(nInts + nTexts)}
 }
 
 // Int records a comparison of integers. It calls nothing, so that it needs no stack frame.
@@ -82,7 +90,7 @@ func Int(a, b uint64, at Place, width uint8, isConst bool) {
 func Text(a, b string, at Place) {
 	if on {
 		c := &texts[nTexts%maxTexts]
-		c.aLen, c.bLen, c.Place = keep(&c.a, a), keep(&c.b, b), at
+		c.aLen, c.bLen, c.Place, c.Suggested = keep(&c.a, a), keep(&c.b, b), at, false
 		nTexts++
 	}
 }
@@ -90,7 +98,7 @@ func Text(a, b string, at Place) {
 // keep copies byte by byte: the built-in copy would report to the race detector.
 //
 //go:norace
-func keep(dst *[MaxText]byte, s string) uint8 {
+func keep[S string | []byte](dst *[MaxText]byte, s S) uint8 {
 	n := min(len(s), MaxText)
 	for i := range n {
 		dst[i] = s[i]
