@@ -109,7 +109,7 @@ func TestFormatTheZeroAmount(t *testing.T) {
 func TestNewFormatterRefusesUnknownLocales(t *testing.T) {
 	for _, locale := range []string{
 		"", "und", "xx", "english", "en US", "en-US.UTF-8", "x-mine", "ar-EG-u-nu-latn",
-		"fo", "fo-FO", "lb-LU", "mt", "uz-Arab", "uz-AF", "pa-PK", "en-Cyrl",
+		"fo", "fo-FO", "lb-LU", "mt", "uz-Arab", "uz-AF", "pa-PK", "en-Cyrl", "en-x" + strings.Repeat("-a", 126),
 	} {
 		if _, err := money.NewFormatter(locale); !errors.Is(err, money.ErrUnknownLocale) {
 			t.Errorf("NewFormatter(%q): %v, want ErrUnknownLocale", locale, err)

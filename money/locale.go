@@ -22,8 +22,14 @@ var languages = strings.Fields(`
 	ps pt qu ro ru sd si sk sl so sq sr-Cyrl sr-Latn sv sw ta te th tk tr uk ur uz vi yo yue-Hans yue-Hant zh-Hans
 	zh-Hant zu`)
 
+// maxLocale is several times the longest tag in use. Parsing one takes time that grows with the square of its length.
+const maxLocale = 255
+
 // parseLocale turns a BCP 47 tag into the name that CLDR files its data under.
 func parseLocale(id string) (currency.Locale, error) {
+	if len(id) > maxLocale {
+		return currency.Locale{}, fmt.Errorf("money: %w %.64q: it is longer than %d bytes", ErrUnknownLocale, id, maxLocale)
+	}
 	tag, err := language.Parse(id)
 	if err != nil {
 		return currency.Locale{}, fmt.Errorf("money: %w %.64q: %w", ErrUnknownLocale, id, err)

@@ -15,6 +15,7 @@ concurrency: gnaw-nightly
 
 env:
   GNAW_TIME: 30m
+  GNAW_FLAGS: --detect overflow
   STORE: ".gnaw"
 
 jobs:

@@ -118,6 +118,7 @@ func TestSearch(t *testing.T) {
 			"Variable":    "takes the form of name for granted",
 			"OptedOut":    "//gnaw:no-auto",
 			"Load":        "path names a file",
+			"LoadGlob":    "pattern names a file",
 			"Store":       "only keeps",
 			"Wait":        "cannot make its argument done",
 			"Conn.Greet":  "no constructor of Conn",

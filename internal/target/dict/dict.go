@@ -111,7 +111,7 @@ func parseQuoted(line string) ([]byte, error) {
 		if !found {
 			return token, nil
 		}
-		c, _, rest, err := strconv.UnquoteChar(`\`+escape, '"')
+		c, _, rest, err := strconv.UnquoteChar(text[len(plain):], '"')
 		if err != nil || !strings.ContainsAny(escape[:1], `\"nrtx`) {
 			return nil, errors.New(`the only escapes are \\, \", \n, \r, \t and \xNN`)
 		}

@@ -7,6 +7,7 @@
 #   gnaw-nightly.sh last-run BRANCH...  on GitHub, print run=ID for the last run that kept a store; it needs gh
 #
 # GNAW_TIME is how long to fuzz (default 30m), and GNAW_OUT is where the reports go (default .gnaw/night).
+# GNAW_FLAGS holds more flags of gnaw run, such as --schedules.
 # It exits as gnaw does: with 1 when something was found, and with 2 when something could not run.
 set -euo pipefail
 
@@ -15,6 +16,7 @@ module=$root<% if ne .Module "." %>/<% quote .Module %><% end %>
 status=0
 # In a shard's store, this file says which shard it is and how far it got.
 mark=night/shard
+read -ra flags <<<"${GNAW_FLAGS:-}"
 
 # step runs gnaw in the module, and lets the night go on whatever it finds. It leaves gnaw's exit code in code.
 step() {
@@ -51,7 +53,7 @@ shard() {
   local file=$module/.gnaw/$mark
   mkdir -p "$(dirname "$file")"
   echo "$1 started" >"$file"
-  step run<% if .Auto %> --auto<% end %> --time "${GNAW_TIME:-30m}" --shard "$1"
+  step run<% if .Auto %> --auto<% end %> --time "${GNAW_TIME:-30m}" "${flags[@]}" --shard "$1"
   # A gnaw that was killed has a higher code.
   if ((code <= 2)); then echo "$1 finished" >"$file"; fi
 }
@@ -111,7 +113,7 @@ last_run() {
 
 case ${1:-all} in
 all)
-  step run<% if .Auto %> --auto<% end %> --time "${GNAW_TIME:-30m}"
+  step run<% if .Auto %> --auto<% end %> --time "${GNAW_TIME:-30m}" "${flags[@]}"
   finish
   ;;
 shard) shard "${2:-}" ;;
