@@ -39,10 +39,7 @@ grep -v '^#' "$repo/bench/fixes/libraries.txt" | grep -E "${2:-.}" | while read 
 			f.Fuzz(func(t *testing.T, b []byte) { $code })
 		}
 	END
-	case $suite in
-	tar) tar -cf seed -b 1 go.mod ;;
-	tgz) tar -czf seed go.mod ;;
-	esac
+	[[ $suite != unpack ]] || tar -czf seed go.mod
 	[[ $package != *@* ]] || go get "$package" 2>log
 	began=$SECONDS
 	confined "$work/gnaw" run --time "${GNAW_TIME:-20s}" --json >run.json 2>>log </dev/null || true

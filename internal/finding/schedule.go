@@ -81,7 +81,11 @@ func (c *confirmation) minimizeSchedule(ctx context.Context) {
 func (c *confirmation) failsUnscheduled(ctx context.Context) bool {
 	plain := *c.finding
 	plain.Schedule = nil
-	for range usualRuns {
+	runs := usualRuns
+	if plain.Sign() != 0 {
+		runs = leastRuns // Measuring runs the input several times itself.
+	}
+	for range runs {
 		if outcome, _ := plain.run(ctx, c.runner, plain.Input); findSame(outcome.Failures, plain.Failure) == nil {
 			return false
 		}

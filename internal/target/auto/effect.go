@@ -116,7 +116,8 @@ func firstEffect(reached []*node) string {
 }
 
 // readsFiles matches the functions that take a file's name.
-var readsFiles = regexp.MustCompile(`^(os\.(Open|OpenFile|ReadFile|ReadDir|L?[sS]tat)|io/ioutil\.Read(File|Dir)|path/filepath\.(Glob|Walk\w*))$`)
+var readsFiles = regexp.MustCompile(`^(os\.(Open|OpenFile|ReadFile|ReadDir|Readlink|OpenRoot|DirFS|L?[sS]tat)|io/ioutil\.Read(File|Dir)|` +
+	`path/filepath\.(Glob|Walk\w*)|(html|text)/template\.Parse(Glob|Files)|archive/zip\.OpenReader|crypto/tls\.LoadX509KeyPair)$`)
 
 func readsFile(n *node) bool {
 	return n.object.Pkg() != nil && readsFiles.MatchString(n.object.Pkg().Path()+"."+n.object.Name())
