@@ -231,7 +231,7 @@ func exitWithParent(parent int) {
 		if syscall.Getppid() != parent {
 			syscall.Exit(1)
 		}
-		time.Sleep(50 * time.Millisecond) // A ticker would run instrumented code.
+		time.Sleep(10 * time.Millisecond) // A ticker would run instrumented code, and the teardown waits for this.
 	}
 }
 

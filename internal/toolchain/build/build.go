@@ -13,6 +13,7 @@ import (
 	"slices"
 	"strings"
 	"sync"
+	"sync/atomic"
 
 	"github.com/gnaw-fuzz/gnaw/internal/target"
 	"github.com/gnaw-fuzz/gnaw/internal/toolchain"
@@ -40,7 +41,8 @@ type Builder struct {
 
 type shared struct {
 	dir      string
-	binaries sync.Map // of func() (string, error), by binaryKey
+	binaries sync.Map     // of func() (string, error), by binaryKey
+	reused   atomic.Int32 // counts those offered a [reusable]
 }
 
 type binaryKey struct {
@@ -84,7 +86,7 @@ func (b *Builder) Build(ctx context.Context, t target.Target, r Recipe) (string,
 	kind := binaryKey{Options: b.Tool.Options, recipe: r.Name, generated: t.Generated}
 	key := kind
 	key.pkg, key.variant, key.draft = t.Package, b.variant.Name, t.Draft != nil
-	build := func() (string, error) { return b.compile(ctx, t, r) }
+	build := func() (string, error) { return b.compile(ctx, t, r, b.reusableFor(key)) }
 	// The first build of a kind runs alone: two at once on a cold cache would each compile the standard library.
 	_, _ = b.once(kind, func() (string, error) { return b.once(key, build) })
 	return b.once(key, build)
@@ -96,7 +98,7 @@ func (s *shared) once(key binaryKey, build func() (string, error)) (string, erro
 	return first.(func() (string, error))()
 }
 
-func (b *Builder) compile(ctx context.Context, t target.Target, r Recipe) (string, error) {
+func (b *Builder) compile(ctx context.Context, t target.Target, r Recipe, kept reusable) (string, error) {
 	dir, err := os.MkdirTemp(b.dir, r.Name+"-")
 	if err != nil {
 		return "", err
@@ -120,12 +122,17 @@ func (b *Builder) compile(ctx context.Context, t target.Target, r Recipe) (strin
 	if t.Generated {
 		r.Tags = slices.Concat(r.Tags, guardTags)
 	}
-	overlay, err := b.writeOverlay(ctx, t, r, dir)
+	sources := filepath.Join(dir, "overlay")
+	defer os.RemoveAll(sources)
+	overlay, err := b.writeOverlay(ctx, t, r, sources)
 	if err != nil {
 		return "", err
 	}
 	args = append(args, "-overlay="+overlay)
-	_, err = b.Tool.Output(ctx, slices.Concat(args, b.Tool.TagFlags(r.Tags...), r.Flags, []string{t.Package})...)
+	err = kept.around(binary, func() error {
+		_, err := b.Tool.Output(ctx, slices.Concat(args, b.Tool.TagFlags(r.Tags...), r.Flags, []string{t.Package})...)
+		return err
+	})
 	if err != nil && ctx.Err() == nil {
 		err = fmt.Errorf("the package does not build:\n%w", err)
 	}
