@@ -45,7 +45,7 @@ func fuzzGnaw(s session, workers int) (outcome, error) {
 		return outcome{}, cmp.Or(runErr, err)
 	}
 	o := outcome{
-		began: began, executions: result.Targets[0].Executions, seconds: result.Targets[0].Seconds / float64(workers),
+		ownClock: true, began: began, executions: result.Targets[0].Executions, seconds: result.Targets[0].Seconds / float64(workers),
 		corpus: filepath.Join(store, "corpus", s.subject.importPath(), s.subject.target),
 	}
 	for _, f := range result.Findings {

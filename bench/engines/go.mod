@@ -5,3 +5,9 @@ go 1.26.0
 replace github.com/gnaw-fuzz/gnaw => ../..
 
 require github.com/gnaw-fuzz/gnaw v0.0.0-00010101000000-000000000000
+
+require (
+	github.com/dustin/go-humanize v1.1.0 // indirect
+	golang.org/x/sys v0.51.0 // indirect
+	golang.org/x/tools v0.53.0 // indirect
+)

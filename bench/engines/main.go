@@ -1,6 +1,6 @@
 // Engines measures gnaw beside other fuzzers for Go: the same targets, the same seed and the same core.
 //
-// It needs Linux, and for the peers clang with libFuzzer, go-fuzz and go-fuzz-build. Run it through
+// It needs Linux, and for the peers clang with libFuzzer, AFL++, go-fuzz and go-fuzz-build. Run it through
 // scripts/bench-engines.sh; docs/benchmarks.md has the method.
 package main
 
@@ -151,7 +151,7 @@ func (j job) run(core string, results *results) error {
 	if err != nil {
 		return fmt.Errorf("%s on %s: %w", j.Tool, j.Package, err)
 	}
-	j.Rate, j.Failure = float64(o.executions)/o.seconds, o.firstFailure
+	j.Rate, j.Failure = float64(o.executions)/o.seconds, o.wait()
 	if !s.untilFailure {
 		if j.Coverage, err = j.subject.coverage(s, o); err != nil {
 			return err

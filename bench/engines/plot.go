@@ -18,8 +18,8 @@ const (
 
 // Each fuzzer has a colour and a dash pattern, so that the plot reads without the colours too.
 var (
-	colours = []string{"#0072b2", "#999999", "#d55e00", "#009e73", "#cc79a7", "#56b4e9"}
-	dashes  = []string{"none", "2 3", "8 3", "4 4", "10 3 2 3", "14 3"}
+	colours = []string{"#0072b2", "#999999", "#d55e00", "#009e73", "#cc79a7", "#56b4e9", "#e69f00", "#000000"}
+	dashes  = []string{"none", "2 3", "8 3", "4 4", "10 3 2 3", "14 3", "1 5", "6 6"}
 )
 
 // plot draws the median coverage over time of the trials of one length, with a panel for each package.
@@ -32,7 +32,7 @@ func plot(trials []trial, length time.Duration) []byte {
 <rect width="100%%" height="100%%" fill="white"/>
 `, cellWidth*panelsInRow, height)
 	for i, name := range distinct(trials, func(t trial) string { return t.Tool }) {
-		x := marginLeft + 150*i
+		x := marginLeft + 120*i
 		svg = appendLine(svg, toolIndex(name), fmt.Sprintf("%d,20 %d,20", x, x+40))
 		svg = fmt.Appendf(svg, "<text x=\"%d\" y=\"24\">%s</text>\n", x+46, name)
 	}

@@ -90,7 +90,7 @@ var tables = []table{
 	{"Seconds to pass the hurdle", hurdleSuites, false, "%.2f", trial.wait},
 }
 
-// shortestWait is about what a process takes to start, which the peers' times include and gnaw's do not.
+// shortestWait is a few ticks of the clock that stamps files.
 const shortestWait = 0.02
 
 // wait returns the time until the first failure. A trial without one counts as its whole length.

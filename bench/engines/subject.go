@@ -129,7 +129,7 @@ func (s *subject) coverage(in session, o outcome) ([]float64, error) {
 			if err != nil {
 				return nil, err
 			}
-			if i == coveragePoints || info.ModTime().Sub(o.began) <= in.length*time.Duration(i)/coveragePoints {
+			if !f.IsDir() && (i == coveragePoints || info.ModTime().Sub(o.began) <= in.length*time.Duration(i)/coveragePoints) {
 				if err := copyRaw(filepath.Join(o.corpus, f.Name()), filepath.Join(raw, f.Name())); err != nil {
 					return nil, err
 				}

@@ -31,7 +31,9 @@ var tools = []tool{
 	{"go", false, buildGo, func(s session) (outcome, error) { return fuzzGo(s) }},
 	{"go-nomin", false, buildGo, func(s session) (outcome, error) { return fuzzGo(s, "-test.fuzzminimizetime=0") }},
 	{"go-fuzz", true, buildGoFuzz, fuzzGoFuzz},
-	{"libfuzzer", true, buildLibFuzzer, fuzzLibFuzzer},
+	{"libfuzzer", true, buildLibFuzzer, func(s session) (outcome, error) { return fuzzLibFuzzer(s, 0) }},
+	{"libfuzzer-vp", true, buildLibFuzzer, func(s session) (outcome, error) { return fuzzLibFuzzer(s, 1) }},
+	{"afl", true, buildAFL, fuzzAFL},
 	{twoWorkers, false, buildGnaw, func(s session) (outcome, error) { return fuzzGnaw(s, 2) }},
 }
 
@@ -59,6 +61,28 @@ type outcome struct {
 	seconds      float64
 	firstFailure float64 // in seconds; 0 if there was none
 	corpus       string
+	ownClock     bool // it gives times from its first input, and not from began
+}
+
+// wait returns the seconds from the first input to the first failure, or 0 if there was none. A peer is taken to have
+// begun when it stored its first input, which is no earlier than it did.
+func (o outcome) wait() float64 {
+	if o.ownClock || o.firstFailure == 0 {
+		return o.firstFailure
+	}
+	return max(shortestWait, o.firstFailure-cmp.Or(firstWritten(o.corpus, o.began), o.firstFailure))
+}
+
+// firstWritten returns how many seconds after began the first file of a directory was written, or 0 if none was.
+func firstWritten(dir string, began time.Time) (first float64) {
+	files, _ := os.ReadDir(dir)
+	for _, f := range files {
+		if info, err := f.Info(); err == nil && !f.IsDir() && info.ModTime().After(began) {
+			after := info.ModTime().Sub(began).Seconds()
+			first = min(after, cmp.Or(first, after))
+		}
+	}
+	return first
 }
 
 // pinned runs a program, and all that it starts, on the session's core. Some peers have no limit on memory, and some
