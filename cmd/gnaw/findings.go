@@ -70,22 +70,35 @@ func newFindings() *cobra.Command {
 	cmd := &cobra.Command{
 		Use:     "findings",
 		Short:   "List the stored findings",
-		Example: "  gnaw findings",
+		Example: "  gnaw findings\n  gnaw findings --status failing",
 		Args:    cobra.NoArgs,
 	}
+	statuses := cmd.Flags().StringSlice("status", nil, fmt.Sprintf("list only those with one of these `statuses`: %s", finding.Statuses))
 	asJSON := jsonFlag(cmd)
 	cmd.RunE = func(cmd *cobra.Command, _ []string) error {
+		for _, status := range *statuses {
+			if !slices.Contains(finding.Statuses, finding.Status(status)) {
+				return fmt.Errorf("--status %q is none of %s", status, finding.Statuses)
+			}
+		}
 		k, err := openFindings(cmd, workspace.Read, toolchain.Options{})
-		switch {
-		case err != nil:
+		if err != nil {
 			return err
+		}
+		stored := len(k.findings)
+		if len(*statuses) > 0 {
+			k.findings = slices.DeleteFunc(k.findings, func(f finding.Finding) bool { return !slices.Contains(*statuses, string(f.Status)) })
+		}
+		switch {
 		case *asJSON:
 			return report.JSON(os.Stdout, struct {
 				Findings []finding.Finding `json:"findings"`
 				Ignored  finding.Ignored   `json:"ignore_reasons"`
 			}{append([]finding.Finding{}, k.findings...), k.ignored})
-		case len(k.findings) == 0:
+		case stored == 0:
 			fmt.Println("No findings are stored. `gnaw run` looks for some.")
+		case len(k.findings) == 0:
+			fmt.Println("No stored finding has that status.")
 		}
 		report.Findings(os.Stdout, k.findings, k.ignored)
 		return nil

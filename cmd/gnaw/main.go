@@ -1,4 +1,4 @@
-// Gnaw fuzzes the native fuzz targets of a Go module, and turns what it finds into tests.
+// Gnaw fuzzes a Go module, and turns what it finds into tests.
 //
 // Run `gnaw help` for its commands.
 package main
@@ -64,12 +64,12 @@ func warn(text string) { report.Message(os.Stderr, text) }
 func newRoot() *cobra.Command {
 	root := &cobra.Command{
 		Use:   "gnaw",
-		Short: "Fuzz the native fuzz targets of a Go module, and keep what breaks as tests",
-		Long: `Gnaw fuzzes the func FuzzXxx(*testing.F) targets of a Go module, and turns each bug into a small test.
+		Short: "Fuzz a Go module, and keep what breaks as tests",
+		Long: `Gnaw fuzzes the functions and the fuzz targets of a Go module, and turns each bug into a small test.
 
 It exits with 0 when all that was asked ran and nothing was found, with 1 when something was found, and with 2 when
 nothing was found but something could not run.`,
-		Example: `  gnaw run --time 30s
+		Example: `  gnaw run --auto
   gnaw promote --all`,
 		SilenceErrors: true,
 		SilenceUsage:  true,
@@ -83,26 +83,19 @@ nothing was found but something could not run.`,
 		return fmt.Errorf("%w; see `%s --help`", err, strings.TrimSpace(cmd.CommandPath()))
 	})
 	root.PersistentFlags().String("dir", "", "keep state in `directory` (default .gnaw at the module's root)")
-	root.AddCommand(
-		newList(),
-		newRun(),
-		newDiff(),
-		newBisect(),
-		newGenerate(),
-		newFindings(),
-		newShow(),
-		newReplay(),
-		newPromote(),
-		newIgnore(),
-		newImport(),
-		newCorpus(),
-		newBuild(),
-		newInit(),
-		newCover(),
-		newReport(),
-		newMutate(),
-		newVet(),
-	)
+	cobra.EnableCommandSorting = false
+	group := func(title string, commands ...*cobra.Command) {
+		root.AddGroup(&cobra.Group{ID: title, Title: title + ":"})
+		for _, cmd := range commands {
+			cmd.GroupID = title
+		}
+		root.AddCommand(commands...)
+	}
+	group("Find bugs", newRun(), newList(), newGenerate())
+	group("Deal with them", newFindings(), newShow(), newReplay(), newPromote(), newIgnore())
+	group("Review a change", newDiff(), newBisect())
+	group("Judge the fuzzing and the tests", newCover(), newReport(), newMutate(), newVet())
+	group("Run every night", newInit(), newBuild(), newImport(), newCorpus())
 	addCompletion(root)
 	return root
 }

@@ -26,6 +26,7 @@ each test first, and says whether that fails now. It never changes a file that e
 	}
 	all := cmd.Flags().Bool("all", false, "promote every finding that reproduces and is not ignored")
 	keepNew := cmd.Flags().Bool("new", false, "pin the new result of a difference that gnaw diff found, and not the old")
+	name := cmd.Flags().String("name", "", "give the test of one finding this `name`, such as TestEmptyHeader")
 	group := groupFlag(cmd)
 	var options toolchain.Options
 	tagsFlag(cmd, &options.Tags)
@@ -35,6 +36,9 @@ each test first, and says whether that fails now. It never changes a file that e
 		ids, testArgs := splitArgs(cmd, args)
 		if *all == (len(ids) > 0) {
 			return errors.New("promote takes either findings' IDs or --all: `gnaw findings` lists them")
+		}
+		if *name != "" && (len(ids) != 1 || *group) {
+			return errors.New("--name is for one finding")
 		}
 		k, err := openFindings(cmd, workspace.Build, options)
 		if err != nil {
@@ -52,7 +56,7 @@ each test first, and says whether that fails now. It never changes a file that e
 		for _, f := range chosen {
 			r := promote.Result{Finding: f, LeftOut: promote.WhyLeftOut(f, k.ignored)}
 			if r.LeftOut == "" || !*all {
-				r = promote.Promote(cmd.Context(), k.Workspace, f, promote.Options{Args: testArgs, KeepNew: *keepNew})
+				r = promote.Promote(cmd.Context(), k.Workspace, f, promote.Options{Args: testArgs, KeepNew: *keepNew, Name: *name})
 			}
 			if results, incomplete = append(results, r), incomplete || r.Error != ""; !*asJSON {
 				report.Promotion(os.Stdout, r)

@@ -14,7 +14,8 @@ import (
 
 const repository = "../.."
 
-// TestOwnFiles keeps this repository's files equal to the templates. To renew one, remove it and run `gnaw init --source .`.
+// TestOwnFiles keeps this repository's files equal to the templates, but for the nightly's flags. To renew one, remove it
+// and run `gnaw init --source .`.
 func TestOwnFiles(t *testing.T) {
 	files, err := Files(Config{Project: "gnaw", Module: ".", Source: Source{Dir: "."}, Targets: maxShards})
 	if err != nil || len(files) == 0 {
@@ -22,7 +23,8 @@ func TestOwnFiles(t *testing.T) {
 	}
 	for _, f := range files {
 		own, err := os.ReadFile(filepath.Join(repository, f.Path))
-		if err != nil || strings.ReplaceAll(string(own), "\r\n", "\n") != string(f.Contents) {
+		want := strings.Replace(string(f.Contents), `GNAW_FLAGS: ""`, "GNAW_FLAGS: --detect overflow", 1)
+		if err != nil || strings.ReplaceAll(string(own), "\r\n", "\n") != want {
 			t.Errorf("%s differs from its template (%v)", f.Path, err)
 		}
 	}

@@ -17,6 +17,12 @@ var detectors = []*Detector{changed, race, hang, deadlock, fatal, stackOverflow,
 // A Kind is a way to fail. It is stored data.
 type Kind string
 
+// byHarm starts with what an attacker can use and what ends a process, and ends with what only wears one down.
+var byHarm = []Kind{"escape", "fatal", "memory", "exit", "panic", "hang", "race", "overflow", "assertion", "changed", "slow", "leak"}
+
+// Compare orders kinds by their likely harm, the worst first.
+func (k Kind) Compare(other Kind) int { return slices.Index(byHarm, k) - slices.Index(byHarm, other) }
+
 // A Detector describes one kind of failure. It has either recognize or assess, and its other functions may be nil.
 type Detector struct {
 	Kind Kind

@@ -66,7 +66,7 @@ func TestSeedsAndStoredInputsRunOnce(t *testing.T) {
 
 func TestRepeatsOfAFailureAreCounted(t *testing.T) {
 	f := openFake(t, newJob(t))
-	if got, want := failuresIn(try(t, f, "fail a", "fail b", "fail b", "fail b")), `"fail a" x1, "fail b" x1, "fail b" x2`; got != want {
+	if got, want := failuresIn(try(t, f, "fail a", "fail b", "fail b", "fail b")), `"fail a" x1, "fail b" x3`; got != want {
 		t.Errorf("first turn: %s, want %s", got, want)
 	}
 	report := try(t, f, "fail a")

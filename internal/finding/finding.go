@@ -78,6 +78,9 @@ const (
 	Unconfirmed Status = "unconfirmed" // it failed while fuzzing, and could not be run alone yet
 )
 
+// Statuses lists them all.
+var Statuses = []Status{Failing, Fixed, Stale, Unrepeated, Kills, Unconfirmed}
+
 // idLength is in hexadecimal digits.
 const idLength = 12
 

@@ -5,10 +5,10 @@ import (
 	"slices"
 )
 
-// Sort orders findings by target, except that a group stays together, and within it each bug.
+// Sort orders findings by their likely harm and then by target, except that a group stays together, and within it each bug.
 func Sort(findings []Finding) {
 	slices.SortFunc(findings, func(a, b Finding) int {
-		return cmp.Or(a.Key().Compare(b.Key()), cmp.Compare(a.Title, b.Title), cmp.Compare(a.line(), b.line()), cmp.Compare(a.ID, b.ID))
+		return cmp.Or(a.Kind.Compare(b.Kind), a.Key().Compare(b.Key()), cmp.Compare(a.Title, b.Title), cmp.Compare(a.line(), b.line()), cmp.Compare(a.ID, b.ID))
 	})
 	for _, key := range []func(Finding) string{Finding.bug, Finding.GroupID} {
 		first := map[string]int{}

@@ -1,9 +1,11 @@
 package finding
 
 import (
+	"unicode/utf8"
 	"context"
 	"crypto/sha256"
 	"math"
+	"regexp"
 	"slices"
 
 	"github.com/gnaw-fuzz/gnaw/corpus"
@@ -51,7 +53,7 @@ func simplify(ctx context.Context, kind arg.Kind, data []byte, accept func([]byt
 	}
 	switch {
 	case kind.Width() == 0:
-		makePlain(ctx, shrink.Slice(data, accept), accept)
+		makePlain(ctx, dropWords(shrink.Slice(data, accept), accept), accept)
 	case kind.Float():
 		acceptFloat := func(x float64) bool {
 			b := make([]byte, kind.Width())
@@ -71,6 +73,31 @@ func simplify(ctx context.Context, kind arg.Kind, data []byte, accept func([]byt
 	default:
 		shrink.Uint(arg.Bits(data), acceptBits)
 	}
+}
+
+// tokens matches a word, or one of the other bytes.
+var tokens = regexp.MustCompile(`(?s)\w+|.`)
+
+// dropWords deletes a few whole words with what is between them, as `;key=value` is, or all from one of them on. Cuts
+// that ignore words break such a part, or leave half of it.
+func dropWords(data []byte, accept func([]byte) bool) []byte {
+	const longest, mostTokens = 128, 6
+	if len(data) > longest || !utf8.Valid(data) || slices.Contains(data, 0) {
+		return data
+	}
+	spans := tokens.FindAllIndex(data, -1)
+	for first := range slices.Backward(spans) {
+		for last := len(spans) - 1; last >= first; last-- {
+			from, to := spans[first][0], spans[last][1]
+			// Single bytes have been tried.
+			if to-from > last-first+1 && (to == len(data) || last-first < mostTokens) {
+				if shorter := slices.Concat(data[:from], data[to:]); accept(shorter) {
+					return dropWords(shorter, accept)
+				}
+			}
+		}
+	}
+	return data
 }
 
 // makePlain turns the bytes that do not matter into a's, so that those that do stand out. Of the rest, it makes what

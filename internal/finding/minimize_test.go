@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"math"
 	"math/rand/v2"
+	"regexp"
 	"slices"
 	"strings"
 	"testing"
@@ -34,6 +35,7 @@ func TestMinimize(t *testing.T) {
 		{corpus.ValueOf("\x00\xff\x1b!\x9c"), on(func(s string) bool { return len(s) > 3 && s[3] == '!' }), `string("aaa!")`},
 		{corpus.ValueOf("\x01"), on(func(s string) bool { return s != "" && s[0] < '0' }), `string(" ")`},
 		{corpus.ValueOf("x97"), on(func(s string) bool { return len(s) > 1 && s[len(s)-1] <= '9' && s[len(s)-2] <= '9' }), `string("00")`},
+		{corpus.ValueOf("on=yes;size=9;mode=fast"), on(regexp.MustCompile(`^(on=yes;)?size=9(;mode=fast)?$`).MatchString), `string("size=9")`},
 		{corpus.ValueOf(987654321), on(func(n int) bool { return n >= 1000 }), `int(1000)`},
 		{corpus.ValueOf[int64](math.MinInt64), on(func(n int64) bool { return n < 0 }), `int64(-1)`},
 		{corpus.ValueOf[int8](-128), on(func(n int8) bool { return n != 0 && n == -n }), `int8(-128)`},

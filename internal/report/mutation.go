@@ -41,7 +41,7 @@ func Mutation(w io.Writer, r mutation.Result) {
 	if r.Diff == "" {
 		list("No test reaches the mutants on these lines:", unreachedLines(r.Mutants))
 	}
-	list("No input told these from the original. They may be equivalent, but fuzzing proves nothing:", unseparated(r.Mutants))
+	list("No input told these from the original. Check first that the targets assert on what they change:", unseparated(r.Mutants))
 	list("These tests run mutated code, but kill no mutant by an assertion:", idleTests(r.Tests))
 	scoreTable(w, r.Mutants)
 	if r.Interrupted {

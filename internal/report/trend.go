@@ -10,6 +10,7 @@ import (
 
 	"github.com/gnaw-fuzz/gnaw/internal/campaign/history"
 	"github.com/gnaw-fuzz/gnaw/internal/target"
+	"golang.org/x/mod/module"
 )
 
 // namedTargets is how many targets of a trend are named. With hundreds of them, the reports have the rest.
@@ -58,7 +59,9 @@ func shortNames[T any](items []T, key func(T) target.Key) func(target.Key) strin
 	var common string
 	for i, item := range items {
 		if i == 0 {
-			common, _ = path.Split(key(item).Package)
+			// A major version names nothing.
+			unversioned, _, _ := module.SplitPathVersion(key(item).Package)
+			common, _ = path.Split(unversioned)
 		}
 		for !strings.HasPrefix(key(item).Package, common) {
 			common, _ = path.Split(strings.TrimSuffix(common, "/"))

@@ -1,6 +1,7 @@
 package promote
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"go/ast"
@@ -23,6 +24,7 @@ type example struct {
 	target   target.Target
 	limits   target.Limits
 	goFiles  goFiles
+	name     string // that the user chose, or ""
 	keepsNew bool
 	kept     string         // the file that holds its schedule, if it has one
 	reply    property.Reply // zero unless the target is a property
@@ -47,7 +49,7 @@ func (e *example) draft(s style) (draft, error) {
 	w := &writer{
 		example: e, style: s,
 		imports: &imports{source: e.source, specs: map[importSpec]bool{}, declared: map[string]bool{}},
-		names:   map[*function]string{test: testName(e.finding, e.goFiles.mentions)},
+		names:   map[*function]string{test: cmp.Or(e.name, testName(e.finding, e.goFiles.mentions))},
 	}
 	functions := test.withHelpers(nil)
 	for _, fn := range functions[1:] {

@@ -1,6 +1,7 @@
 package promote
 
 import (
+	"fmt"
 	"path/filepath"
 	"regexp"
 	"slices"
@@ -22,7 +23,7 @@ const (
 
 var (
 	// values matches the parts of a message that describe one input rather than the bug.
-	values = regexp.MustCompile(`"(\\.|[^"\\])*("|$)|\B'(\\.|[^'\\])*'|\([^)]*(\)|$)|\[[^\]]*(\]|$)|\b\d\w*|'|\S*…`)
+	values = regexp.MustCompile(`"(\\.|[^"\\])*("|$)|\B'(\\.|[^'\\])*'|\([^)]*(\)|$)|\[[^\]]*(\]|$)|<nil>|\b\d\w*|'|\S*…`)
 	word   = regexp.MustCompile(`[A-Za-z][A-Za-z0-9]*`)
 )
 
@@ -67,6 +68,20 @@ func testName(f finding.Finding, taken func(string) bool) string {
 		name += "Via" + f.Target
 	}
 	return unusedName(name, taken)
+}
+
+// validName matches what Go takes for a test.
+var validName = regexp.MustCompile(`^Test[A-Z0-9_]\w{0,80}$`)
+
+// checkName returns why a test cannot have the name that the user chose, or nil.
+func checkName(name string, taken func(string) bool) error {
+	switch {
+	case !validName.MatchString(name) || name == "TestMain":
+		return fmt.Errorf("%q is no name for a test, as TestEmptyHeader is", name)
+	case taken(name):
+		return fmt.Errorf("the package already has the name %s", name)
+	}
+	return nil
 }
 
 // unusedName returns name, with a number if that is taken.

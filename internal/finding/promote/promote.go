@@ -71,6 +71,7 @@ type promotion struct {
 	limits   target.Limits
 	goFiles  goFiles
 	keepsNew bool
+	name     string
 	// now is how the target fails on the input today, or nil if it does not.
 	now *detect.Failure
 }
@@ -80,6 +81,7 @@ type Options struct {
 	Args target.Args // take the place of the finding's own
 	// KeepNew makes the test of a difference expect what the new revision gives, and not the old.
 	KeepNew bool
+	Name    string // of the test; "" makes one from the failure
 }
 
 // Promote writes a finding's test and corpus entry, unless they are there. It never changes a file that exists.
@@ -88,7 +90,7 @@ func Promote(ctx context.Context, ws *workspace.Workspace, f finding.Finding, o 
 	r := Result{Finding: f}
 	p, err := start(ctx, ws, f)
 	if err == nil {
-		p.keepsNew = o.KeepNew
+		p.keepsNew, p.name = o.KeepNew, o.Name
 		err = p.promote(ctx, &r)
 	}
 	if err != nil {
@@ -127,6 +129,11 @@ func (p *promotion) promote(ctx context.Context, r *Result) error {
 	if path, name, ok := p.goFiles.testOf(p.finding.ID); ok {
 		r.Test, r.File, r.Entry, r.Earlier = name, p.ws.Tool.Relative(path), p.ws.Tool.Relative(entry), true
 		return p.rerun(ctx, r)
+	}
+	if p.name != "" {
+		if err := checkName(p.name, p.goFiles.mentions); err != nil {
+			return err
+		}
 	}
 	if err := p.replay(ctx); err != nil {
 		return err

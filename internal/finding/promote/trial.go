@@ -109,7 +109,7 @@ func (p *promotion) example(ctx context.Context, allCalls bool) (*example, error
 	if err != nil {
 		return nil, err
 	}
-	e := &example{source: src, finding: p.finding, target: t, limits: p.limits, goFiles: p.goFiles, keepsNew: p.keepsNew, kept: p.ws.Tool.Relative(p.keptPath())}
+	e := &example{source: src, finding: p.finding, target: t, limits: p.limits, goFiles: p.goFiles, name: p.name, keepsNew: p.keepsNew, kept: p.ws.Tool.Relative(p.keptPath())}
 	if !src.usesLibrary() || t.Draft != nil {
 		return e, nil
 	}

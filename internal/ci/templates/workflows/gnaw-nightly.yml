@@ -46,6 +46,7 @@ concurrency: gnaw-nightly
 
 env:
   GNAW_TIME: 30m
+  GNAW_FLAGS: ""
   STORE: <% yaml .Store %>
 
 jobs:
