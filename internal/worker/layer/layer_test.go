@@ -42,6 +42,9 @@ func TestEncodings(t *testing.T) {
 			t.Errorf("%s holds %q and becomes %q, want %q and %q", tt.source, l.Content, got, tt.content, want)
 		}
 	}
+	if l := Find([]byte("Zm9v"), call(trace.Base64, "Zm9v", letters+"=.", true), nil); l != nil {
+		t.Errorf("an encoding with its own padding holds %q", l.Content)
+	}
 	if l := Find([]byte("6"), call(trace.Hex, "6869", "", false), nil); l != nil {
 		t.Errorf("a text without the source holds %q", l.Content)
 	}
