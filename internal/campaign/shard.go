@@ -51,11 +51,12 @@ func (s Shard) Of(l target.Listing) (target.Listing, error) {
 
 // find lists what the campaign is to run.
 func (o Options) find(ctx context.Context, ws *workspace.Workspace) (l target.Listing, err error) {
-	if o.Listing != nil {
+	switch {
+	case o.Listing != nil:
 		l = *o.Listing
-	} else if o.Engine.Find != nil {
+	case o.Engine.Find != nil:
 		l, err = o.Engine.Find(ctx, ws, o.Patterns, o.Filter)
-	} else {
+	default:
 		l, err = auto.Searcher(o.Auto).Find(ctx, ws.Tool, o.Patterns, o.Filter)
 	}
 	if err != nil {

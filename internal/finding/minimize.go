@@ -1,12 +1,12 @@
 package finding
 
 import (
-	"unicode/utf8"
 	"context"
 	"crypto/sha256"
 	"math"
 	"regexp"
 	"slices"
+	"unicode/utf8"
 
 	"github.com/gnaw-fuzz/gnaw/corpus"
 	"github.com/gnaw-fuzz/gnaw/internal/property/shrink"

@@ -5,9 +5,10 @@ const (
 	ComparisonSuffix = "_Diff"
 	// ComparePackage is what a module calls package compare, in the build of such a target.
 	ComparePackage = "gnawcompare"
-	// These start the names of the functions that run each revision.
+	// BeforePrefix starts the name of a function that runs the old revision.
 	BeforePrefix = "gnawBefore"
-	AfterPrefix  = "gnawAfter"
+	// AfterPrefix does so for the new one.
+	AfterPrefix = "gnawAfter"
 	// CallMark stands for the call, in a check that has to start before it.
 	CallMark = "\x00"
 )

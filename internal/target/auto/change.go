@@ -205,7 +205,7 @@ func (r *revisions) findChanges(lines git.Changes) {
 
 // fingerprint is the same for declarations that differ only in comments and layout, and in the values of constants.
 func (p *program) fingerprint(d *declaration) string {
-	var print strings.Builder
+	var text strings.Builder
 	pkg := p.graph[d.object.Pkg().Path()]
 	var files []string
 	if fn, ok := d.syntax[0].(*ast.FuncDecl); ok && fn.Body == nil {
@@ -215,20 +215,20 @@ func (p *program) fingerprint(d *declaration) string {
 	}
 	for _, name := range files {
 		data, _ := p.tool.ReadFile(filepath.Join(pkg.Dir, name)) // The build reports one that is missing.
-		fmt.Fprint(&print, name, string(data))
+		fmt.Fprint(&text, name, string(data))
 	}
 	for _, syntax := range d.syntax {
 		file := d.file
 		if !gosrc.Contains(file.Syntax, syntax.Pos()) {
 			file = p.Files[slices.IndexFunc(p.Files, func(f *gosrc.File) bool { return gosrc.Contains(f.Syntax, syntax.Pos()) })]
 		}
-		writeTokens(&print, file.Text(syntax))
+		writeTokens(&text, file.Text(syntax))
 		loops, captures := false, false
 		for n := range ast.Preorder(syntax) {
 			switch n := n.(type) {
 			case *ast.Ident:
 				if imported, ok := p.Info.Uses[n].(*types.PkgName); ok {
-					print.WriteString(imported.Imported().Path())
+					text.WriteString(imported.Imported().Path())
 				}
 			case *ast.ForStmt, *ast.RangeStmt:
 				loops = true
@@ -239,10 +239,10 @@ func (p *program) fingerprint(d *declaration) string {
 			}
 		}
 		if loops && captures && pkg.Module != nil { // Each turn has its own variables from Go 1.22.
-			fmt.Fprint(&print, version.Compare("go"+pkg.Module.GoVersion, "go1.22") >= 0)
+			fmt.Fprint(&text, version.Compare("go"+pkg.Module.GoVersion, "go1.22") >= 0)
 		}
 	}
-	return print.String()
+	return text.String()
 }
 
 func writeTokens(to *strings.Builder, code string) {

@@ -141,7 +141,7 @@ func (w *walker) entries(p *place, a, b reflect.Value) {
 			plain = key.Elem()
 		}
 		// The two revisions' own types are equal only once converted, and NaN is never.
-		if !isPlain(plain.Kind()) || !key.CanConvert(b.Type().Key()) || plain != key && plain.Type().PkgPath() != "" || !key.Equal(key) {
+		if !isPlain(plain.Kind()) || !key.CanConvert(b.Type().Key()) || plain != key && plain.Type().PkgPath() != "" || !key.Equal(key) { //nolint:gocritic // That finds NaN.
 			continue
 		}
 		at := &place{parent: p, step: entry, key: key}
@@ -300,8 +300,8 @@ func (w *walker) results(p *place, name string, a, b []reflect.Value) {
 	if len(a) != len(b) {
 		return // One panicked, which the method's own comparison shows.
 	}
-	for i := len(a) - 1; i >= 0; i-- {
-		if w.walk(&place{parent: p, step: result, name: name, index: i, of: len(a)}, a[i], b[i]); a[i].Type() == errorType && !(a[i].IsNil() && b[i].IsNil()) {
+	for i := len(a) - 1; i >= 0; i-- { //nolint:modernize // This is compiled into modules for Go 1.18.
+		if w.walk(&place{parent: p, step: result, name: name, index: i, of: len(a)}, a[i], b[i]); a[i].Type() == errorType && (!a[i].IsNil() || !b[i].IsNil()) {
 			return
 		}
 	}

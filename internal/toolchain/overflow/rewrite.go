@@ -54,7 +54,7 @@ func (r *rewriter) visit(n ast.Node, stack []ast.Node) bool {
 	}
 	switch n := n.(type) {
 	case *ast.BinaryExpr:
-		if checks[n.Op] != "" && (r.hasOwnType(n.X) || r.hasOwnType(n.Y)) && !(r.isSmall(n.X) && r.isSmall(n.Y)) && r.isChecked(n, n, n.OpPos, stack) {
+		if checks[n.Op] != "" && (r.hasOwnType(n.X) || r.hasOwnType(n.Y)) && (!r.isSmall(n.X) || !r.isSmall(n.Y)) && r.isChecked(n, n, n.OpPos, stack) {
 			r.call(n, Package+"."+checks[n.Op]+"(", "")
 			r.opening = append(r.opening, r.Replace(gosrc.Span(n.OpPos, n.OpPos+1), ","))
 		}

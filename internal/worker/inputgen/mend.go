@@ -77,11 +77,12 @@ func (m *Mutator) mayHold(n uint64) bool {
 // mend takes the log of the last mutant. If that has failed a check, it puts the value that was wanted in the field.
 func (m *Mutator) mend(log trace.Log) {
 	d := &m.mender
-	if d.mends == 0 {
+	switch {
+	case d.mends == 0:
 		d.credit--
-	} else if d.hasWorked(log) {
+	case d.hasWorked(log):
 		d.proven[d.broken.site], d.credit = true, min(d.credit+earnedCredit, maxCredit)
-	} else if d.mends == 1 {
+	case d.mends == 1:
 		return // A later mend may only have broken an earlier one, which is then made again.
 	}
 	if d.mends < maxMends && (m.mendNumber(log) || m.mendText(log)) {

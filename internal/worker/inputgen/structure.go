@@ -127,8 +127,8 @@ func (m *Mutator) insertElement(_ int, b []byte) []byte {
 	if end < 0 && !m.oneIn(4) {
 		return b
 	}
-	key := append(m.scratch[:0], m.key()...)
-	piece := key[len(key):]
+	m.scratch = append(m.scratch[:0], m.key()...)
+	key, piece := m.scratch, m.scratch[len(m.scratch):]
 	if at += max(0, end); end >= 0 && m.oneIn(3) {
 		piece = pairStyles[0].appendQuoted(append(append(append(piece, ' '), key...), '='), m.token())
 	} else {

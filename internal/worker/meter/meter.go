@@ -19,8 +19,9 @@ const (
 	Env = "GNAW_METER"
 	// Mark starts the line of the output that holds the [Reading], as JSON.
 	Mark = "gnaw's meter read "
-	// CallMark starts each that holds a [Call], and ScheduleMark each that holds the schedule of the next run.
-	CallMark     = "gnaw's meter saw "
+	// CallMark starts each that holds a [Call].
+	CallMark = "gnaw's meter saw "
+	// ScheduleMark starts each that holds the schedule of the next run.
 	ScheduleMark = "gnaw's schedule is "
 )
 

@@ -1,8 +1,9 @@
 package wire
 
 import (
-	"github.com/gnaw-fuzz/gnaw/internal/worker/arg"
 	"slices"
+
+	"github.com/gnaw-fuzz/gnaw/internal/worker/arg"
 )
 
 // A Sign is a way in which an input that passes can be wrong, or cost too much. Signs combine as bits.
