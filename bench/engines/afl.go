@@ -8,7 +8,6 @@ import (
 	"os"
 	"path/filepath"
 	"regexp"
-	"strings"
 	"time"
 )
 
@@ -45,7 +44,7 @@ func fuzzAFL(s session) (outcome, error) {
 	}
 	stats, err := os.ReadFile(filepath.Join(results, "fuzzer_stats"))
 	o.executions = lastNumber(aflExecutions, string(stats))
-	if stderr, _ := os.ReadFile(filepath.Join(s.dir, "stderr")); strings.Contains(string(stderr), "panic: ") {
+	if stderr, _ := os.ReadFile(filepath.Join(s.dir, "stderr")); s.isSought(string(stderr)) {
 		o.firstFailure = firstWritten(filepath.Join(results, "crashes"), o.began)
 	}
 	return o, err

@@ -5,6 +5,7 @@ import (
 	"context"
 	"encoding/json"
 	"path/filepath"
+	"slices"
 	"strconv"
 	"strings"
 	"time"
@@ -19,39 +20,72 @@ func buildGnaw(s *subject, binary string) error {
 	return err
 }
 
-func fuzzGnaw(s session, workers int) (outcome, error) {
-	store := filepath.Join(s.dir, "store")
-	args := []string{
-		s.binary, "run", "--json", "--workers=" + strconv.Itoa(workers), "--target=" + s.subject.pattern(), "--dir=" + store,
-		"--time=" + s.length.String(), "--seed=" + strconv.Itoa(s.seed),
+// A gnawResult is what gnaw run and gnaw replay print.
+type gnawResult struct {
+	Targets []struct {
+		Executions int
+		Seconds    float64 // summed over the workers
 	}
-	if s.untilFailure {
-		args = append(args, "--fail-fast")
-	}
-	began := time.Now()
-	printed, runErr := s.pinned(context.Background(), s.subject.dir(), args...)
+	Findings []gnawFinding
+	Verdicts []struct{ Finding gnawFinding }
+}
+
+type gnawFinding struct {
+	ID, Kind, Status string
+	Seconds          float64
+}
+
+// gnaw runs a command of gnaw's on the session's store, with more variables in its environment.
+func (s session) gnaw(env []string, args ...string) (result gnawResult, err error) {
+	printed, runErr := s.pinned(context.Background(), s.subject.dir(), slices.Concat([]string{"env"}, env, []string{s.binary}, args, []string{"--json", "--dir=" + s.store()})...)
 	out := printed.String()
-	var result struct {
-		Targets []struct {
-			Executions int
-			Seconds    float64 // summed over the workers
-		}
-		Findings []struct {
-			Kind    string
-			Seconds float64
-		}
-	}
 	if err := json.Unmarshal([]byte(out[max(0, strings.Index(out, "{\n")):]), &result); err != nil {
-		return outcome{}, cmp.Or(runErr, err)
+		return result, cmp.Or(runErr, err)
 	}
-	o := outcome{
-		ownClock: true, began: began, executions: result.Targets[0].Executions, seconds: result.Targets[0].Seconds / float64(workers),
-		corpus: filepath.Join(store, "corpus", s.subject.importPath(), s.subject.target),
-	}
-	for _, f := range result.Findings {
-		if (f.Kind == "panic" || isHurdle(s.subject.suite)) && (o.firstFailure == 0 || f.Seconds < o.firstFailure) {
-			o.firstFailure = f.Seconds
+	return result, nil
+}
+
+func (s session) store() string { return filepath.Join(s.dir, "store") }
+
+// fuzzGnaw times a failure with --fail-fast. After another than the one sought, it resumes for the time that is left.
+func fuzzGnaw(s session, workers int) (outcome, error) {
+	o := outcome{ownClock: true, began: time.Now(), corpus: filepath.Join(s.store(), "corpus", s.subject.importPath(), s.subject.target)}
+	for round := 0; ; round++ {
+		left := s.length - time.Duration(o.seconds*float64(time.Second))
+		result, err := s.gnaw(nil, "run", "--workers="+strconv.Itoa(workers), "--target="+s.subject.pattern(), "--time="+left.String(),
+			"--seed="+strconv.Itoa(s.seed+1000*round), "--fail-fast="+strconv.FormatBool(s.untilFailure))
+		if err != nil {
+			return o, err
+		}
+		spent := result.Targets[0].Seconds / float64(workers)
+		others := 0
+		for _, f := range result.Findings {
+			switch {
+			case !s.untilFailure || f.Status == "ignored":
+			case s.isSoughtFinding(f):
+				o.firstFailure = min(o.seconds+f.Seconds, cmp.Or(o.firstFailure, s.length.Seconds()))
+			default:
+				others++
+				if _, err := command(s.subject.dir(), s.binary, "ignore", f.ID, "--reason=another bug", "--dir="+s.store()); err != nil {
+					return o, err
+				}
+			}
+		}
+		o.executions, o.seconds = o.executions+result.Targets[0].Executions, o.seconds+spent
+		if o.firstFailure > 0 || others == 0 || s.length.Seconds()-o.seconds < 1 {
+			return o, nil
 		}
 	}
-	return o, nil
+}
+
+// isSoughtFinding reports whether a finding is the subject's known bug: it is of its kind, and gone with its fix.
+func (s session) isSoughtFinding(f gnawFinding) bool {
+	if s.subject.kind != "" && f.Kind != s.subject.kind {
+		return false
+	}
+	if !s.subject.hasFix {
+		return true
+	}
+	result, err := s.gnaw([]string{"GOFLAGS=-modfile=" + filepath.Join(s.subject.module, fixedModFile)}, "replay", f.ID)
+	return err == nil && result.Verdicts[0].Finding.Status == "fixed"
 }

@@ -41,7 +41,7 @@ func main() {
 			return nil
 		})
 	}
-	list("suites", &o.suites, "comma-separated `modules`: libraries and holdout for coverage, oldbugs, hurdles and layers for the time to a failure")
+	list("suites", &o.suites, "comma-separated `modules`: libraries and holdout for coverage, oldbugs, fixes, hurdles and layers for the time to a failure")
 	list("tools", &o.tools, "comma-separated `fuzzers`; "+twoWorkers+" is gnaw with two workers, for -cores 0-1")
 	list("only", &o.only, "comma-separated `packages` of those modules")
 	list("cores", &o.cores, "comma-separated `cores` or ranges of them; each runs one trial at a time")
@@ -117,8 +117,8 @@ func prepare(o options, work string, results *results) ([]job, error) {
 	for number := 1; number <= o.trials; number++ {
 		for _, s := range subjects {
 			for _, t := range tools {
-				j := job{trial: trial{Suite: s.suite, Package: s.name, Tool: t.name, Seconds: o.length.Seconds(), Number: number}, subject: s, tool: t}
-				if !slices.Contains(o.tools, t.name) || t.raw && isHurdle(s.suite) || results.has(j.trial) {
+				j := job{trial: trial{Suite: s.suite, Kind: s.kind, Package: s.name, Tool: t.name, Seconds: o.length.Seconds(), Number: number}, subject: s, tool: t}
+				if !slices.Contains(o.tools, t.name) || !t.runs(s) || results.has(j.trial) {
 					continue
 				}
 				path := filepath.Join(work, s.suite+"-"+s.name+"-"+t.name)

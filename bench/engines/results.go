@@ -17,6 +17,7 @@ import (
 // A trial is one run of one fuzzer on one package.
 type trial struct {
 	Suite   string  `json:"suite"`
+	Kind    string  `json:"kind,omitempty"`
 	Package string  `json:"package"`
 	Tool    string  `json:"tool"`
 	Seconds float64 `json:"seconds"`
@@ -75,7 +76,7 @@ func (t trial) column() string { return fmt.Sprintf("%s, %g s", t.Tool, t.Second
 // A table shows one measure, with a row for each package and a column for each fuzzer and length of trial.
 type table struct {
 	title  string
-	suites []string
+	shows  func(trial) bool
 	ratio  bool // it ends with each column's geometric mean, relative to the first's
 	format string
 	value  func(trial) float64
@@ -83,11 +84,14 @@ type table struct {
 
 var coverageSuites = []string{"libraries", "holdout"}
 
+func ofCoverage(t trial) bool { return !isTimed(t.Suite) }
+
 var tables = []table{
-	{"Thousands of inputs a second", coverageSuites, true, "%.1f", func(t trial) float64 { return t.Rate / 1000 }},
-	{"Percent of statements reached", coverageSuites, false, "%.1f", func(t trial) float64 { return t.Coverage[len(t.Coverage)-1] }},
-	{"Seconds to the first panic", []string{bugSuite}, true, "%.2f", trial.wait},
-	{"Seconds to pass the hurdle", hurdleSuites, false, "%.2f", trial.wait},
+	{"Thousands of inputs a second", ofCoverage, true, "%.1f", func(t trial) float64 { return t.Rate / 1000 }},
+	{"Percent of statements reached", ofCoverage, false, "%.1f", func(t trial) float64 { return t.Coverage[len(t.Coverage)-1] }},
+	{"Seconds to the first panic", func(t trial) bool { return t.Kind == panicKind }, true, "%.2f", trial.wait},
+	{"Seconds to a bug of another kind", func(t trial) bool { return t.Kind != "" && t.Kind != panicKind }, false, "%.1f", trial.wait},
+	{"Seconds to pass the hurdle", func(t trial) bool { return isHurdle(t.Suite) }, false, "%.2f", trial.wait},
 }
 
 // shortestWait is a few ticks of the clock that stamps files.
@@ -99,7 +103,7 @@ func (t trial) wait() float64 { return max(shortestWait, cmp.Or(t.Failure, t.Sec
 // printTables prints medians with their ranges, in Markdown.
 func printTables(w io.Writer, trials []trial) {
 	for _, tab := range tables {
-		own := slices.DeleteFunc(slices.Clone(trials), func(t trial) bool { return !slices.Contains(tab.suites, t.Suite) })
+		own := slices.DeleteFunc(slices.Clone(trials), func(t trial) bool { return !tab.shows(t) })
 		if len(own) > 0 {
 			tab.print(w, own)
 		}

@@ -26,7 +26,10 @@ var hurdleSuites = []string{"hurdles", "layers"}
 
 func isHurdle(suite string) bool { return slices.Contains(hurdleSuites, suite) }
 
-func isTimed(suite string) bool { return suite == bugSuite || isHurdle(suite) }
+func isTimed(suite string) bool { return suite == bugSuite || suite == fixSuite || isHurdle(suite) }
+
+// These kinds of bug are treated apart: a panic is all that every fuzzer sees, and an escape writes files.
+const panicKind, escapeKind = "panic", "escape"
 
 // coveragePoints is at how many evenly spaced moments of a trial its coverage is measured.
 const coveragePoints = 4
@@ -37,6 +40,8 @@ var replayer []byte
 // A subject is a package with a func Run([]byte) and a FuzzRun around it, or else a hurdle, in a copy of its module.
 type subject struct {
 	suite, name string
+	kind        string // of its known bug, if it has one
+	hasFix      bool
 	folder      string // in the module
 	target      string
 	module      string // the copy's directory
@@ -50,14 +55,25 @@ func (s *subject) pattern() string    { return "^" + s.target + "$" }
 func copySubjects(suites, only []string, work string) ([]*subject, error) {
 	var subjects []*subject
 	for _, suite := range suites {
-		module := filepath.Join(work, suite)
+		if suite == fixSuite {
+			fixes, err := writeFixes(only, work)
+			if err != nil {
+				return nil, err
+			}
+			subjects = append(subjects, fixes...)
+			continue
+		}
+		module, kind := filepath.Join(work, suite), ""
+		if suite == bugSuite {
+			kind = panicKind
+		}
 		if err := os.CopyFS(module, os.DirFS(filepath.Join("..", suite))); err != nil {
 			return nil, err
 		}
 		files, _ := filepath.Glob(filepath.Join(module, "*", "run.go"))
 		for _, file := range files {
 			name := filepath.Base(filepath.Dir(file))
-			subjects = append(subjects, &subject{suite: suite, name: name, folder: name, target: "FuzzRun", module: module})
+			subjects = append(subjects, &subject{suite: suite, kind: kind, name: name, folder: name, target: "FuzzRun", module: module})
 		}
 		if isHurdle(suite) {
 			list, err := command(module, "go", "test", "-list=^Fuzz")

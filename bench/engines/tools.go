@@ -40,6 +40,14 @@ var tools = []tool{
 // twoWorkers is run only on request, since it needs a pair of cores.
 const twoWorkers = "gnaw-2"
 
+// runs reports whether the tool can run a subject and see its bug. No peer looks for leaks or escapes.
+func (t tool) runs(s *subject) bool {
+	if s.kind == "leak" || s.kind == escapeKind {
+		return strings.HasPrefix(t.name, "gnaw")
+	}
+	return !t.raw || !isHurdle(s.suite)
+}
+
 func toolIndex(name string) int {
 	return slices.IndexFunc(tools, func(t tool) bool { return t.name == name })
 }
@@ -85,9 +93,16 @@ func firstWritten(dir string, began time.Time) (first float64) {
 	return first
 }
 
+// confine runs a command to which only two directories and Go's cache are writable: code that unpacks may write anywhere.
+const confine = `for dir in "$0" "$1" "$(go env GOCACHE)"; do mount --bind "$dir" "$dir"; done
+mount -o remount,bind,ro /; cd "$PWD"; shift; TMPDIR=$0 exec "$@"`
+
 // pinned runs a program, and all that it starts, on the session's core. Some peers have no limit on memory, and some
 // inputs would take all that the machine has.
 func (s session) pinned(ctx context.Context, dir string, args ...string) (*transcript, error) {
+	if s.subject.kind == escapeKind {
+		args = slices.Concat([]string{"unshare", "--map-root-user", "--mount", "sh", "-ec", confine, s.dir, s.subject.module}, args)
+	}
 	cmd := exec.CommandContext(ctx, "taskset", slices.Concat([]string{"-c", s.core, "prlimit", fmt.Sprint("--data=", 4<<30)}, args)...)
 	cmd.Cancel = func() error { return cmd.Process.Signal(os.Interrupt) }
 	out := new(transcript)
@@ -104,7 +119,7 @@ type transcript struct {
 }
 
 func (t *transcript) Write(p []byte) (int, error) {
-	if t.failed.IsZero() && (bytes.Contains(p, []byte("panic: ")) || bytes.Contains(p, []byte("--- FAIL"))) {
+	if t.failed.IsZero() && (bytes.Contains(p, []byte("panic: ")) || bytes.Contains(p, []byte("--- FAIL")) || exhaustion.Match(p)) {
 		t.failed = time.Now()
 	}
 	return t.text.Write(p)
@@ -130,10 +145,16 @@ func (s session) restarting(corpus string, executions *regexp.Regexp, args func(
 	return o
 }
 
+// exhaustion is how a peer shows a cost. Any one counts for it, whether or not it is the known bug.
+var exhaustion = regexp.MustCompile(`libFuzzer: (timeout|out-of-memory)|fatal error: |hung or terminated`)
+
 // isSought reports whether a peer's output shows the failure that is timed. Go reports a hang as a panic, too.
 func (s session) isSought(out string) bool {
 	if isHurdle(s.subject.suite) {
 		return strings.Contains(out, "--- FAIL")
+	}
+	if s.subject.suite == fixSuite && s.subject.kind != panicKind {
+		return exhaustion.MatchString(out)
 	}
 	return strings.Contains(out, "panic: ") && !strings.Contains(out, "panic: deadlocked")
 }
