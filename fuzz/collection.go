@@ -67,7 +67,8 @@ func Pointer[V any](g Gen[V]) Gen[*V] {
 		if !t.descend(true) {
 			return nil
 		}
-		return new(g.generate(t))
+		v := g.generate(t)
+		return &v
 	}}
 }
 

@@ -136,7 +136,8 @@ func Idempotent[V any](t *T, input V, f func(V) V, options ...cmp.Option) {
 func OnlyErrors[I, O any](t *T, input I, f func(I) (O, error), allowed ...error) (O, error) {
 	output, err := f(input)
 	if err != nil && !slices.ContainsFunc(allowed, func(target error) bool {
-		if class, ok := errors.AsType[errorType](target); ok {
+		var class errorType
+		if errors.As(target, &class) {
 			return class.holds(err)
 		}
 		return errors.Is(err, target)

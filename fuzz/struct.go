@@ -113,8 +113,8 @@ func declaringPackage(typ reflect.Type) string {
 	case kind == reflect.Pointer || kind == reflect.Slice || kind == reflect.Array || kind == reflect.Map:
 		return declaringPackage(typ.Elem())
 	case kind == reflect.Struct:
-		for field := range typ.Fields() {
-			if !field.IsExported() {
+		for i := range typ.NumField() {
+			if field := typ.Field(i); !field.IsExported() {
 				return field.PkgPath
 			}
 		}
@@ -189,10 +189,11 @@ func (p *planner) byKind(typ reflect.Type, path string) filler {
 
 func (p *planner) structFiller(typ reflect.Type, path string) filler {
 	fills, filled := make([]filler, typ.NumField()), false
-	for field := range typ.Fields() {
+	for i := range typ.NumField() {
+		field := typ.Field(i)
 		fill, sets := p.fieldFiller(field, path+"."+field.Name)
-		if fills[field.Index[0]] = fill; fill != nil && !field.IsExported() {
-			fills[field.Index[0]] = func(t *T, v reflect.Value) { fill(t, literal.Unlock(v)) }
+		if fills[i] = fill; fill != nil && !field.IsExported() {
+			fills[i] = func(t *T, v reflect.Value) { fill(t, literal.Unlock(v)) }
 		}
 		filled = filled || sets
 	}

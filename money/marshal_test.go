@@ -67,7 +67,7 @@ func TestUnmarshalKeepsTheAmountOnBadInput(t *testing.T) {
 	}
 	var a money.Amount
 	err := json.Unmarshal([]byte(`{"amount":1.15,"currency":"USD"}`), &a)
-	if _, ok := errors.AsType[*json.UnmarshalTypeError](err); !ok {
+	if !errors.As(err, new(*json.UnmarshalTypeError)) {
 		t.Errorf("a JSON number gave %v, %v; want an UnmarshalTypeError", a, err)
 	}
 }
@@ -82,7 +82,8 @@ func TestUnmarshalTextPlacesItsErrors(t *testing.T) {
 		{strings.Repeat("0", 253) + " USD", 256, money.ErrTooLong},
 	} {
 		err := new(money.Amount).UnmarshalText([]byte(tt.text))
-		if e, ok := errors.AsType[*money.ParseError](err); !ok || e.Offset != tt.offset || !errors.Is(e, tt.cause) {
+		var e *money.ParseError
+		if !errors.As(err, &e) || e.Offset != tt.offset || !errors.Is(e, tt.cause) {
 			t.Errorf("got %v, want %q at offset %d", err, tt.cause, tt.offset)
 		}
 	}

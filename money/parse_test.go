@@ -120,7 +120,8 @@ func TestParseNeverGuesses(t *testing.T) {
 	}
 	for _, tt := range tests {
 		got, err := formatter(tt.locale, "symbol").Parse(tt.text, currencyOf(tt.code))
-		if e, ok := errors.AsType[*money.ParseError](err); !ok || e.Offset != tt.offset || !errors.Is(e, tt.cause) {
+		var e *money.ParseError
+		if !errors.As(err, &e) || e.Offset != tt.offset || !errors.Is(e, tt.cause) {
 			t.Errorf("%s: Parse(%q) = %v, %v; want %q at offset %d", tt.locale, tt.text, got, err, tt.cause, tt.offset)
 		}
 	}

@@ -40,7 +40,8 @@ func parseAmount(f *money.Formatter, text string, c money.Currency) (money.Amoun
 	text = signAfter.ReplaceAllString(text, "$2$1$3")
 
 	amount, err = f.Parse(text, c)
-	if e, ok := errors.AsType[*money.ParseError](err); ok && errors.Is(e, money.ErrDecimals) && !oneGroup.MatchString(text) {
+	var e *money.ParseError
+	if errors.As(err, &e) && errors.Is(e, money.ErrDecimals) && !oneGroup.MatchString(text) {
 		if shorter, err := f.Parse(text[:e.Offset]+strings.TrimLeft(text[e.Offset:], "0"), c); err == nil {
 			return shorter, marked, nil
 		}

@@ -17,7 +17,8 @@ type fault struct {
 }
 
 func (f fault) matches(err error) bool {
-	e, ok := errors.AsType[*parsers.Error](err)
+	var e *parsers.Error
+	ok := errors.As(err, &e)
 	return ok && e.Line == f.line && e.Column == f.column && errors.Is(e, f.cause)
 }
 

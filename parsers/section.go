@@ -117,7 +117,8 @@ func (s *section) entry(r row) (Entry, error) {
 		return e, err
 	}
 	cause := fmt.Errorf("the file ends inside a row, after %d of %d cells: %w", len(r.cells), s.named, io.ErrUnexpectedEOF)
-	if fault, ok := errors.AsType[*Error](err); ok {
+	var fault *Error
+	if errors.As(err, &fault) {
 		fault.Err = fmt.Errorf("%w; %w", fault.Err, cause)
 		return Entry{}, fault
 	}

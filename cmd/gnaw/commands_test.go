@@ -43,7 +43,8 @@ func command(usage string, run func(*testscript.TestScript, []string)) func(*tes
 func exits(ts *testscript.TestScript, args []string) {
 	code := 0
 	err := ts.Exec(args[1], args[2:]...)
-	if exit, ok := errors.AsType[*exec.ExitError](err); ok {
+	var exit *exec.ExitError
+	if errors.As(err, &exit) {
 		code = exit.ExitCode()
 	} else {
 		ts.Check(err)

@@ -66,7 +66,8 @@ func decodeJSON(text []byte) (any, error) { return jsonschema.UnmarshalJSON(byte
 // Otherwise it returns how the first of the right type does not.
 func (v *validator) check(schema *openapi3.Schema, readings ...any) (found *violation) {
 	for _, value := range readings {
-		err, invalid := errors.AsType[*jsonschema.ValidationError](v.compiled[schema].Validate(value))
+		var err *jsonschema.ValidationError
+		invalid := errors.As(v.compiled[schema].Validate(value), &err)
 		if !invalid {
 			return nil
 		}

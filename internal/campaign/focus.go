@@ -58,6 +58,7 @@ func (f *Focus) changedLines() (lines []wire.Lines) {
 // judge says of a finding whether the change brought it, if there is one.
 func (r *run) judge(ctx context.Context, f *finding.Finding) {
 	if focus := r.c.Focus; focus != nil && focus.IsNew != nil {
-		f.Introduced = new(focus.IsNew(ctx, r.target, *f))
+		introduced := focus.IsNew(ctx, r.target, *f)
+		f.Introduced = &introduced
 	}
 }

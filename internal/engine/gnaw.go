@@ -106,7 +106,8 @@ func (f *gnawFuzzer) Fuzz(ctx context.Context, turn Turn) (report Report, err er
 		if w == nil {
 			var restart time.Duration
 			w, restart, err = f.acquire(ctx)
-			if failure, ok := errors.AsType[setupFailure](err); ok && failure.FromOutside() && kills < testrun.MaxKills {
+			var failure setupFailure
+			if errors.As(err, &failure) && failure.FromOutside() && kills < testrun.MaxKills {
 				kills++
 				continue
 			} else if err != nil {
@@ -195,7 +196,7 @@ func (f *gnawFuzzer) release(w *worker) {
 
 // retire ends a worker that is to be replaced. Its teardown may well object to what made it so.
 func (f *gnawFuzzer) retire(w *worker) {
-	attempts := new(w.shared.Attempts)
+	attempts := w.attempts()
 	w.close(exitTime)
 	f.mu.Lock()
 	defer f.mu.Unlock()

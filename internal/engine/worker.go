@@ -207,7 +207,7 @@ func (w *worker) run(ctx context.Context, turn wire.Turn, length time.Duration, 
 			r.lastInput, r.lastRepeat = decode(w.hello.Signature, w.shared.Input()), w.shared.Repeat()
 			r.lastSchedule = scheduleOf(w.shared.Schedule())
 		}
-		r.attempts = new(w.shared.Attempts)
+		r.attempts = w.attempts()
 		w.close(exitTime)
 	}
 	return r
@@ -284,6 +284,12 @@ func scheduleOf(s *wire.Schedule) *finding.Schedule {
 		return nil
 	}
 	return &finding.Schedule{Switches: append([][2]int{}, s.Switches...)}
+}
+
+// attempts returns a copy of what the worker has tried, which outlives its shared memory.
+func (w *worker) attempts() *wire.Attempts {
+	tried := w.shared.Attempts
+	return &tried
 }
 
 // close ends the process, after letting the target clean up, and frees the shared memory.

@@ -114,7 +114,7 @@ func (t *Triage) Resume(ctx context.Context, stored []Finding) (verdicts []Verdi
 		if v.Finding.Status == Failing {
 			t.Claims.claim(&v.Finding, t.Target)
 			t.finish(ctx, &v.Finding)
-			t.remember(new(v.Finding), v.Finding.Identity())
+			t.remember(&v.Finding, v.Finding.Identity())
 		}
 		verdicts, err = append(verdicts, v), cmp.Or(err, Save(t.Workspace.Store, v.Finding))
 	}

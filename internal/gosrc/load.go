@@ -123,7 +123,8 @@ func (c *checker) Import(path string) (*types.Package, error) {
 		return c.readExport(listed)
 	}
 	config := types.Config{Importer: c, FakeImportC: true, IgnoreFuncBodies: !loaded, Error: func(err error) {
-		if e, ok := errors.AsType[types.Error](err); ok && loaded {
+		var e types.Error
+		if errors.As(err, &e) && loaded {
 			c.errors = append(c.errors, e)
 		}
 	}}

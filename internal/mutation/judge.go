@@ -59,7 +59,7 @@ func (s *suite) judge(ctx context.Context, w *worker, t *trial) (v verdict, err 
 		v.outcome, err = s.tryEdited(ctx, w, t)
 	}
 	v.status, v.outcome.output = statusOf[v.outcome.kind], ""
-	if _, ok := errors.AsType[mutantError](err); ok {
+	if errors.As(err, new(mutantError)) {
 		v.status, v.outcome, err = Error, outcome{reason: err.Error()}, ctx.Err()
 	}
 	return v, err

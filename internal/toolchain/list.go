@@ -98,7 +98,7 @@ func (t *Tool) jsonFlag() string {
 		return "-json"
 	}
 	var names []string
-	for field := range reflect.TypeFor[Package]().Fields() {
+	for _, field := range reflect.VisibleFields(reflect.TypeFor[Package]()) {
 		names = append(names, field.Name)
 	}
 	return "-json=" + strings.Join(names, ",")

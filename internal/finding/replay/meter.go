@@ -51,7 +51,8 @@ func (r *Runner) meter(ctx context.Context, input corpus.Entry, order meter.Orde
 		metered.Env = append(slices.Clip(metered.Env), "TMPDIR="+dir, "GOTMPDIR="+dir)
 	}
 	if r.schedule != nil {
-		order.Schedule = new(append(schedule.Schedule{}, *r.schedule...))
+		switches := append(schedule.Schedule{}, *r.schedule...)
+		order.Schedule = &switches
 		metered.Env = append(slices.Clip(metered.Env), "GOMAXPROCS=1")
 	}
 	text, _ := json.Marshal(order) // Each field has an encoding.

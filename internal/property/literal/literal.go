@@ -203,8 +203,9 @@ func (w *writer) entries(v reflect.Value) []string {
 
 func (w *writer) fields(v reflect.Value) []string {
 	var parts []string
-	for field, value := range addressable(v).Fields() {
-		if !isZero(value) && field.Name != "_" {
+	v = addressable(v)
+	for i := range v.NumField() {
+		if field, value := v.Type().Field(i), v.Field(i); !isZero(value) && field.Name != "_" {
 			w.exact = w.exact && w.visible(field)
 			parts = append(parts, field.Name+": "+w.value(Unlock(value), known))
 		}
@@ -219,8 +220,8 @@ func isZero(v reflect.Value) bool {
 	case v.CanFloat():
 		return math.Float64bits(v.Float()) == 0
 	case v.Kind() == reflect.Struct:
-		for _, field := range v.Fields() {
-			parts = append(parts, field)
+		for i := range v.NumField() {
+			parts = append(parts, v.Field(i))
 		}
 	case v.Kind() == reflect.Array:
 		for _, element := range v.Seq2() {

@@ -46,7 +46,7 @@ func TestExact(t *testing.T) {
 		{(*int)(nil), `(*int)(nil)`, ""},
 		{[][]int{nil, {}, {1}}, `[][]int{nil, {}, {1}}`, ""},
 		{[]any{1, int8(1), nil}, `[]any{1, int8(1), nil}`, ""},
-		{new(uint8(1)), `new(uint8(1))`, ""},
+		{pointer(uint8(1)), `new(uint8(1))`, ""},
 		{map[string]image.Point{"a": {X: 1}, "b": {}}, `map[string]image.Point{"a": {X: 1}, "b": {}}`, "image"},
 		{url.Values{"k": {"v"}}, `url.Values{"k": {"v"}}`, "net/url"},
 		{&node{next: &node{value: level(1)}}, `&node{next: &node{value: level(1)}}`, ""},
@@ -63,7 +63,7 @@ func TestExact(t *testing.T) {
 }
 
 func TestInexact(t *testing.T) {
-	cycle, shared := &node{}, new(1)
+	cycle, shared := &node{}, pointer(1)
 	cycle.next = cycle
 	for _, c := range []struct {
 		value any
@@ -88,3 +88,5 @@ func TestOtherPackageCannotNameUnexported(t *testing.T) {
 		t.Errorf("got %+v", got)
 	}
 }
+
+func pointer[V any](v V) *V { return &v }

@@ -32,8 +32,8 @@ func (w *writer) opaque(v reflect.Value) bool {
 	if v.Kind() != reflect.Struct {
 		return false
 	}
-	for field, value := range v.Fields() {
-		if !w.visible(field) && !value.IsZero() {
+	for i := range v.NumField() {
+		if !w.visible(v.Type().Field(i)) && !v.Field(i).IsZero() {
 			return true
 		}
 	}

@@ -36,7 +36,8 @@ func (w *writer) typeName(t reflect.Type) string {
 
 func (w *writer) structName(t reflect.Type) string {
 	var fields []string
-	for field := range t.Fields() {
+	for i := range t.NumField() {
+		field := t.Field(i)
 		w.exact = w.exact && w.visible(field)
 		text := w.typeName(field.Type)
 		if !field.Anonymous {

@@ -145,7 +145,8 @@ func (g *generator) checkFile(source []byte, imports []string) error {
 			return errors.New("it needs the internal package " + path)
 		}
 	}
-	if e, ok := errors.AsType[types.Error](g.CheckFile(source, g.goVersion())); ok {
+	var e types.Error
+	if errors.As(g.CheckFile(source, g.goVersion()), &e) {
 		return errors.New(e.Msg)
 	}
 	return nil

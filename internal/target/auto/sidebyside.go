@@ -146,7 +146,8 @@ func (g *generator) writeComparisons() error {
 	g.drafts = slices.DeleteFunc(g.drafts, func(d *draft) bool {
 		source, imports := d.plain("")
 		err := g.checkFile(source, imports)
-		if e, ok := errors.AsType[types.Error](b.old.CheckFile(source, g.goVersion())); ok && err == nil {
+		var e types.Error
+		if errors.As(b.old.CheckFile(source, g.goVersion()), &e) && err == nil {
 			err = errors.New("in the old revision, " + e.Msg)
 		}
 		if err != nil {
