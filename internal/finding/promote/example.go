@@ -27,6 +27,7 @@ type example struct {
 	name     string // that the user chose, or ""
 	keepsNew bool
 	kept     string         // the file that holds its schedule, if it has one
+	failing  []int          // the lines of the target's file on the failure's stack
 	reply    property.Reply // zero unless the target is a property
 }
 
@@ -45,6 +46,11 @@ func (e *example) draft(s style) (draft, error) {
 	test := a.function(e.declaredTarget(e.target))
 	if !test.runsInput {
 		return draft{}, errors.New("the target does not call f.Fuzz itself, nor through a function of its own package")
+	}
+	for _, call := range test.fuzzCalls {
+		if lit, ok := fuzzFunction(call).(*ast.FuncLit); ok && s.cut {
+			test.dead = append(test.dead, cut{e.source, lit}.unneeded(e.failing)...)
+		}
 	}
 	w := &writer{
 		example: e, style: s,

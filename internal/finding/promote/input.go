@@ -37,10 +37,17 @@ func (r *rewrite) insertInput(stmt *ast.ExprStmt) {
 	r.replace(gosrc.Span(kept.End(), stmt.End()), after)
 }
 
-// inside returns a block without its braces and the space within them.
+// inside returns a block without its braces, the space within them, and the statements that were cut from its end.
 func (r *rewrite) inside(block *ast.BlockStmt) ast.Node {
-	text := r.file.Text(gosrc.Span(block.Lbrace+1, block.Rbrace))
-	pos := block.Rbrace - token.Pos(len(strings.TrimLeft(text, " \t\n")))
+	end := block.Rbrace
+	for _, stmt := range slices.Backward(block.List) {
+		if !r.isDead(stmt) {
+			break
+		}
+		end = r.withComments(stmt).Pos()
+	}
+	text := r.file.Text(gosrc.Span(block.Lbrace+1, end))
+	pos := end - token.Pos(len(strings.TrimLeft(text, " \t\n")))
 	return gosrc.Span(pos, pos+token.Pos(len(strings.TrimSpace(text))))
 }
 

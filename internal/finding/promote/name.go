@@ -19,6 +19,7 @@ const (
 	maxSubjectWords = 4
 	maxSymptomWords = 6
 	maxWordLength   = 16
+	maxNameLength   = 32 // of the words together, as long as one says what happens
 )
 
 var (
@@ -50,7 +51,11 @@ func words(f finding.Finding) []string {
 	if len(what) == 0 {
 		what = []string{string(f.Kind)}
 	}
-	return append(where, what...)
+	all := append(where, what...)
+	for len(all) > len(where)+1 && len(strings.Join(all, "")) > maxNameLength {
+		all = all[:len(all)-1]
+	}
+	return all
 }
 
 // isCheck reports whether a frame is a line with which a generated target fails its test.
@@ -63,11 +68,7 @@ func testName(f finding.Finding, taken func(string) bool) string {
 		parts[i] = strings.ToUpper(w[:1]) + w[1:]
 	}
 	name := "Test" + strings.Join(parts, "")
-	// Most often another target has run into the same bug.
-	if name == "TestMain" || taken(name) && !f.Auto {
-		name += "Via" + f.Target
-	}
-	return unusedName(name, taken)
+	return unusedName(name, func(name string) bool { return name == "TestMain" || taken(name) })
 }
 
 // validName matches what Go takes for a test.

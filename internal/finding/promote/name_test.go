@@ -16,15 +16,16 @@ func failure(summary, function, file string) finding.Finding {
 }
 
 func TestTestName(t *testing.T) {
-	taken := map[string]bool{"TestParseBoom": true, "TestParseBang": true, "TestParseBangViaFuzzSplit": true}
+	taken := map[string]bool{"TestParseBoom": true, "TestParseBang": true, "TestParseBang2": true}
 	for want, f := range map[string]finding.Finding{
-		"TestParserNextIndexOutOfRange": failure("index out of range", "p.Parser.next", "p.go"),
-		"TestSplitGotWant":              failure(`got "a b", want [1 x]`, "p.FuzzSplit", "p_test.go"),
-		"TestSplitThePartsSumTo":        failure("the parts sum to 0x1f", "p.check", "p_test.go"),
-		"TestParseCantRead":             failure("can't read 'x'", "p.Parse", "p.go"),
-		"TestParsePanic":                failure("\x1b/../日本語", "p.Parse", "p.go"),
-		"TestParseBoomViaFuzzSplit":     failure("boom", "p.Parse", "p.go"),
-		"TestParseBangViaFuzzSplit2":    failure("bang", "p.Parse", "p.go"),
+		"TestParserNextIndexOutOfRange":       failure("index out of range", "p.Parser.next", "p.go"),
+		"TestSplitGotWant":                    failure(`got "a b", want [1 x]`, "p.FuzzSplit", "p_test.go"),
+		"TestSplitThePartsSumTo":              failure("the parts sum to 0x1f", "p.check", "p_test.go"),
+		"TestParseCantRead":                   failure("can't read 'x'", "p.Parse", "p.go"),
+		"TestDecodeHeaderUnexpectedRemainder": failure("unexpected remainder following header", "p.DecodeHeader", "p.go"),
+		"TestParsePanic":                      failure("\x1b/../日本語", "p.Parse", "p.go"),
+		"TestParseBoom2":                      failure("boom", "p.Parse", "p.go"),
+		"TestParseBang3":                      failure("bang", "p.Parse", "p.go"),
 	} {
 		if got := testName(f, func(name string) bool { return taken[name] }); got != want {
 			t.Errorf("%q is named %s, want %s", f.Title, got, want)

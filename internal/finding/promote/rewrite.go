@@ -15,20 +15,22 @@ import (
 type rewrite struct {
 	*writer
 	*function
-	file  *gosrc.File
-	kept  []*ast.Ident // the names in the code that stays, apart from those after a dot
-	t     string       // the name of the *testing.T
-	edits []gosrc.Edit
+	file     *gosrc.File
+	comments ast.CommentMap
+	kept     []*ast.Ident // the names in the code that stays, apart from those after a dot
+	t        string       // the name of the *testing.T
+	edits    []gosrc.Edit
 }
 
 // newRewrite drops what the test does not need, and adapts the names in the rest.
 func (w *writer) newRewrite(fn *function) *rewrite {
 	r := &rewrite{writer: w, function: fn, file: w.fileOf(fn.decl)}
 	r.replace(fn.decl.Name, w.names[fn])
-	comments := ast.NewCommentMap(w.Fset, r.file.Syntax, r.file.Syntax.Comments)
+	r.comments = ast.NewCommentMap(w.Fset, r.file.Syntax, r.file.Syntax.Comments)
 	for _, stmt := range fn.dead {
-		r.drop(stmt, comments[stmt])
+		r.drop(stmt)
 	}
+	var assignments []*ast.AssignStmt
 	var visit func(ast.Node) bool
 	visit = func(n ast.Node) bool {
 		if n == nil || fn.isDead(n) {
@@ -37,6 +39,8 @@ func (w *writer) newRewrite(fn *function) *rewrite {
 		switch n := n.(type) {
 		case *ast.Ident:
 			r.kept = append(r.kept, n)
+		case *ast.AssignStmt:
+			assignments = append(assignments, n)
 		case *ast.CallExpr:
 			r.callCopy(n)
 		case *ast.SelectorExpr:
@@ -55,19 +59,35 @@ func (w *writer) newRewrite(fn *function) *rewrite {
 	for _, id := range r.kept {
 		r.adapt(id)
 	}
+	for _, a := range assignments {
+		if a.Tok == token.DEFINE && !slices.ContainsFunc(a.Lhs, r.staysDeclared) {
+			r.replace(gosrc.Span(a.TokPos, a.TokPos+1), "")
+		}
+	}
 	return r
+}
+
+// staysDeclared reports whether a name on the left of a := still declares a variable. That of a type switch is no object.
+func (r *rewrite) staysDeclared(name ast.Expr) bool {
+	obj, declares := r.Info.Defs[name.(*ast.Ident)]
+	return declares && (obj == nil || !r.isNowUnused(obj))
 }
 
 func (r *rewrite) replace(n ast.Node, text string) {
 	r.edits = append(r.edits, r.file.Replace(n, text))
 }
 
-// drop removes a statement with its comments, and the rest of its line.
-func (r *rewrite) drop(stmt ast.Stmt, comments []*ast.CommentGroup) {
+func (r *rewrite) withComments(stmt ast.Stmt) ast.Node {
 	pos, end := stmt.Pos(), stmt.End()
-	for _, c := range comments {
+	for _, c := range r.comments[stmt] {
 		pos, end = min(pos, c.Pos()), max(end, c.End())
 	}
+	return gosrc.Span(pos, end)
+}
+
+// drop removes a statement with its comments, and the rest of its line.
+func (r *rewrite) drop(stmt ast.Stmt) {
+	pos, end := r.withComments(stmt).Pos(), r.withComments(stmt).End()
 	rest := r.file.Source[r.file.Offset(end):]
 	end += token.Pos(len(rest) - len(strings.TrimPrefix(strings.TrimLeft(rest, " \t;"), "\n")))
 	r.replace(gosrc.Span(pos, end), "")

@@ -7,6 +7,7 @@ import (
 	"errors"
 	"fmt"
 	"slices"
+	"strings"
 
 	"github.com/gnaw-fuzz/gnaw/internal/detect"
 	"github.com/gnaw-fuzz/gnaw/internal/finding/replay"
@@ -24,8 +25,9 @@ type draft struct {
 	output  string
 }
 
-// A style is one way to write a test. The zero style reads best, and each field gives up some of that.
+// A style is one way to write a test. One that is only cut reads best, and each other field gives up some of that.
 type style struct {
+	cut        bool // only what leads to the failure stays
 	isolated   bool // it runs in a child process
 	clipped    bool // each []byte has no spare capacity
 	encoded    bool // a property's draws are given as choices, not literals
@@ -57,6 +59,11 @@ func (p *promotion) choose(ctx context.Context) (draft, error) {
 			err = p.try(ctx, &d)
 		}
 		switch {
+		case s.cut:
+			if message, _, _ := strings.Cut(p.now.Message, "\n"); err == nil && d.outcome == Fails && strings.Contains(d.output, message) {
+				return d, nil
+			}
+			delete(seen, string(d.source)) // Nothing may have been cut.
 		case err != nil:
 			why = cmp.Or(why, err)
 		case d.outcome == dies && !s.isolated:
@@ -89,6 +96,9 @@ func (p *promotion) styles() []style {
 	// The compiler may give a literal more capacity than the same bytes have when Go reads them from a file.
 	exact := style{isolated: plain.isolated, clipped: true, encoded: true}
 	styles := []style{plain, exact}
+	if p.now != nil && p.now.Detector().Recoverable && !plain.isolated && p.target.Draft == nil && f.Schedule == nil && f.FailureRate == 0 {
+		styles = slices.Insert(styles, 0, style{cut: true, clipped: f.Clipped})
+	}
 	plain.wholeSetup, exact.wholeSetup = true, true
 	return append(styles, plain, exact)
 }
@@ -110,6 +120,11 @@ func (p *promotion) example(ctx context.Context, allCalls bool) (*example, error
 		return nil, err
 	}
 	e := &example{source: src, finding: p.finding, target: t, limits: p.limits, goFiles: p.goFiles, name: p.name, keepsNew: p.keepsNew, kept: p.ws.Tool.Relative(p.keptPath())}
+	for _, frame := range cmp.Or(p.now, new(detect.Failure)).Frames {
+		if frame.File == p.ws.Tool.Relative(t.File) {
+			e.failing = append(e.failing, frame.Line)
+		}
+	}
 	if !src.usesLibrary() || t.Draft != nil {
 		return e, nil
 	}
