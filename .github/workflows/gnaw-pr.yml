@@ -46,3 +46,29 @@ jobs:
           gnaw findings --json | jq -r '[.findings[] | select(.introduced)][:5][].id' | while read -r id; do
             printf '\n' && gnaw bisect "$id" | sed 's/^/    /'
           done >> "$GITHUB_STEP_SUMMARY"
+
+  # These annotate and inform: a weak test is for the reviewer to judge.
+  tests:
+    runs-on: ubuntu-latest
+    timeout-minutes: 30
+    steps:
+      - uses: actions/checkout@v7
+        with:
+          persist-credentials: false
+          fetch-depth: 0
+      - uses: actions/setup-go@v7
+        with:
+          go-version: stable
+          cache-dependency-path: "**/go.mod"
+      - name: Install gnaw
+        run: |
+          bash scripts/gnaw-install.sh "$RUNNER_TEMP/bin"
+          echo "$RUNNER_TEMP/bin" >> "$GITHUB_PATH"
+      - name: Mark the changed lines that no test pins down
+        continue-on-error: true
+        working-directory: "."
+        run: gnaw mutate --diff "$BASE" --github
+      - name: List the tests that cannot fail
+        continue-on-error: true
+        working-directory: "."
+        run: gnaw vet

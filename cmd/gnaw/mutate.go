@@ -27,6 +27,7 @@ type mutateFlags struct {
 	minScore float64
 	schema   string
 	github   bool
+	top      int
 	asJSON   *bool
 }
 
@@ -85,6 +86,7 @@ func addMutateFlags(cmd *cobra.Command) *mutateFlags {
 	flags.Float64Var(&f.minScore, "min-score", 0, "exit with 1 if the total score is below `percent`")
 	flags.StringVar(&f.schema, "report", "", "write the result to `file`, in the mutation-testing-report-schema")
 	flags.BoolVar(&f.github, "github", false, "also print each survivor as an annotation for GitHub Actions")
+	flags.IntVar(&f.top, "top", 20, "show `n` survivors, and as many items of each other list")
 	flags.Func("run", "run only the tests whose names match `regexp`", func(text string) (err error) {
 		f.Run, err = regexp.Compile(text)
 		return err
@@ -103,6 +105,8 @@ func (f *mutateFlags) check(cmd *cobra.Command) error {
 		return errors.New("--auto needs --fuzz: generated targets are only for fuzzing survivors")
 	case f.Workers < 1 || f.Workers > maxWorkers:
 		return fmt.Errorf("--workers must be from 1 to %d", maxWorkers)
+	case f.top < 0:
+		return errors.New("--top must not be negative")
 	case !(0 <= f.minScore && f.minScore <= 100):
 		return errors.New("--min-score must be from 0 to 100")
 	case given("fuzz") && f.Fuzz < time.Millisecond:
@@ -131,7 +135,7 @@ func (f *mutateFlags) print(result mutation.Result, root string) error {
 		folder, _ := filepath.Rel(os.Getenv("GITHUB_WORKSPACE"), root) // Outside a workflow it stays empty.
 		report.MutationAnnotations(os.Stdout, result, filepath.ToSlash(folder))
 	}
-	report.Mutation(os.Stdout, result)
+	report.Mutation(os.Stdout, result, f.top)
 	return nil
 }
 

@@ -12,6 +12,7 @@ import (
 	"path"
 	"path/filepath"
 	"regexp"
+	"slices"
 	"strconv"
 	"strings"
 	"text/template"
@@ -33,7 +34,7 @@ var templates embed.FS
 var destinations = [][2]string{{"clusterfuzzlite", ".clusterfuzzlite"}, {"workflows", ".github/workflows"}, {"scripts", "scripts"}}
 
 const (
-	// goVersion is the release of Go that gnaw's go.mod asks for.
+	// goVersion is the first release of Go with which gnaw finds every kind of bug.
 	goVersion = "1.26"
 	// maxShards is how many machines a night starts with. GitHub's free plan runs 20 jobs at once.
 	maxShards = 4
@@ -45,7 +46,24 @@ type Config struct {
 	Module  string // the module's directory in it, with slashes
 	Source  Source
 	Targets int
-	Auto    bool // generated targets are fuzzed too
+	Auto    bool     // generated targets are fuzzed too
+	Only    []string // some of [Jobs], or nil for all
+}
+
+// Jobs are the names of what CI can do. Each works without the others.
+var Jobs = []string{"pr", "nightly", "clusterfuzzlite"}
+
+// jobOf returns the job that needs a file, or "" if all do.
+func jobOf(path string) string {
+	switch {
+	case strings.Contains(path, "cflite") || strings.Contains(path, "clusterfuzzlite"):
+		return "clusterfuzzlite"
+	case strings.Contains(path, "nightly"):
+		return "nightly"
+	case strings.HasSuffix(path, "-pr.yml"):
+		return "pr"
+	}
+	return ""
 }
 
 // A File is one of the generated files.
@@ -97,21 +115,24 @@ func Files(c Config) ([]File, error) {
 			return nil, err
 		}
 	}
-	return files, nil
+	return slices.DeleteFunc(files, func(f File) bool {
+		return c.Only != nil && jobOf(f.Path) != "" && !slices.Contains(c.Only, jobOf(f.Path))
+	}), nil
 }
 
-// Init writes the files for the tool's module into its repository, except those whose names are taken.
-func Init(ctx context.Context, tool *toolchain.Tool, from Source, generate bool, warn func(string)) ([]File, error) {
+// Init writes the files for the tool's module into its repository, except those whose names are taken. It fills in
+// what the module tells of the configuration.
+func Init(ctx context.Context, tool *toolchain.Tool, c Config, warn func(string)) ([]File, error) {
 	root := git.Root(tool.Root)
 	dir, _ := toolchain.Inside(root, tool.Root) // The repository holds the module.
-	listing, err := auto.Searcher(generate)(ctx, tool, tool.AllPackages())
+	listing, err := auto.Searcher(c.Auto)(ctx, tool, tool.AllPackages())
 	if err != nil {
 		return nil, err
 	}
 	if len(listing.Targets) == 0 {
 		warn("the module has no fuzz target yet, and the workflows will fail until it has one: `gnaw init --auto` needs none")
 	}
-	c := Config{Module: dir, Source: from, Targets: len(listing.Targets), Auto: generate}
+	c.Module, c.Targets = dir, len(listing.Targets)
 	goMod, _ := os.ReadFile(filepath.Join(tool.Root, "go.mod")) // A workspace has none, and gets its directory's name.
 	c.Project = projectName(cmp.Or(modfile.ModulePath(goMod), filepath.Base(root)), c.Module)
 	files, err := Files(c)

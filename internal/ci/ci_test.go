@@ -57,7 +57,7 @@ func TestImageHasOurGo(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	if need := version.Lang("go" + mod.Go.Version); need != "go"+goVersion {
+	if need := version.Lang("go" + mod.Go.Version); version.Compare(need, "go"+goVersion) > 0 {
 		t.Errorf("the Dockerfile gets Go %s, and go.mod asks for %s", goVersion, need)
 	}
 }

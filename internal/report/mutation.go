@@ -20,22 +20,27 @@ const (
 	shownTests = 5
 )
 
-// Mutation prints each survivor as a diff, then what no test reaches, the tests that check nothing, and the scores.
-func Mutation(w io.Writer, r mutation.Result) {
+// Mutation prints survivors as diffs, then what no test reaches, the tests that check nothing, and the scores.
+// Each list has at most top items.
+func Mutation(w io.Writer, r mutation.Result, top int) {
 	if len(r.Mutants) == 0 {
 		if r.Diff != "" && !r.Incomplete() {
 			fmt.Fprintf(w, "No line that changed since %s has a mutant.\n", Line(r.Diff))
 		}
 		return
 	}
-	for _, m := range r.Mutants {
-		if m.Status == mutation.Survived || m.Status == mutation.Error || m.Undetected() && (m.Fuzzed != nil || r.Diff != "") {
+	survivors := slices.DeleteFunc(slices.Clone(r.Mutants), func(m mutation.Mutant) bool {
+		return m.Status != mutation.Survived && m.Status != mutation.Error && (!m.Undetected() || m.Fuzzed == nil && r.Diff == "")
+	})
+	shown := chooseSurvivors(survivors, top)
+	for i, m := range survivors {
+		if slices.Contains(shown, i) {
 			fmt.Fprintf(w, "%s: %s\n%s\n", Line(mutantPlace(m)), mutantHeadline(m), Block("    ", mutantDetail(m, r.Sources[m.File])))
 		}
 	}
 	list := func(title string, lines []string) {
 		if len(lines) > 0 {
-			fmt.Fprintf(w, "%s\n%s\n", title, Block("    ", strings.Join(lines, "\n")))
+			fmt.Fprintf(w, "%s\n%s\n", title, Block("    ", strings.Join(head(lines, top), "\n")+"\n"+beyond(lines, top)))
 		}
 	}
 	if r.Diff == "" {
@@ -44,9 +49,30 @@ func Mutation(w io.Writer, r mutation.Result) {
 	list("No input told these from the original. Check first that the targets assert on what they change:", unseparated(r.Mutants))
 	list("These tests run mutated code, but kill no mutant by an assertion:", idleTests(r.Tests))
 	scoreTable(w, r.Mutants)
+	if len(shown) < len(survivors) {
+		fmt.Fprintf(w, "\nShown: %d of %d survivors. `gnaw report --html report.html` has them all, in their source.\n", len(shown), len(survivors))
+	}
 	if r.Interrupted {
 		fmt.Fprintln(w, "\nInterrupted: these are the verdicts so far.")
 	}
+}
+
+// chooseSurvivors returns the indexes of n survivors: those with an input that kills them or an error, and then the first
+// of each line, with the files taking turns.
+func chooseSurvivors(survivors []mutation.Mutant, n int) []int {
+	order, ranks := make([]int, len(survivors)), make([][2]int, len(survivors))
+	onLine, inFile := map[string]int{}, map[string]int{}
+	for i, m := range survivors {
+		if order[i] = i; m.Status == mutation.Error || m.Fuzzed != nil && m.Fuzzed.Finding != "" {
+			continue
+		}
+		if onLine[mutantPlace(m)]++; onLine[mutantPlace(m)] == 1 {
+			inFile[m.File]++
+		}
+		ranks[i] = [2]int{onLine[mutantPlace(m)], inFile[m.File]}
+	}
+	slices.SortStableFunc(order, func(a, b int) int { return slices.Compare(ranks[a][:], ranks[b][:]) })
+	return head(order, n)
 }
 
 func mutantPlace(m mutation.Mutant) string { return fmt.Sprintf("%s:%d", m.File, m.Line) }

@@ -53,7 +53,7 @@ func TestMutatedSourceStaysText(t *testing.T) {
 	if got := out.String(); got != want {
 		t.Errorf("the annotation is\n%q, want\n%q", got, want)
 	}
-	if Mutation(&out, r); strings.ContainsAny(out.String(), "\x1b\r") {
+	if Mutation(&out, r, 1); strings.ContainsAny(out.String(), "\x1b\r") {
 		t.Errorf("a control character reached the terminal: %q", out.String())
 	}
 }
@@ -65,6 +65,16 @@ func TestUnreachedLinesJoinIntoRanges(t *testing.T) {
 	}
 	mutants = append(mutants, mutation.Mutant{File: "b.go", Line: 10, Status: mutation.NoCoverage})
 	if diff := cmp.Diff([]string{"a.go: 1, 3-5, 9", "b.go: 10"}, unreachedLines(mutants)); diff != "" {
+		t.Errorf("(-want +got):\n%s", diff)
+	}
+}
+
+func TestFewSurvivorsCoverManyPlaces(t *testing.T) {
+	survivors := []mutation.Mutant{
+		{File: "a.go", Line: 1}, {File: "a.go", Line: 1}, {File: "a.go", Line: 2},
+		{File: "b.go", Line: 1}, {File: "b.go", Line: 1, Status: mutation.Error},
+	}
+	if diff := cmp.Diff([]int{4, 0, 3, 2}, chooseSurvivors(survivors, 4)); diff != "" {
 		t.Errorf("(-want +got):\n%s", diff)
 	}
 }

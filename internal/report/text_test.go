@@ -55,7 +55,7 @@ func TestPlainTextIsInert(t *testing.T) {
 		Verdict(&out, text, finding.Verdict{Finding: f, Detail: text})
 		Import(&out, importer.Result{Targets: []importer.Imported{{Passing: []string{text}}}})
 		Coverage(&out, o.Coverage, 10)
-		Mutation(&out, o.Mutation)
+		Mutation(&out, o.Mutation, 1)
 		if err := MutationSchema(&out, o.Mutation); err != nil {
 			t.Fatal(err)
 		}

@@ -39,3 +39,22 @@ jobs:
           gnaw findings --json | jq -r '[.findings[] | select(.introduced)][:5][].id' | while read -r id; do
             printf '\n' && gnaw bisect "$id" | sed 's/^/    /'
           done >> "$GITHUB_STEP_SUMMARY"
+
+  # These annotate and inform: a weak test is for the reviewer to judge.
+  tests:
+    runs-on: ubuntu-latest
+    timeout-minutes: 30
+    steps:
+      - uses: actions/checkout@v7
+        with:
+          persist-credentials: false
+          fetch-depth: 0
+<%- template "install" %>
+      - name: Mark the changed lines that no test pins down
+        continue-on-error: true
+        working-directory: <% yaml .Module %>
+        run: gnaw mutate --diff "$BASE" --github
+      - name: List the tests that cannot fail
+        continue-on-error: true
+        working-directory: <% yaml .Module %>
+        run: gnaw vet
