@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"encoding/json"
+	"os"
 	"path/filepath"
 	"slices"
 	"strconv"
@@ -11,9 +12,26 @@ import (
 	"time"
 )
 
-// buildGnaw builds the command, and runs it once so that the build cache is warm.
+// firstRelease is the commit whose rate later ones are held against.
+const firstRelease = "fcf75dc"
+
 func buildGnaw(s *subject, binary string) error {
-	if _, err := command("../..", "go", "build", "-o", binary, "./cmd/gnaw"); err != nil {
+	return installGnaw(s, binary, "gnaw", `go build -C ../.. -o "$0" ./cmd/gnaw`)
+}
+
+func buildFirstRelease(s *subject, binary string) error {
+	return installGnaw(s, binary, firstRelease, `mkdir "$0.src"; git -C ../.. archive `+firstRelease+` | tar -xC "$0.src"; go build -C "$0.src" -o "$0" ./cmd/gnaw`)
+}
+
+// installGnaw has a script build the command, once for all subjects, and runs it so that the build cache is warm.
+func installGnaw(s *subject, binary, name, script string) error {
+	shared := filepath.Join(filepath.Dir(binary), name)
+	if _, err := os.Stat(shared); err != nil {
+		if _, err := command(".", "sh", "-ec", script, shared); err != nil {
+			return err
+		}
+	}
+	if err := os.Link(shared, binary); err != nil {
 		return err
 	}
 	_, err := command(s.dir(), binary, "run", "--time=1x", "--target="+s.pattern(), "--dir="+binary+"-warm")

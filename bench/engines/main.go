@@ -31,7 +31,7 @@ func main() {
 	log.SetFlags(log.Ltime)
 	o := options{suites: coverageSuites, cores: []string{"0"}}
 	for _, t := range tools {
-		if t.name != twoWorkers {
+		if t.name != twoWorkers && t.name != firstRelease {
 			o.tools = append(o.tools, t.name)
 		}
 	}
@@ -42,7 +42,7 @@ func main() {
 		})
 	}
 	list("suites", &o.suites, "comma-separated `modules`: libraries and holdout for coverage, oldbugs, fixes, hurdles and layers for the time to a failure")
-	list("tools", &o.tools, "comma-separated `fuzzers`; "+twoWorkers+" is gnaw with two workers, for -cores 0-1")
+	list("tools", &o.tools, "comma-separated `fuzzers`; "+twoWorkers+" is gnaw with two workers, for -cores 0-1, and "+firstRelease+" is gnaw at that commit")
 	list("only", &o.only, "comma-separated `packages` of those modules")
 	list("cores", &o.cores, "comma-separated `cores` or ranges of them; each runs one trial at a time")
 	flag.IntVar(&o.trials, "trials", 5, "trials of each fuzzer on each package; 0 only prints the results")

@@ -28,6 +28,7 @@ type tool struct {
 
 var tools = []tool{
 	{"gnaw", false, buildGnaw, func(s session) (outcome, error) { return fuzzGnaw(s, 1) }},
+	{firstRelease, false, buildFirstRelease, func(s session) (outcome, error) { return fuzzGnaw(s, 1) }},
 	{"go", false, buildGo, func(s session) (outcome, error) { return fuzzGo(s) }},
 	{"go-nomin", false, buildGo, func(s session) (outcome, error) { return fuzzGo(s, "-test.fuzzminimizetime=0") }},
 	{"go-fuzz", true, buildGoFuzz, fuzzGoFuzz},

@@ -22,6 +22,7 @@ type Log struct {
 	w     io.Writer
 	began time.Time
 	next  time.Duration
+	last  string // the latest line of a campaign's progress
 }
 
 // NewLog returns a log that writes to w.
@@ -61,8 +62,11 @@ func (l *Log) Progress(p campaign.Progress) {
 		}
 	}
 	inputs, edges, findings := totals(p)
-	Message(l.w, fmt.Sprintf("%v: %s, %s, %s%s", p.Elapsed.Round(time.Second),
-		plural(inputs, "input"), plural(edges, "edge"), plural(findings, "finding"), doing))
+	line := fmt.Sprintf("%v: %s, %s, %s%s", p.Elapsed.Round(time.Second), plural(inputs, "input"), plural(edges, "edge"), plural(findings, "finding"), doing)
+	if line != l.last {
+		Message(l.w, line)
+	}
+	l.last = line
 }
 
 // Covering prints how far a measurement of coverage has got, if a line is due.

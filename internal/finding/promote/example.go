@@ -10,6 +10,7 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+	"unicode/utf8"
 
 	"github.com/gnaw-fuzz/gnaw/internal/finding"
 	"github.com/gnaw-fuzz/gnaw/internal/gosrc"
@@ -135,7 +136,7 @@ func Flags(f finding.Finding) []string {
 // printable returns a text as it is, or quoted if it could leave a comment or be read as a directive in one.
 func printable(text string) string {
 	quoted := strconv.Quote(text)
-	if strings.ContainsFunc(text, func(r rune) bool { return !strconv.IsPrint(r) || r == '\ufffd' }) || strings.Contains(text, "+build") {
+	if !utf8.ValidString(text) || strings.ContainsFunc(text, func(r rune) bool { return !strconv.IsPrint(r) }) || strings.Contains(text, "+build") {
 		return strings.ReplaceAll(quoted, "+build", `\x2bbuild`)
 	}
 	return text
