@@ -4,8 +4,10 @@ import (
 	"cmp"
 	"context"
 	"encoding/json"
+	"fmt"
 	"os"
 	"path/filepath"
+	"runtime"
 	"slices"
 	"strconv"
 	"strings"
@@ -31,10 +33,11 @@ func installGnaw(s *subject, binary, name, script string) error {
 			return err
 		}
 	}
-	if err := os.Link(shared, binary); err != nil {
+	warm := session{subject: s, binary: binary, dir: binary + "-warm", core: fmt.Sprint("0-", runtime.NumCPU()-1)}
+	if err := cmp.Or(os.Link(shared, binary), os.Mkdir(warm.dir, 0o777)); err != nil {
 		return err
 	}
-	_, err := command(s.dir(), binary, "run", "--time=1x", "--target="+s.pattern(), "--dir="+binary+"-warm")
+	_, err := warm.gnaw(nil, "run", "--time=1x", "--target="+s.pattern())
 	return err
 }
 
