@@ -3,13 +3,14 @@ package build
 import (
 	"fmt"
 	"maps"
+	"runtime"
 	"strings"
 
 	"github.com/gnaw-fuzz/gnaw/internal/gosrc"
 )
 
-// guidanceOverlay patches the functions of the standard library that have a hook in worker/trace/library.go. A worker
-// only searches less well without one, so a file that has changed in some release is left as it is.
+// guidanceOverlay patches the functions of the standard library that have a hook in worker/trace/library.go, and one
+// that is slow. A worker only searches less well without a patch, so a file that has changed in some release is left as it is.
 func (b *Builder) guidanceOverlay() Overlay {
 	const tracePackage = `"` + workerRoot + `worker/trace"`
 	call := func(code string, funcs ...string) filePatch {
@@ -40,6 +41,9 @@ func (b *Builder) guidanceOverlay() Overlay {
 		"archive/tar/reader.go":                    unwrap("Tar", stream, "NewReader"),
 		"internal/runtime/maps/runtime_faststr.go": call(lookup, "runtime_mapaccess1_faststr", "runtime_mapaccess2_faststr"),
 	}
+	if runtime.GOOS == "linux" {
+		patches["runtime/malloc.go"] = filePatch{prepend: map[string]string{"memclrNoHeapPointersChunked": clearLazily}}
+	}
 	overlay := Overlay{}
 	for file, p := range patches {
 		if patched, err := b.patch(file, p); err == nil {
@@ -56,3 +60,7 @@ var lookup = strings.Join([]string{
 	"for it.Next(); it.Key() != nil; it.Next() { keys.Add(*(*string)(it.Key())) };",
 	"keys.Record(key) }() }",
 }, " ")
+
+// clearLazily has the kernel zero a large block as its pages are touched. A length in a binary input often asks for a
+// gigabyte that is never used, and clearing that takes as long as 100,000 runs.
+const clearLazily = " if size >= 4<<20 && (uintptr(x)|size)%physPageSize == 0 && madvise(x, size, _MADV_DONTNEED) == 0 { return };"

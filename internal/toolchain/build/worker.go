@@ -43,7 +43,7 @@ var uninstrumented = []string{
 }
 
 // patchFailure matches the compiler's complaints about the packages that the overlay changes.
-var patchFailure = regexp.MustCompile(`(?m)^# (?:testing|os|os/exec|database/sql|strings|bytes|fmt|(?:internal|encoding|compress|archive)/\S+)\n(.*)`)
+var patchFailure = regexp.MustCompile(`(?m)^# (?:runtime|testing|os|os/exec|database/sql|strings|bytes|fmt|(?:internal|encoding|compress|archive)/\S+)\n(.*)`)
 
 // Worker returns a test binary that holds gnaw's engine, and starts it when given -test.fuzzworker.
 func (b *Builder) Worker(ctx context.Context, t target.Target, x Extras) (string, error) {

@@ -51,11 +51,12 @@ type Mutator struct {
 
 	limit   int // on the length of one argument; a parent that is longer may stay so
 	stalled int
+	state   uint64 // of intn; always odd
 }
 
 // New returns a mutator that is focused on the zero input.
 func New(c Config) *Mutator {
-	m := &Mutator{Config: c, args: make([][]byte, len(c.Signature)), limit: firstLimit}
+	m := &Mutator{Config: c, args: make([][]byte, len(c.Signature)), limit: firstLimit, state: c.Rand.Uint64() | 1}
 	m.mender.proven = map[uint]bool{}
 	for i, kind := range c.Signature {
 		m.choice = append(m.choice, i)
@@ -150,7 +151,11 @@ func (m *Mutator) donorArg(i int) []byte {
 }
 
 // intn returns a number below n, and 0 when n is 0. Its slight bias saves a division.
-func (m *Mutator) intn(n int) int { return int(uint64(m.Rand.Uint32()) * uint64(n) >> 32) }
+// It is called a dozen times for each mutant, so it has a multiplicative generator that can be inlined.
+func (m *Mutator) intn(n int) int {
+	m.state *= 0xf1357aea2e62a9c5
+	return int(m.state >> 32 * uint64(n) >> 32)
+}
 
 func (m *Mutator) oneIn(n int) bool { return m.intn(n) == 0 }
 
