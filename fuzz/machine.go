@@ -39,6 +39,10 @@ type Command struct {
 
 // Run draws a sequence of commands and runs it. A failure shrinks to a short
 // trace, and a command that runs in no random case fails the test.
+//
+// The sequence ends when no command is allowed. Three random cases in four keep to a random subset of the commands, so
+// that long runs of one kind occur. Plain go test runs calls from several goroutines 20 times, and up to 2,000 once
+// they have failed.
 func (m Machine) Run(t *T) {
 	m.validate(t)
 	m.observe(t)

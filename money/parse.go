@@ -15,6 +15,18 @@ import (
 // U+2212 for minus, and parentheses for a negative.
 //
 // It never guesses and never rounds. Every error is a [*ParseError].
+//
+// It also takes direction marks, the locale's own digits, its groups with spaces between them, and English symbols such
+// as US$ unless the locale uses them for another currency. In en-US, unless another is named, it refuses:
+//
+//	ErrNoDigits     NaN, and the empty text
+//	ErrDecimals     1.234,56 and 1.150, even though its last digit is a zero
+//	ErrGrouping     1,2,3 and 0,125; de-DE 1.5
+//	ErrDecimalMark  fr-FR 12.50; es-PE S/.50, where the dot may belong to the symbol
+//	ErrSymbol       €5 as dollars, and 1e3; en-CA $5 as US dollars
+//	ErrSign         --5 and (-5)
+//	ErrSyntax       1$2 and (5; a minus after the number, since de-DE 5,- means plus five
+//	ErrOverflow     92233720368547758.08
 func (f *Formatter) Parse(text string, c Currency) (Amount, error) {
 	if err := checkLength(text); err != nil {
 		return Amount{}, err

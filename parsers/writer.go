@@ -19,6 +19,10 @@ import (
 // The file starts with a byte order mark, without which Excel misreads currency
 // symbols, and a header. Dates are YYYY-MM-DD. A description that starts like a
 // formula gets an apostrophe before it, which the reader takes off again.
+//
+// A formula starts with =, +, - or @, even after spaces, or with a tab or a line break. One that follows a line break
+// or another delimiter gets an apostrophe too, since a spreadsheet that expects that delimiter would start a cell
+// there.
 type LedgerWriter struct {
 	currency money.Currency
 	amounts  *money.Formatter

@@ -12,6 +12,24 @@
 //	}
 //
 // Nothing here writes an approved file. To approve, rename the received file, as the failure shows.
+//
+// # The file
+//
+// It is UTF-8, with a line for each combination:
+//
+//	a=6 b=2 => 3
+//	a=6 b=0 => panic: runtime error: integer divide by zero
+//	a=-4 b=2 => error: a is negative
+//
+// A value with an Error or String method is written as that text, a string is quoted, and a number or boolean is what
+// [fmt.Sprint] gives. Anything else is a Go literal on one line: without zero fields, with unexported ones, pointers
+// followed and maps sorted. A struct within it that has unexported fields and a String method is that text. A message
+// or a method's text is quoted if it is empty, has outer spaces, or holds a character that does not print. Within a
+// parameter's value, " =>" is written " =\x3e". Names are letters, digits, _, . and -.
+//
+// Reading ignores a byte order mark, CRLF, blank lines, spaces around a line, lines that start with #, and the order of
+// the rows. A line without " => " and a repeated combination are errors. Rows are matched by the text before the first
+// " => ", and results are compared as text.
 package approve
 
 import (

@@ -30,6 +30,9 @@ func Unless(impossible func() bool) Option {
 
 // Pairs takes only enough combinations for each value to meet each value of every other parameter.
 // The same parameters always give the same rows.
+//
+// The choice is greedy, so a new value may change many rows. It takes up to 2,000 values in all. With [Unless], a pair
+// for which 100,000 tries find no possible row counts as impossible.
 func Pairs() Option { return func(t *Table) { t.pairs = true } }
 
 type param struct {

@@ -2,6 +2,17 @@
 //
 // Package mutant finds the changes. This one compiles them into one test binary, learns which tests reach each, and
 // gives each a verdict. All of that happens in private copies of the user's files, one for each worker.
+//
+// A mutant that no switch can stand for gets a build of its own. Either kind also acts in child processes, and in a
+// program that a test builds. Each test first runs alone, to record what it reaches; a mutant's tests then run in new
+// processes, the fastest first, up to the first failure. Tests that do not suit this are treated as follows:
+//
+//   - if they depend on each other's order, all run for the mutants concerned;
+//   - if they fail beside a copy of themselves, as over a fixed port, their package gets one worker;
+//   - if they fail on the switches alone, as a count of allocations can, the mutants that only they might kill get
+//     their own builds;
+//   - if they fail during a pause of the machine, or by a signal, they run up to four times;
+//   - a signal other than SIGKILL that ends them each time under a mutant, and never without it, is a kill.
 package mutation
 
 import (

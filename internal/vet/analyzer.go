@@ -2,6 +2,11 @@
 //
 // A false report is worse than a missed one. So wherever a test hands its *testing.T to code that
 // cannot be followed, that code is taken to check something.
+//
+// For some tests, to finish is to pass. One with no assertion is left alone if its name or a comment speaks of a panic,
+// crash, hang, race, leak, fuzzing or numbered issue; if its name says that the input is empty, nil, missing,
+// malformed, corrupt, truncated or recursive; if it waits for goroutines, calls a Must function or package runtime, or
+// depends on a flag or the environment; or if nothing that it calls returns a result.
 package vet
 
 import (

@@ -2,6 +2,14 @@
 //
 // A copy is made of real files and directories, and its links lead to copies too. It holds the whole path of each
 // original below one directory, so that any relative path leads to the same place in both.
+//
+// It holds the git repository or else the module, with ignored files but without .gnaw or Go's caches, and the modules
+// of go.work and of replace directives. Git reads its history from the original. Any other relative path, and a link's
+// target with over 5,000 files or 100 MiB, is copied once a test asks for it with no mutant on. That is learnt from
+// Go's log of the files that tests open, or from a failure that names the path.
+//
+// After each process, the directories in which tests have changed something before are restored. All the others are
+// checked in a twentieth of the time, and if one has changed, the mutants since the last check are tried again.
 package treecopy
 
 import (

@@ -1,5 +1,3 @@
-// Package choice represents a property's case as a sequence of typed, bounded
-// choices, and supplies them at random, from a fuzzer's bytes or from a script.
 package choice
 
 import (

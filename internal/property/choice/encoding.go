@@ -9,7 +9,7 @@ import (
 )
 
 // Users commit cases in this encoding, so it may never change. It is
-// specified in docs/property-encoding.md.
+// specified in the package's documentation.
 //
 // A text ends at a mark rather than after a length, so that a fuzzer can put a
 // longer word in its place without mending anything else. UTF-8 uses neither byte.

@@ -1,4 +1,17 @@
 // Package inputgen derives new inputs from an old one.
+//
+// Besides random edits, it uses what one traced run shows:
+//
+//   - An operand that occurs in the input, as bytes in either order, digits, a varint or a rune, is replaced by the
+//     other operand. An input also grows to a length that it is compared with. Heap addresses differ in each process,
+//     and are left out.
+//   - For a constant whose other operand is not in the input, single flips show which bit of the input moves which bit
+//     of the operand, and those are set from the lowest up. A number in digits is solved as a line.
+//   - A comparison that an input passes with a value that it holds may be a checksum or a length. While that pays,
+//     mutants are traced, get the value that was wanted, and run again.
+//   - What the target was seen to unwrap is mutated inside, and wrapped again.
+//   - Words, strings, brackets and XML elements move whole. A constant that a zero was compared with is added as a JSON
+//     or XML field, under each name in the struct tags.
 package inputgen
 
 import (

@@ -4,6 +4,8 @@
 // Timing a pattern takes milliseconds, and few are worth it. So each first runs with a few repeats, where the edge
 // counters show exactly which edges it loops over, and which of those it takes more than linearly often. The patterns
 // are then timed so that each such edge gets its turn.
+//
+// These runs are not counted as inputs, and do not change which inputs a seed gives.
 package pump
 
 import (

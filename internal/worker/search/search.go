@@ -2,6 +2,10 @@
 //
 // It is a state machine, not a loop, because the goroutine that calls it ends whenever a target calls t.SkipNow.
 // It never reads a clock: the same seed, corpus and coverage give the same inputs.
+//
+// An input with a new feature becomes an entry, and is trimmed to what its features need. An entry carries those, so a
+// new worker takes over a corpus without running it. Entries get work in proportion to their weight, and work is
+// counted in comparisons made.
 package search
 
 import (
