@@ -100,8 +100,10 @@ func fuzzGnaw(s session, workers int) (outcome, error) {
 }
 
 // isSoughtFinding reports whether a finding is the subject's known bug: it is of its kind, and gone with its fix.
+// One deep recursion may show as any of the costs.
 func (s session) isSoughtFinding(f gnawFinding) bool {
-	if s.subject.kind != "" && f.Kind != s.subject.kind {
+	costs := []string{"slow", "fatal", "memory", "hang"}
+	if kind := s.subject.kind; kind != "" && f.Kind != kind && (!slices.Contains(costs, kind) || !slices.Contains(costs, f.Kind)) {
 		return false
 	}
 	if !s.subject.hasFix {

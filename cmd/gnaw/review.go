@@ -1,15 +1,12 @@
 package main
 
 import (
-	"cmp"
 	"errors"
 	"fmt"
-	"io"
 	"os"
 
 	"github.com/spf13/cobra"
 
-	"github.com/gnaw-fuzz/gnaw/internal/campaign"
 	"github.com/gnaw-fuzz/gnaw/internal/finding"
 	"github.com/gnaw-fuzz/gnaw/internal/git"
 	"github.com/gnaw-fuzz/gnaw/internal/report"
@@ -30,8 +27,7 @@ shows the smallest input on which they differ. It needs no target. A branch as R
 	o := campaignFlags(cmd)
 	tagsFlag(cmd, &o.Conditions.Build.Tags)
 	cmd.Flags().BoolVar(&o.Conditions.Build.ErrorText, "error-text", false, "count an error's wording as a difference")
-	summary := summaryFlag(cmd)
-	asJSON := jsonFlag(cmd)
+	output := outputFlags(cmd)
 
 	cmd.RunE = func(cmd *cobra.Command, args []string) error {
 		if len(args) == 0 {
@@ -51,13 +47,7 @@ shows the smallest input on which they differ. It needs no target. A branch as R
 		if progress.Close(); err != nil {
 			return err
 		}
-		report.RunErrors(os.Stderr, result)
-		if !*asJSON {
-			report.Diff(os.Stdout, result)
-		} else if err := report.JSON(os.Stdout, result); err != nil {
-			return err
-		}
-		return cmp.Or(appendSummary(*summary, result, report.DiffMarkdown), outcome(result.Found(), result.Incomplete()))
+		return output.finish(result, report.Diff, report.DiffMarkdown)
 	}
 	return cmd
 }
@@ -102,21 +92,4 @@ each commit, and leaves your checkout alone.`,
 		return nil
 	}
 	return cmd
-}
-
-func summaryFlag(cmd *cobra.Command) *string {
-	return cmd.Flags().String("summary", "", "add the result to `file`, as Markdown for a reviewer")
-}
-
-// appendSummary adds to a file, as a CI job's steps do to its summary. It does nothing if path is "".
-func appendSummary(path string, r campaign.Result, write func(io.Writer, campaign.Result) error) error {
-	if path == "" {
-		return nil
-	}
-	file, err := os.OpenFile(path, os.O_WRONLY|os.O_APPEND|os.O_CREATE, 0o666)
-	if err != nil {
-		return err
-	}
-	_, err = fmt.Fprintln(file)
-	return errors.Join(err, write(file, r), file.Close())
 }

@@ -1,11 +1,10 @@
 package main
 
 import (
-	"cmp"
 	"errors"
 	"fmt"
+	"io"
 	"math/rand/v2"
-	"os"
 	"runtime"
 	"time"
 
@@ -42,8 +41,7 @@ leak and escape. --no-detect turns those off, and --detect overflow adds signed 
 	}
 	o := runFlags(cmd)
 	since := cmd.Flags().String("since", "", "give the time to what has changed since `ref`, and count only the findings that are new")
-	summary := summaryFlag(cmd)
-	asJSON := jsonFlag(cmd)
+	output := outputFlags(cmd)
 
 	cmd.RunE = func(cmd *cobra.Command, args []string) error {
 		o.Patterns, o.Conditions.Args = splitArgs(cmd, args)
@@ -67,13 +65,7 @@ leak and escape. --no-detect turns those off, and --detect overflow adds signed 
 			return err
 		}
 		records := recorder.Finish(result)
-		report.RunErrors(os.Stderr, result)
-		if !*asJSON {
-			report.Run(os.Stdout, result, records)
-		} else if err := report.JSON(os.Stdout, result); err != nil {
-			return err
-		}
-		return cmp.Or(appendSummary(*summary, result, report.RunMarkdown), outcome(result.Found(), result.Incomplete()))
+		return output.finish(result, func(w io.Writer, r campaign.Result) { report.Run(w, r, records) }, report.RunMarkdown)
 	}
 	return cmd
 }

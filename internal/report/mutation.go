@@ -3,9 +3,9 @@ package report
 import (
 	"fmt"
 	"io"
+	"maps"
 	"path"
 	"slices"
-	"strconv"
 	"strings"
 	"text/tabwriter"
 	"time"
@@ -122,25 +122,17 @@ func diffSide(sign, indent string, lines []string) (shown []string) {
 	return shown
 }
 
-// unreachedLines returns a line such as "a.go: 3, 7-9" for each file.
-func unreachedLines(mutants []mutation.Mutant) (files []string) {
-	var previous mutation.Mutant
+func unreachedLines(mutants []mutation.Mutant) (items []string) {
+	lines := map[string][]int{}
 	for _, m := range mutants {
-		if m.Status != mutation.NoCoverage || m.File == previous.File && m.Line == previous.Line {
-			continue
+		if m.Status == mutation.NoCoverage {
+			lines[m.File] = append(lines[m.File], m.Line)
 		}
-		last, line := len(files)-1, strconv.Itoa(m.Line)
-		switch {
-		case m.File != previous.File:
-			files = append(files, m.File+": "+line)
-		case m.Line == previous.Line+1:
-			files[last] = strings.TrimSuffix(files[last], "-"+strconv.Itoa(previous.Line)) + "-" + line
-		default:
-			files[last] += ", " + line
-		}
-		previous = m
 	}
-	return files
+	for _, file := range slices.Sorted(maps.Keys(lines)) {
+		items = append(items, lineRanges(file, lines[file]))
+	}
+	return items
 }
 
 func unseparated(mutants []mutation.Mutant) (lines []string) {

@@ -29,13 +29,7 @@ func Diff(w io.Writer, r campaign.Result) {
 }
 
 func diffVerdict(r campaign.Result) string {
-	var functions int
-	var executions uint64
-	for _, t := range r.Targets {
-		if executions += t.Executions; t.Executions > 0 {
-			functions++
-		}
-	}
+	functions, executions := work(r)
 	var text string
 	switch {
 	case len(r.Targets)+len(r.Skipped) == 0:
@@ -58,23 +52,37 @@ func leftOut(r campaign.Result) (items []string) {
 	return items
 }
 
-// unreached returns a line such as "fees.go: 3, 7-9" for each file.
 func unreached(r campaign.Result) (items []string) {
 	for _, file := range r.Unreached {
-		var ranges []string
-		for lines := file.Lines; len(lines) > 0; {
-			n := 1
-			for n < len(lines) && lines[n] == lines[0]+n {
-				n++
-			}
-			if ranges = append(ranges, fmt.Sprint(lines[0])); n > 1 {
-				ranges[len(ranges)-1] += fmt.Sprint("-", lines[n-1])
-			}
-			lines = lines[n:]
-		}
-		items = append(items, file.File+": "+strings.Join(ranges, ", "))
+		items = append(items, lineRanges(file.File, file.Lines))
 	}
 	return items
+}
+
+// lineRanges returns a text such as "fees.go: 3, 7-9" for sorted lines.
+func lineRanges(file string, lines []int) string {
+	var ranges []string
+	for lines = slices.Compact(lines); len(lines) > 0; {
+		n := 1
+		for n < len(lines) && lines[n] == lines[0]+n {
+			n++
+		}
+		if ranges = append(ranges, fmt.Sprint(lines[0])); n > 1 {
+			ranges[len(ranges)-1] += fmt.Sprint("-", lines[n-1])
+		}
+		lines = lines[n:]
+	}
+	return file + ": " + strings.Join(ranges, ", ")
+}
+
+// work returns how many targets ran, and how many inputs.
+func work(r campaign.Result) (ran int, executions uint64) {
+	for _, t := range r.Targets {
+		if executions += t.Executions; t.Executions > 0 {
+			ran++
+		}
+	}
+	return ran, executions
 }
 
 func introduced(findings []finding.Finding) []finding.Finding {
@@ -99,12 +107,7 @@ func DiffMarkdown(w io.Writer, r campaign.Result) error {
 // RunMarkdown writes the result of a campaign for a reviewer. Under --since, older findings get a line each.
 func RunMarkdown(w io.Writer, r campaign.Result) error {
 	var b strings.Builder
-	ran, executions := 0, uint64(0)
-	for _, t := range r.Targets {
-		if executions += t.Executions; t.Executions > 0 {
-			ran++
-		}
-	}
+	ran, executions := work(r)
 	fmt.Fprintf(&b, "## What breaks\n\n%s\n", lastLine(r, ran, executions))
 	markdownReviewed(&b, introduced(r.Findings))
 	var older []string
