@@ -3,6 +3,7 @@ package campaign
 
 import (
 	"context"
+	"path/filepath"
 	"regexp"
 	"slices"
 	"sync"
@@ -141,6 +142,9 @@ func Run(ctx context.Context, ws *workspace.Workspace, o Options, observer Obser
 	}
 	for _, h := range listing.Hidden {
 		observer.Warn(h.String())
+	}
+	if others := ws.Tool.OtherModules(); listing.Generates && len(others) > 0 && len(o.Patterns) == 0 {
+		observer.Warn("--auto takes only this module of the go.work: run gnaw in the others too, such as " + filepath.Dir(others[0]))
 	}
 	c := &campaign{Options: o, ws: ws, observer: observer, opener: engine.Opener{Engine: o.Engine}, elapsed: make([]time.Duration, o.Workers)}
 	if c.ignored, err = finding.LoadIgnored(ws.Tool.Root); err != nil {

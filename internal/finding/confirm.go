@@ -113,13 +113,7 @@ func (c *confirmation) minimize(ctx context.Context) {
 		c.describe(ctx, &quick)
 	}
 	if d := c.Target.Draft; d != nil && len(d.Params) > 1 && d.Takes(f.Input) {
-		f.Draws = nil
-		for i, p := range d.Params {
-			f.Draws = append(f.Draws, property.Draw{Name: p.Name, Value: p.Meaning(f.Input[i])})
-		}
-		if f.Repeat != nil {
-			f.Draws[f.Repeat.Arg].Value = f.Literal(f.Repeat.Arg)
-		}
+		f.Draws = f.arguments(d.Params)
 	}
 	if f.Clipped {
 		// A shorter input may fail with any capacity.

@@ -18,6 +18,7 @@ import (
 	"github.com/gnaw-fuzz/gnaw/corpus"
 	"github.com/gnaw-fuzz/gnaw/internal/detect"
 	"github.com/gnaw-fuzz/gnaw/internal/finding/replay"
+	"github.com/gnaw-fuzz/gnaw/internal/gosrc"
 	"github.com/gnaw-fuzz/gnaw/internal/property"
 	"github.com/gnaw-fuzz/gnaw/internal/store"
 	"github.com/gnaw-fuzz/gnaw/internal/target"
@@ -174,12 +175,39 @@ func (f Finding) Values() []string {
 	return lines
 }
 
+// manyParams is from how many parameters a generated target's are shown only if they matter. Its options may be dozens.
+const manyParams = 6
+
+// arguments names the values of a generated target's input.
+func (f Finding) arguments(params []target.Param) (draws []property.Draw) {
+	zero, _ := corpus.FromRaw(nil, f.Input.Types()...) // Its own types are known ones.
+	for i, p := range params {
+		switch {
+		case p.Type == "string" || p.Type == "[]byte":
+			draws = append(draws, property.Draw{Name: p.Name, Value: f.Literal(i)})
+		case len(params) < manyParams || f.Input[i] != zero[i]:
+			draws = append(draws, property.Draw{Name: p.Name, Value: p.Meaning(f.Input[i])})
+		}
+	}
+	return draws
+}
+
+// fewOperands is how many a sum may have to read better than one literal.
+const fewOperands = 20
+
 // Literal returns one argument of the finding's input as Go.
 func (f Finding) Literal(i int) string {
-	if f.Repeat == nil || f.Repeat.Arg != i {
-		return f.Input[i].String()
+	if f.Repeat != nil && f.Repeat.Arg == i {
+		return f.Pattern().Literal(strconv.Itoa(f.Repeat.Count))
 	}
-	return f.Pattern().Literal(strconv.Itoa(f.Repeat.Count))
+	// Minimizing leaves long runs of one letter, which would push all that matters off the line.
+	v := f.Input[i]
+	if raw := (corpus.Entry{v}).Raw(); len(raw) > shortInput {
+		if sum := gosrc.StringExpr(string(raw)); strings.Count(sum, " +\n") < fewOperands && strings.Contains(sum, "strings.Repeat(") {
+			return v.Type() + "(" + strings.ReplaceAll(sum, " +\n", " + ") + ")"
+		}
+	}
+	return v.String()
 }
 
 const dirName = "findings"

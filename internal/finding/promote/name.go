@@ -19,7 +19,7 @@ const (
 	maxSubjectWords = 4
 	maxSymptomWords = 6
 	maxWordLength   = 16
-	maxNameLength   = 32 // of the words together, as long as one says what happens
+	maxNameLength   = 32 // of the words together, if there are more than two
 )
 
 var (
@@ -51,11 +51,15 @@ func words(f finding.Finding) []string {
 	if len(what) == 0 {
 		what = []string{string(f.Kind)}
 	}
-	all := append(where, what...)
-	for len(all) > len(where)+1 && len(strings.Join(all, "")) > maxNameLength {
-		all = all[:len(all)-1]
+	// A receiver's type tells least, and then the end of a message.
+	for len(strings.Join(where, "")+strings.Join(what, "")) > maxNameLength && len(where)+len(what) > 2 {
+		if len(where) > 1 {
+			where = where[1:]
+		} else {
+			what = what[:len(what)-1]
+		}
 	}
-	return all
+	return append(where, what...)
 }
 
 // isCheck reports whether a frame is a line with which a generated target fails its test.

@@ -85,8 +85,9 @@ func TestSearch(t *testing.T) {
 			"Routes":              {"handler.ServeHTTP(httptest.NewRecorder(), req)", "X-Range"},
 
 			"Cents_UnmarshalJSON_RoundTrip": {"v.MarshalJSON()", "json.Unmarshal(written, &again)", "again != v"},
-			// A value with a string in it may keep its spelling, so only the texts are compared.
-			"ParseVersion_RoundTrip": {"m.ParseVersion(written)", "second != written"},
+			// A value may keep the spelling of a string, or the unused end of a buffer, so only the texts are compared.
+			"Digest_UnmarshalBinary_RoundTrip": {"!bytes.Equal(second, written)"},
+			"ParseVersion_RoundTrip":           {"m.ParseVersion(written)", "second != written"},
 		} {
 			got := code(t, drafted(t, l, name))
 			for _, part := range parts {

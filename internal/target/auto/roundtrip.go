@@ -115,8 +115,7 @@ func (s *script) unmarshal(variable string, c *callee, text string) string {
 func inequality(p pair, a, b string) string {
 	named := namedOf(p.value)
 	exact := !contains(named, func(t types.Type) bool {
-		_, isArray := t.Underlying().(*types.Array)
-		return !isArray && (!isStruct(t) || isPointer(t)) && !gosrc.IsBasic(t, types.IsInteger|types.IsBoolean)
+		return hasBuffer(t) || !isArray(t) && (!isStruct(t) || isPointer(t)) && !gosrc.IsBasic(t, types.IsInteger|types.IsBoolean)
 	})
 	switch byPointer := isPointer(p.value) && p.read.sig.Recv() == nil; {
 	case exact && byPointer:
@@ -125,6 +124,17 @@ func inequality(p pair, a, b string) string {
 		return a + " != " + b
 	}
 	return ""
+}
+
+// hasBuffer reports whether a struct has a hidden array beside other fields, which may say how much of it is in use.
+func hasBuffer(t types.Type) bool {
+	s, ok := t.Underlying().(*types.Struct)
+	return ok && s.NumFields() > 1 && slices.ContainsFunc(slices.Collect(s.Fields()), func(f *types.Var) bool { return !f.Exported() && isArray(f.Type()) })
+}
+
+func isArray(t types.Type) bool {
+	_, ok := t.Underlying().(*types.Array)
+	return ok
 }
 
 func isUnordered(t types.Type) bool {

@@ -26,6 +26,19 @@ const (
 	checkCall     = " if gnawRefuses(gnawAction(trap, a2, a3, a4)) { return ^uintptr(0), 0, EPERM };"
 )
 
+// readableEnv names the variable that lists what an input may read under the guard, one path on each line. The first is
+// the working directory.
+const readableEnv = "GNAW_READABLE"
+
+// readable returns the setting of that variable for a process in dir: the code's own files, and the tables that the
+// standard library loads. Any other file could hold a secret, or make a finding depend on the machine.
+func (b *Builder) readable(dir string) string {
+	system := []string{
+		"/dev/null", "/dev/urandom", "/etc/localtime", "/usr/share/zoneinfo", "/etc/mime.types", "/usr/share/mime", "/etc/ssl/certs",
+	}
+	return readableEnv + "=" + strings.Join(slices.Concat([]string{dir, b.dir, b.Tool.Root, b.Tool.GOROOT, b.Tool.ModCache}, b.Tool.Modules, system), "\n")
+}
+
 // CheckGuard returns why the guard cannot hold with a toolchain, or nil.
 func CheckGuard(tool *toolchain.Tool) error {
 	switch {
@@ -83,10 +96,10 @@ func (b *Builder) generatedOverlay(ctx context.Context, t target.Target, armed b
 }
 
 func (b *Builder) guardOverlay(linksC bool) (Overlay, error) {
-	constants := strings.NewReplacer("STOP_MARK", testrun.StopMark, "OWN_MODE", fmt.Sprint(target.OwnFileMode))
+	constants := strings.NewReplacer("STOP_MARK", testrun.StopMark, "OWN_MODE", fmt.Sprint(target.OwnFileMode), "READABLE_ENV", readableEnv, "CORPUS_ENV", CorpusDirEnv)
 	overlay := Overlay{b.stdPath("syscall/gnaw.go"): []byte(constants.Replace(string(glueFile("guard"))))}
 	patches := map[string]map[string]string{
-		"syscall/syscall_linux.go": {"RawSyscall6": checkCall, "AllThreadsSyscall6": checkCall},
+		"syscall/syscall_linux.go": {"RawSyscall6": checkCall, "AllThreadsSyscall6": checkCall, "Open": " if gnawHides(path) { return -1, ENOENT };"},
 		"syscall/exec_unix.go":     {"forkExec": ` if gnawRefuses("start a process") { return 0, EPERM };`},
 	}
 	if linksC { // Patching the runtime means compiling every package again.

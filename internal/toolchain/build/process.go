@@ -23,7 +23,7 @@ func (b *Builder) Process(binary, dir string, limits target.Limits, args ...stri
 		Path:    binary,
 		Dir:     dir,
 		Args:    []string{"-test.paniconexit0"},
-		Env:     []string{"GOTRACEBACK=single", b.pathEnv()},
+		Env:     []string{"GOTRACEBACK=single", b.pathEnv(), b.readable(dir)},
 		Memory:  limits.Memory,
 		Prepare: b.variant.BeforeRun,
 	}
