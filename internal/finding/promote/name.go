@@ -55,7 +55,10 @@ func words(f finding.Finding) []string {
 	for len(strings.Join(where, "")+strings.Join(what, "")) > maxNameLength && len(where)+len(what) > 2 {
 		if len(where) > 1 {
 			where = where[1:]
-		} else {
+			continue
+		}
+		what = what[:len(what)-1]
+		for len(what) > 1 && len(what[len(what)-1]) <= len("the") {
 			what = what[:len(what)-1]
 		}
 	}

@@ -24,6 +24,7 @@ func TestTestName(t *testing.T) {
 		"TestParseCantRead":                   failure("can't read 'x'", "p.Parse", "p.go"),
 		"TestDecodeHeaderUnexpectedRemainder": failure("unexpected remainder following header", "p.DecodeHeader", "p.go"),
 		"TestConsumeAnyStackOverflow":         failure("stack overflow", "p.parserState.consumeAny", "p.go"),
+		"TestTrimTreePrefixTimeOutgrows":      failure("time outgrows the input", "p.trimTreePrefix", "p.go"),
 		"TestParsePanic":                      failure("\x1b/../日本語", "p.Parse", "p.go"),
 		"TestParseBoom2":                      failure("boom", "p.Parse", "p.go"),
 		"TestParseBang3":                      failure("bang", "p.Parse", "p.go"),

@@ -128,7 +128,7 @@ func (p *promotion) promote(ctx context.Context, r *Result) error {
 	entry := p.earlierEntry()
 	if path, name, ok := p.goFiles.testOf(p.finding.ID); ok {
 		r.Test, r.File, r.Entry, r.Earlier = name, p.ws.Tool.Relative(path), p.ws.Tool.Relative(entry), true
-		return p.rerun(ctx, r)
+		return p.rerun(ctx, r, p.goFiles[path])
 	}
 	if p.name != "" {
 		if err := checkName(p.name, p.goFiles.mentions); err != nil {

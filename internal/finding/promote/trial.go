@@ -6,6 +6,7 @@ import (
 	"crypto/sha256"
 	"errors"
 	"fmt"
+	"regexp"
 	"slices"
 	"strings"
 
@@ -146,7 +147,7 @@ func (p *promotion) try(ctx context.Context, d *draft) error {
 		return fmt.Errorf("the target's code does not compile as a test:\n%w", err)
 	}
 	for range p.finding.RunsToFail() {
-		if d.outcome, d.output, err = p.run(ctx, binary, d.name); err != nil || d.outcome != Passes || p.now == nil {
+		if d.outcome, d.output, err = p.run(ctx, binary, d.name, d.source); err != nil || d.outcome != Passes || p.now == nil {
 			break
 		}
 	}
@@ -154,7 +155,7 @@ func (p *promotion) try(ctx context.Context, d *draft) error {
 }
 
 // rerun runs a test that was promoted earlier.
-func (p *promotion) rerun(ctx context.Context, r *Result) error {
+func (p *promotion) rerun(ctx context.Context, r *Result, source []byte) error {
 	if r.Test == "" {
 		return nil
 	}
@@ -162,7 +163,7 @@ func (p *promotion) rerun(ctx context.Context, r *Result) error {
 	if err != nil {
 		return err
 	}
-	if r.Outcome, _, err = p.run(ctx, binary, r.Test); r.Outcome == dies {
+	if r.Outcome, _, err = p.run(ctx, binary, r.Test, source); r.Outcome == dies {
 		r.Outcome = Fails
 	}
 	return err
@@ -177,14 +178,20 @@ func (p *promotion) build(ctx context.Context, overlay build.Overlay) (string, e
 	})
 }
 
-// run runs one test.
-func (p *promotion) run(ctx context.Context, binary, test string) (Outcome, string, error) {
+// startsChild matches the source of a test that runs itself in a child process.
+var startsChild = regexp.MustCompile(`(?m)^\s*cmd := exec\.Command\(os\.Args\[0\],`)
+
+// run runs one test, which is in the given source.
+func (p *promotion) run(ctx context.Context, binary, test string, source []byte) (Outcome, string, error) {
 	// The test has to keep its limits by itself, so these looser ones only stop a test that does not.
 	loose := p.limits
 	loose.Memory, loose.Timeout = 4*loose.Memory, loose.SetupTime()+2*loose.Timeout
 	spec := p.ws.Builder.Process(binary, p.target.Dir, loose, append([]string{"-test.run=^" + test + "$", "-test.v"}, p.finding.Args.Usable()...)...)
 	// As under `go test`, a race fails its test and does not end the process.
 	spec.Env = append(spec.Env, "GORACE=atexit_sleep_ms=0")
+	if startsChild.Match(source) {
+		spec.Env = append(spec.Env, build.ParentEnv+"=1")
+	}
 	result, err := testrun.Run(ctx, spec, testrun.Options{Timeout: loose.Timeout})
 	switch verdict := result.Verdicts[test]; {
 	case err != nil:

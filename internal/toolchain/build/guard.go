@@ -26,6 +26,9 @@ const (
 	checkCall     = " if gnawRefuses(gnawAction(trap, a2, a3, a4)) { return ^uintptr(0), 0, EPERM };"
 )
 
+// ParentEnv names the variable that lets a guarded process start others, for a test that runs its input in a child.
+const ParentEnv = "GNAW_PARENT"
+
 // readableEnv names the variable that lists what an input may read under the guard, one path on each line. The first is
 // the working directory.
 const readableEnv = "GNAW_READABLE"
@@ -96,7 +99,10 @@ func (b *Builder) generatedOverlay(ctx context.Context, t target.Target, armed b
 }
 
 func (b *Builder) guardOverlay(linksC bool) (Overlay, error) {
-	constants := strings.NewReplacer("STOP_MARK", testrun.StopMark, "OWN_MODE", fmt.Sprint(target.OwnFileMode), "READABLE_ENV", readableEnv, "CORPUS_ENV", CorpusDirEnv)
+	constants := strings.NewReplacer(
+		"STOP_MARK", testrun.StopMark, "OWN_MODE", fmt.Sprint(target.OwnFileMode),
+		"READABLE_ENV", readableEnv, "CORPUS_ENV", CorpusDirEnv, "PARENT_ENV", ParentEnv,
+	)
 	overlay := Overlay{b.stdPath("syscall/gnaw.go"): []byte(constants.Replace(string(glueFile("guard"))))}
 	patches := map[string]map[string]string{
 		"syscall/syscall_linux.go": {"RawSyscall6": checkCall, "AllThreadsSyscall6": checkCall, "Open": " if gnawHides(path) { return -1, ENOENT };"},
