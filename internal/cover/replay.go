@@ -9,6 +9,7 @@ import (
 	"maps"
 	"os"
 	"slices"
+	"time"
 
 	"github.com/gnaw-fuzz/gnaw/corpus"
 	"github.com/gnaw-fuzz/gnaw/internal/finding/replay"
@@ -35,11 +36,27 @@ func (r *replayer) replay(ctx context.Context) (counted []corpus.Entry, err erro
 	if err != nil {
 		return nil, err
 	}
-	all.Seeds = append(all.Seeds, seeds.Files(ctx, r.ws, r.target, all.Stored, r.observer.Warn)...)
+	recorded := seeds.Files(ctx, r.ws, r.target, all.Stored, r.observer.Warn)
+	if all.Seeds = append(all.Seeds, recorded...); r.target.Draft == nil || len(all.Stored) > 0 {
+		return r.replayAll(ctx, all.Distinct())
+	}
+	limited, cancel := context.WithTimeout(ctx, untriedTime)
+	defer cancel()
+	if counted, err = r.replayAll(limited, all.Distinct()); limited.Err() != nil && ctx.Err() == nil {
+		r.recordLost("", fmt.Sprint("is among those that did not end within ", untriedTime))
+		return nil, nil
+	}
+	return counted, err
+}
+
+// untriedTime is for all the seeds of a draft with no corpus. Nobody chose them, and each of hundreds may sleep or hang.
+const untriedTime = 10 * time.Second
+
+func (r *replayer) replayAll(ctx context.Context, files []corpus.File) (counted []corpus.Entry, err error) {
 	if err := r.replaySeeds(ctx); err != nil {
 		return nil, err
 	}
-	for batches := slices.Collect(slices.Chunk(all.Distinct(), replay.BatchSize)); len(batches) > 0; batches = batches[1:] {
+	for batches := slices.Collect(slices.Chunk(files, replay.BatchSize)); len(batches) > 0; batches = batches[1:] {
 		var inputs []corpus.Entry
 		for _, f := range batches[0] {
 			inputs = append(inputs, f.Entry)
