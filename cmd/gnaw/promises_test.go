@@ -130,11 +130,11 @@ func declarations(obj types.Object) []string {
 
 // printers names the command for each function that prints a JSON document.
 var printers = map[string]string{
-	"List": "list", "newRun": "run", "newFindings": "findings", "newShow": "show", "newReplay": "replay",
+	"List": "list", "finish": "run|diff", "newFindings": "findings", "newShow": "show", "newReplay": "replay",
 	"newPromote": "promote", "newImport": "import", "newCover": "cover", "Binaries": "build", "Init": "init",
 	"print": "mutate", "newVet": "vet", "CorpusStats": "corpus stats", "CorpusEntries": "corpus show",
 	"CorpusChanges": "corpus prune|export", "Merged": "corpus merge", "Generated": "generate",
-	"newDiff": "diff", "newBisect": "bisect",
+	"newBisect": "bisect",
 }
 
 // TestPromisedJSON reads the documents' types off the calls of report.JSON, so that no command can be forgotten.
