@@ -156,7 +156,7 @@ func (p *Program) readExport(listed toolchain.Package) (*types.Package, error) {
 		return nil, err
 	}
 	defer file.Close()
-	r, err := gcexportdata.NewReader(file) //nolint:staticcheck // Toolchains before Go 1.28 write archives, which need it.
+	r, err := gcexportdata.NewReader(file)
 	if err != nil {
 		return nil, err
 	}

@@ -8,9 +8,10 @@ import (
 	"strings"
 	"time"
 
+	"golang.org/x/mod/module"
+
 	"github.com/gnaw-fuzz/gnaw/internal/campaign/history"
 	"github.com/gnaw-fuzz/gnaw/internal/target"
-	"golang.org/x/mod/module"
 )
 
 // namedTargets is how many targets of a trend are named. With hundreds of them, the reports have the rest.

@@ -1,6 +1,8 @@
 package promote
 
 import (
+	"bytes"
+	"fmt"
 	"os"
 	"slices"
 	"strings"
@@ -43,7 +45,7 @@ var cuts = map[string]string{
 }
 
 func TestCut(t *testing.T) {
-	source := `package p
+	source := []byte(`package p
 import "testing"
 type value struct{ n int }
 func (v *value) add(string) int { return 0 }
@@ -52,14 +54,14 @@ func register(string) {}
 func valid(string) bool { return true }
 func trim(s string) string { return s }
 func parse(string) (value, error) { return value{}, nil }
-`
+`)
 	failing := map[string]int{}
 	for name, body := range cuts {
-		source += "func Fuzz" + name + "(f *testing.F) {\nf.Fuzz(func(t *testing.T, s string) {" + body + "\n})\n}\n"
-		failing[name] = 1 + strings.Count(source[:strings.LastIndex(source, "FAILS")], "\n")
+		source = fmt.Appendf(source, "func Fuzz%s(f *testing.F) {\nf.Fuzz(func(t *testing.T, s string) {%s\n})\n}\n", name, body)
+		failing[name] = 1 + bytes.Count(source[:bytes.LastIndex(source, []byte("FAILS"))], []byte("\n"))
 	}
 	dir := t.TempDir()
-	if err := os.CopyFS(dir, fstest.MapFS{"go.mod": {Data: []byte("module m\n")}, "p_test.go": {Data: []byte(source)}}); err != nil {
+	if err := os.CopyFS(dir, fstest.MapFS{"go.mod": {Data: []byte("module m\n")}, "p_test.go": {Data: source}}); err != nil {
 		t.Fatal(err)
 	}
 	e := exampleIn(t, dir)
