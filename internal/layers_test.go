@@ -18,7 +18,7 @@ var layers = strings.Fields(`
 	internal/property/choice internal/property/shrink internal/property/literal internal/property internal/property/extension internal/property/faketest
 	fuzz fuzz/headers fuzz/httpfuzz fuzz/approve
 
-	internal/worker/sink internal/worker/schedule internal/worker/cause internal/worker/trace internal/worker/edges internal/worker/wire internal/worker/layer internal/worker/inputgen internal/worker/search
+	internal/worker/goroot internal/worker/sink internal/worker/schedule internal/worker/cause internal/worker/trace internal/worker/edges internal/worker/wire internal/worker/layer internal/worker/inputgen internal/worker/search
 	internal/worker/usage internal/worker/pump internal/worker/meter internal/worker internal/worker/libfuzzer
 
 	internal/toolchain/proc internal/toolchain internal/git internal/gosrc internal/toolchain/overflow internal/store/archive

@@ -6,6 +6,7 @@ import (
 
 	"github.com/gnaw-fuzz/gnaw/internal/target"
 	"github.com/gnaw-fuzz/gnaw/internal/testrun"
+	"github.com/gnaw-fuzz/gnaw/internal/worker/goroot"
 )
 
 // userSites returns the frames of a goroutine that are neither Go's nor gnaw's.
@@ -36,7 +37,7 @@ func (e *evidence) firstUserSites(goroutines []testrun.Goroutine) []site {
 	return nil
 }
 
-func (d *Diagnoser) isStandard(file string) bool { return strings.HasPrefix(file, d.goroot) }
+func (d *Diagnoser) isStandard(file string) bool { return goroot.Holds(d.goroot, file) }
 
 // blame makes the innermost site the bug's place, passing over helpers that fail on their callers' behalf.
 func (d *diagnosis) blame(sites []site) {

@@ -160,6 +160,7 @@ func (b *Builder) writeOverlay(ctx context.Context, t target.Target, r Recipe, d
 		}
 		maps.Copy(overlay, own)
 	}
+	b.tieToGOROOT(overlay)
 	return overlay.Write(dir, b.Tool.Overlay)
 }
 

@@ -2,15 +2,18 @@ package build
 
 import (
 	"errors"
+	"fmt"
 	"go/version"
 	"io/fs"
 	"os"
 	"path/filepath"
 	"runtime"
+	"slices"
 	"strings"
 
 	"github.com/gnaw-fuzz/gnaw/internal"
 	"github.com/gnaw-fuzz/gnaw/internal/toolchain"
+	"github.com/gnaw-fuzz/gnaw/internal/worker/goroot"
 )
 
 // seesOverlaidPackages is the first release known to take a directory that is only in an overlay for a package of the
@@ -26,9 +29,9 @@ func overlayable(tool *toolchain.Tool, dir string) (*toolchain.Tool, error) {
 	if !downloaded && (!old || runtime.GOOS == "windows") {
 		return tool, nil
 	}
-	goroot := filepath.Join(dir, "_goroot")
-	linked := tool.WithEnv("GOROOT="+goroot, "GOTOOLCHAIN=local")
-	linked.GOROOT, linked.Path = goroot, filepath.Join(goroot, "bin", "go")
+	root := filepath.Join(dir, goroot.Linked)
+	linked := tool.WithEnv("GOROOT="+root, "GOTOOLCHAIN=local")
+	linked.GOROOT, linked.Path = root, filepath.Join(root, "bin", "go")
 	if err := copyAsLinks(tool.GOROOT, linked.GOROOT, "src", "internal"); err != nil {
 		return nil, err
 	}
@@ -42,6 +45,20 @@ func overlayable(tool *toolchain.Tool, dir string) (*toolchain.Tool, error) {
 		}
 		return os.WriteFile(name, nil, 0o666) // The overlay fills it in.
 	})
+}
+
+// tieToGOROOT makes the overlay's files of the standard library differ from one GOROOT to the next. Go's cache ignores
+// where a toolchain is, but keeps their paths, which [goroot.Holds] must know. All linked ones count as one.
+func (b *Builder) tieToGOROOT(overlay Overlay) {
+	place := b.Tool.GOROOT
+	if filepath.Base(place) == goroot.Linked {
+		place = goroot.Linked
+	}
+	for path, code := range overlay {
+		if _, standard := toolchain.Inside(b.stdPath(""), path); standard && code != nil {
+			overlay[path] = fmt.Appendf(slices.Clip(code), "\n// In %q.\n", place)
+		}
+	}
 }
 
 // copyAsLinks copies the directory from. In the copy, the directories along path are real, and all else is a symlink.

@@ -9,6 +9,8 @@ import (
 	"fmt"
 	"runtime"
 	"strings"
+
+	"github.com/gnaw-fuzz/gnaw/internal/worker/goroot"
 )
 
 // A Schedule is the switches of a run, by step. Each is a step and a choice, which counts among the goroutines that can
@@ -76,8 +78,8 @@ type step struct {
 // NewController returns a controller, which from then on ends the process at a deadlock. There must be only one.
 func NewController() *Controller {
 	_, file, _, _ := runtime.Caller(0)
-	goroot, _, _ := strings.Cut(file, "internal/gnaw/")
-	c := &Controller{goroot: goroot, places: map[callers]*place{}, handovers: map[[2]*place]bool{}, locks: newLocks()}
+	src, _, _ := strings.Cut(file, "internal/gnaw/")
+	c := &Controller{goroot: src, places: map[callers]*place{}, handovers: map[[2]*place]bool{}, locks: newLocks()}
 	runtime.GC() // The first collection starts its workers, by channels.
 	go c.watchForDeadlocks()
 	return c
@@ -144,7 +146,7 @@ func (c *Controller) placeOf(pcs callers) *place {
 		case strings.HasPrefix(f.Function, "runtime."), strings.HasPrefix(f.Function, "sync/atomic."), f.Function == "sync.gnawPoint":
 		case strings.HasPrefix(f.Function, "sync.") && public == 0:
 			public++
-		case f.File == "" || strings.HasPrefix(f.File, c.goroot) || strings.HasPrefix(f.Function, library):
+		case f.File == "" || goroot.Holds(c.goroot, f.File) || strings.HasPrefix(f.Function, library):
 			return nil
 		default:
 			return &place{f.File, f.Line}

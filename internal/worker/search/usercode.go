@@ -2,8 +2,8 @@ package search
 
 import (
 	"runtime"
-	"strings"
 
+	"github.com/gnaw-fuzz/gnaw/internal/worker/goroot"
 	"github.com/gnaw-fuzz/gnaw/internal/worker/trace"
 )
 
@@ -40,5 +40,5 @@ func (u *userCode) contains(pc uintptr) bool {
 	}
 	// At its entry is the function itself, and not one that was inlined into it.
 	file, _ := fn.FileLine(fn.Entry())
-	return !strings.HasPrefix(file, u.goroot)
+	return !goroot.Holds(u.goroot, file)
 }
