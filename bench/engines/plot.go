@@ -18,8 +18,8 @@ const (
 
 // Each fuzzer has a colour and a dash pattern, so that the plot reads without the colours too.
 var (
-	colours = []string{"#0072b2", "#999999", "#d55e00", "#009e73", "#cc79a7", "#56b4e9", "#e69f00", "#000000"}
-	dashes  = []string{"none", "2 3", "8 3", "4 4", "10 3 2 3", "14 3", "1 5", "6 6"}
+	colours = []string{"#0072b2", "#999999", "#d55e00", "#009e73", "#cc79a7", "#56b4e9", "#e69f00", "#000000", "#882255"}
+	dashes  = []string{"none", "2 3", "8 3", "4 4", "10 3 2 3", "14 3", "1 5", "6 6", "3 8"}
 )
 
 // plot draws the median coverage over time of the trials of one length, with a panel for each package.
