@@ -203,8 +203,9 @@ func (f Finding) Literal(i int) string {
 	// Minimizing leaves long runs of one letter, which would push all that matters off the line.
 	v := f.Input[i]
 	if raw := (corpus.Entry{v}).Raw(); len(raw) > shortInput {
-		if sum := gosrc.StringExpr(string(raw)); strings.Count(sum, " +\n") < fewOperands && strings.Contains(sum, "strings.Repeat(") {
-			return v.Type() + "(" + strings.ReplaceAll(sum, " +\n", " + ") + ")"
+		operands := gosrc.StringOperands(string(raw))
+		if sum := strings.Join(operands, " + "); len(operands) <= fewOperands && strings.Contains(sum, "strings.Repeat(") {
+			return v.Type() + "(" + sum + ")"
 		}
 	}
 	return v.String()

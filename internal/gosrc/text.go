@@ -16,10 +16,20 @@ const (
 	maxPieces = 500
 )
 
-// StringExpr returns an expression for a string. Long runs become calls of strings.Repeat, and a long sum has a line for
-// each operand.
+// StringExpr returns the sum of a string's [StringOperands]. A long one has a line for each.
 func StringExpr(s string) string {
-	var pieces []string
+	operands := StringOperands(s)
+	switch sum := strings.Join(operands, " + "); {
+	case sum == "":
+		return `""`
+	case len(sum) <= lineLength:
+		return sum
+	}
+	return strings.Join(operands, " +\n")
+}
+
+// StringOperands returns expressions that add up to a string: literals, and calls of strings.Repeat for its long runs.
+func StringOperands(s string) (pieces []string) {
 	least, width := max(minRepeated, len(s)/maxPieces), max(lineLength, len(s)/maxPieces)
 	start := 0
 	flush := func(end int) {
@@ -42,13 +52,7 @@ func StringExpr(s string) string {
 		}
 	}
 	flush(len(s))
-	switch sum := strings.Join(pieces, " + "); {
-	case sum == "":
-		return `""`
-	case len(sum) <= lineLength:
-		return sum
-	}
-	return strings.Join(pieces, " +\n")
+	return pieces
 }
 
 // repeatedPrefix returns the shortest unit that s starts with three times or more, over at least the given length, and how often.

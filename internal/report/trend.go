@@ -49,7 +49,7 @@ func printTrends(w io.Writer, records []history.Record) {
 			fmt.Fprintf(w, "\n%s %s: %s\n", plural(len(members), "target"), t.name, t.advice)
 		}
 		// Nobody tends a generated target, so its name would only push the findings off the screen.
-		members = slices.DeleteFunc(members, func(r history.Record) bool { return strings.HasPrefix(r.Name, target.GeneratedPrefix) })
+		members = slices.DeleteFunc(members, history.Record.MayBeGenerated)
 		for _, r := range head(members, namedTargets) {
 			fmt.Fprintf(w, "    %s: %s\n", short(r.Key), t.evidence(r))
 		}

@@ -64,8 +64,12 @@ func (d folder) edits(root ast.Node) (edits []gosrc.Edit) {
 			edits = append(edits, d.edits(n.X)...)
 			return false // A field may have a parameter's name.
 		case *ast.IndexExpr:
-			if list, ok := n.X.(*ast.CompositeLit); ok && d.value(n.Index) != nil {
-				i, _ := constant.Int64Val(d.value(n.Index))
+			list, isList := n.X.(*ast.CompositeLit)
+			if !isList {
+				break
+			}
+			if v := d.value(n.Index); v != nil {
+				i, _ := constant.Int64Val(v)
 				edits = append(edits, d.file.Replace(n, d.file.Text(list.Elts[i])))
 			}
 		case ast.Expr:
