@@ -138,6 +138,8 @@ func findingState(f snapshot.Finding) string {
 		return Line(statusText(f.Status))
 	case f.Ignored != "":
 		return "ignored: " + Line(f.Ignored)
+	case f.Difference != nil:
+		return fmt.Sprintf("a difference from %.12s, which may be intended", f.Build.Base)
 	}
 	return ""
 }

@@ -60,10 +60,9 @@ type Finding struct {
 	Blame cover.Place
 }
 
-// Open reports whether the finding is a bug that someone has yet to deal with.
-func (f Finding) Open() bool {
-	return f.Ignored == "" && f.IsOpen()
-}
+// Open reports whether the finding is a bug that someone has yet to deal with. A difference may well be intended, and
+// lasts for as long as its change does.
+func (f Finding) Open() bool { return f.Ignored == "" && f.IsOpen() && f.Difference == nil }
 
 // Open returns the findings that are open.
 func (o *Snapshot) Open() []Finding {
