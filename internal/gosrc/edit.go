@@ -2,6 +2,7 @@ package gosrc
 
 import (
 	"cmp"
+	"fmt"
 	"go/ast"
 	"go/token"
 	"slices"
@@ -21,6 +22,12 @@ func (f *File) Replace(n ast.Node, text string) Edit {
 
 // Insert returns the edit that adds text at pos.
 func (f *File) Insert(pos token.Pos, text string) Edit { return f.Replace(Span(pos, pos), text) }
+
+// Import returns the edit that imports a package under a name. On the package clause's line it moves no other line, and
+// cannot part cgo's preamble from its import "C".
+func (f *File) Import(name, path string) Edit {
+	return f.Insert(f.Syntax.Name.End(), fmt.Sprintf("; import %s %q", name, path))
+}
 
 // Edited returns the text of n after edits inside it, which are made as by [Apply].
 func (f *File) Edited(n ast.Node, edits ...Edit) string {

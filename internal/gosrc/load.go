@@ -8,6 +8,7 @@ import (
 	"go/token"
 	"go/types"
 	"os"
+	"slices"
 
 	"golang.org/x/tools/go/gcexportdata"
 
@@ -81,6 +82,11 @@ func (p *Program) Recheck(info *types.Info, view func(*File) *ast.File) []types.
 func (p *Program) Import(path string) *types.Package {
 	pkg, _ := p.first.Import(path)
 	return pkg
+}
+
+// FileOf returns the file that holds a node of the program.
+func (p *Program) FileOf(n ast.Node) *File {
+	return p.Files[slices.IndexFunc(p.Files, func(f *File) bool { return Contains(f.Syntax, n.Pos()) })]
 }
 
 // CheckFile type-checks a file as a package of its own that imports the program's, and returns the first error.

@@ -76,8 +76,8 @@ func (s *suite) launch(ctx context.Context, w *worker, l launch) (outcome, error
 	// Tests of signal handling send one to their own process, and a mutant may leave it unhandled. No program can
 	// handle SIGKILL, so that one says nothing about a mutant.
 	if mutated := l.mutant != 0 || l.variant != s.all && l.variant != s.original; mutated && e.Signal != "killed" {
-		passesUnmutated, err := s.start(ctx, w, launch{variant: s.all, tests: l.tests, limits: l.limits})
-		if err != nil || !passesUnmutated.FromOutside() {
+		unmutated, err := s.start(ctx, w, launch{variant: s.all, tests: l.tests, limits: l.limits})
+		if err != nil || !unmutated.FromOutside() {
 			return l.outcome(e), err
 		}
 	}

@@ -18,7 +18,7 @@ type Result struct {
 	Diff        string              `json:"diff,omitempty"` // the revision, when only changed lines were mutated
 	Interrupted bool                `json:"interrupted,omitempty"`
 
-	Sources map[string]string `json:"sources,omitempty"` // inWorkers mutated file, as it was
+	Sources map[string]string `json:"sources,omitempty"` // each mutated file, as it was
 }
 
 const storedName = "mutation.json"

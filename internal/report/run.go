@@ -16,8 +16,9 @@ import (
 
 // Run prints the result of a campaign, and what the records of its targets say about fuzzing on.
 func Run(w io.Writer, r campaign.Result, records []history.Record) {
-	if ran, executions := printTargetsAndFindings(w, r, records); ran > 0 {
-		fmt.Fprintf(w, "\n%s\n", lastLine(r, ran, executions))
+	printTargetsAndFindings(w, r, records)
+	if slices.ContainsFunc(r.Targets, hasRow) {
+		fmt.Fprintf(w, "\n%s\n", lastLine(r))
 	}
 	if i := slices.IndexFunc(r.Targets, func(t campaign.Status) bool { return t.Concurrent }); i >= 0 {
 		fmt.Fprintf(w, "%s starts goroutines: `gnaw run --schedules` searches their order too.\n", Line(r.Targets[i].Name))
@@ -27,19 +28,17 @@ func Run(w io.Writer, r campaign.Result, records []history.Record) {
 	}
 }
 
-// printTargetsAndFindings returns how many targets ran, and how many inputs.
-func printTargetsAndFindings(w io.Writer, r campaign.Result, records []history.Record) (ran int, executions uint64) {
+func hasRow(t campaign.Status) bool { return t.Executions > 0 || t.Note != "" }
+
+func printTargetsAndFindings(w io.Writer, r campaign.Result, records []history.Record) {
 	short := shortNames(r.Targets, func(s campaign.Status) target.Key { return s.Key })
 	table := tabwriter.NewWriter(w, 0, 0, 2, ' ', 0)
 	minor := minorTargets(r.Targets)
+	if slices.ContainsFunc(r.Targets, hasRow) {
+		fmt.Fprintln(table, "TARGET\tINPUTS\tPER SEC\tEDGES\tCORPUS\tFINDINGS")
+	}
 	for _, t := range r.Targets {
-		if t.Executions == 0 && t.Note == "" {
-			continue
-		}
-		if ran++; ran == 1 {
-			fmt.Fprintln(table, "TARGET\tINPUTS\tPER SEC\tEDGES\tCORPUS\tFINDINGS")
-		}
-		if executions += t.Executions; minor[t.Key] {
+		if !hasRow(t) || minor[t.Key] {
 			continue
 		}
 		fmt.Fprintf(table, "%s\t%s\t%s\t%d\t%d\t%d", short(t.Key), compact(float64(t.Executions)),
@@ -65,7 +64,6 @@ func printTargetsAndFindings(w io.Writer, r campaign.Result, records []history.R
 	for _, v := range r.Settled {
 		Verdict(w, v.Finding.ID, v)
 	}
-	return ran, executions
 }
 
 // shownDrafts is how many generated targets with nothing to tell get a row. A module may have hundreds.
@@ -84,7 +82,18 @@ func minorTargets(targets []campaign.Status) map[target.Key]bool {
 	return minor
 }
 
-func lastLine(r campaign.Result, ran int, executions uint64) string {
+// work returns how many targets ran, and how many inputs.
+func work(r campaign.Result) (ran int, executions uint64) {
+	for _, t := range r.Targets {
+		if executions += t.Executions; t.Executions > 0 {
+			ran++
+		}
+	}
+	return ran, executions
+}
+
+func lastLine(r campaign.Result) string {
+	ran, executions := work(r)
 	text := "Nothing found"
 	if len(r.Findings) > 0 {
 		text = plural(len(r.Findings), "finding")

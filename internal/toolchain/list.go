@@ -2,6 +2,7 @@ package toolchain
 
 import (
 	"bytes"
+	"cmp"
 	"context"
 	"encoding/json"
 	"fmt"
@@ -69,6 +70,9 @@ type Module struct {
 	GoVersion string
 	Main      bool
 }
+
+// Language returns the version of Go in which the module is written, such as "go1.22".
+func (m *Module) Language() string { return "go" + cmp.Or(m.GoVersion, "1.16") }
 
 // List describes the packages that args name; flags of `go list` may come first.
 // A package that cannot be loaded is returned with its Error set.

@@ -30,7 +30,7 @@ type sinks struct {
 
 func newSinks(wanted wire.Sign, input *[]byte) *sinks {
 	s := &sinks{wanted: wanted, input: input, seed: maphash.MakeSeed(), texts: map[uint64]bool{}, wraps: map[string]uint{}}
-	if sink.Hook != nil && wanted&(wire.Escape|wire.Overflow) != 0 {
+	if sink.Hook != nil && wanted&wire.AtSinks != 0 {
 		*sink.Hook = s.see
 	}
 	return s

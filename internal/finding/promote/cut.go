@@ -37,7 +37,7 @@ func (c cut) unneeded(lines []int) (dead []ast.Stmt) {
 }
 
 func (c cut) holds(n ast.Node, lines []int) bool {
-	file := c.fileOf(n)
+	file := c.FileOf(n)
 	return slices.ContainsFunc(lines, func(line int) bool { return file.Line(n.Pos()) <= line && line <= file.Line(n.End()) })
 }
 

@@ -66,7 +66,7 @@ func (e *example) draft(s style) (draft, error) {
 	var copies []*rewrite
 	var files []*gosrc.File
 	for _, fn := range functions {
-		copies, files = append(copies, w.newRewrite(fn)), append(files, e.fileOf(fn.decl))
+		copies, files = append(copies, w.newRewrite(fn)), append(files, e.FileOf(fn.decl))
 	}
 	if s.isolated {
 		copies[0].runInChild()

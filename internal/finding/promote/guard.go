@@ -1,6 +1,7 @@
 package promote
 
 import (
+	"bytes"
 	"fmt"
 	"go/types"
 	"strconv"
@@ -25,8 +26,9 @@ const (
 	}
 
 `
-	commandCode = `cmd := exec.Command(os.Args[0], "-test.run=^"+%s.Name()+"$", "-test.paniconexit0"%s)`
-	chdirCode   = `
+	commandStart = `cmd := exec.Command(os.Args[0], `
+	commandCode  = commandStart + `"-test.run=^"+%s.Name()+"$", "-test.paniconexit0"%s)`
+	chdirCode    = `
 		cmd.Dir = os.Getenv("PWD") // where go test started this process`
 	flagsCode = `
 		flag.Visit(func(given *flag.Flag) {
@@ -102,3 +104,6 @@ func (r *rewrite) runInChild() {
 	}
 	r.edits = append(r.edits, r.file.Insert(r.decl.Body.Lbrace+1, r.imports.qualify(code, detect.TestImports...)))
 }
+
+// startsChild reports whether a test runs itself in a child process. The same words in its input never start a line.
+func startsChild(source []byte) bool { return bytes.Contains(source, []byte("\t"+commandStart)) }

@@ -125,9 +125,8 @@ func (p *promotion) promote(ctx context.Context, r *Result) error {
 			return err
 		}
 	}
-	entry := p.earlierEntry()
 	if path, name, ok := p.goFiles.testOf(p.finding.ID); ok {
-		r.Test, r.File, r.Entry, r.Earlier = name, p.ws.Tool.Relative(path), p.ws.Tool.Relative(entry), true
+		r.Test, r.File, r.Entry, r.Earlier = name, p.ws.Tool.Relative(path), p.ws.Tool.Relative(p.earlierEntry()), true
 		return p.rerun(ctx, r, p.goFiles[path])
 	}
 	if p.name != "" {
@@ -143,38 +142,33 @@ func (p *promotion) promote(ctx context.Context, r *Result) error {
 			return err
 		}
 	}
-	entry = p.earlierEntry()
-	test, why := p.choose(ctx)
-	if ctx.Err() != nil {
+	return p.write(ctx, r)
+}
+
+// write writes the test and the corpus entry, or the one of them that there can be.
+func (p *promotion) write(ctx context.Context, r *Result) error {
+	test, noTest := p.choose(ctx)
+	entry, noEntry := p.earlierEntry(), p.whyNoEntry()
+	switch {
+	case ctx.Err() != nil:
 		return context.Cause(ctx)
-	}
-	if why != nil && r.Kept != "" {
-		r.NoTest = why.Error()
+	case noTest != nil && r.Kept != "":
+		r.NoTest = noTest.Error()
 		return nil
-	}
-	if why != nil && r.GoFuzz {
-		return fmt.Errorf("no native target would run a corpus entry, and no test can be written: %w", why)
-	}
-	if why != nil && p.target.Draft != nil {
-		return fmt.Errorf("no test can be written: %w", why)
-	}
-	if why != nil && p.endsProcess() {
-		return fmt.Errorf("a corpus entry would stop the whole suite, and no test can be written: %w", why)
-	}
-	if why != nil && p.finding.Repeat != nil {
-		return fmt.Errorf("a corpus entry cannot hold a pattern, and no test can be written: %w", why)
+	case noTest != nil && noEntry != "":
+		return fmt.Errorf("%s, and no test can be written: %w", noEntry, noTest)
 	}
 	// The test comes last, because it is what marks the work as done.
-	r.Earlier = entry != "" && why != nil
-	if entry == "" && !p.endsProcess() && p.finding.Repeat == nil && !r.GoFuzz && p.target.Draft == nil {
+	r.Earlier = entry != "" && noTest != nil
+	if entry == "" && noEntry == "" {
 		entry = filepath.Join(p.target.SeedDir(), entryName(p.finding))
 		if err := create(entry, p.finding.Input.Marshal()); err != nil {
 			return err
 		}
 	}
 	r.Entry = p.ws.Tool.Relative(entry)
-	if why != nil {
-		r.NoTest = why.Error()
+	if noTest != nil {
+		r.NoTest = noTest.Error()
 		return nil
 	}
 	if err := create(test.path, test.source); err != nil {
@@ -182,6 +176,19 @@ func (p *promotion) promote(ctx context.Context, r *Result) error {
 	}
 	r.Test, r.File, r.Outcome = test.name, p.ws.Tool.Relative(test.path), test.outcome
 	return nil
+}
+
+// whyNoEntry returns why the input cannot go into the target's seed corpus, or "".
+func (p *promotion) whyNoEntry() string {
+	switch {
+	case p.target.GoFuzz || p.target.Draft != nil:
+		return "no native target would run a corpus entry"
+	case p.endsProcess():
+		return "a corpus entry would stop the whole suite"
+	case p.finding.Repeat != nil:
+		return "a corpus entry cannot hold a pattern"
+	}
+	return ""
 }
 
 // keep writes the finding itself into the tree, and its input into the seed corpus where that is all that go test gets.

@@ -24,7 +24,7 @@ type rewrite struct {
 
 // newRewrite drops what the test does not need, and adapts the names in the rest.
 func (w *writer) newRewrite(fn *function) *rewrite {
-	r := &rewrite{writer: w, function: fn, file: w.fileOf(fn.decl)}
+	r := &rewrite{writer: w, function: fn, file: w.FileOf(fn.decl)}
 	r.replace(fn.decl.Name, w.names[fn])
 	r.comments = ast.NewCommentMap(w.Fset, r.file.Syntax, r.file.Syntax.Comments)
 	for _, stmt := range fn.dead {

@@ -83,10 +83,6 @@ func (s *source) declaration(obj types.Object) *ast.FuncDecl {
 	return nil
 }
 
-func (s *source) fileOf(n ast.Node) *gosrc.File {
-	return s.Files[slices.IndexFunc(s.Files, func(f *gosrc.File) bool { return gosrc.Contains(f.Syntax, n.Pos()) })]
-}
-
 // isF reports whether t is *testing.F.
 func isF(t types.Type) bool { return t != nil && types.Unalias(t).String() == "*testing.F" }
 

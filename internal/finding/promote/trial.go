@@ -6,7 +6,6 @@ import (
 	"crypto/sha256"
 	"errors"
 	"fmt"
-	"regexp"
 	"slices"
 	"strings"
 
@@ -178,9 +177,6 @@ func (p *promotion) build(ctx context.Context, overlay build.Overlay) (string, e
 	})
 }
 
-// startsChild matches the source of a test that runs itself in a child process.
-var startsChild = regexp.MustCompile(`(?m)^\s*cmd := exec\.Command\(os\.Args\[0\],`)
-
 // run runs one test, which is in the given source.
 func (p *promotion) run(ctx context.Context, binary, test string, source []byte) (Outcome, string, error) {
 	// The test has to keep its limits by itself, so these looser ones only stop a test that does not.
@@ -189,7 +185,7 @@ func (p *promotion) run(ctx context.Context, binary, test string, source []byte)
 	spec := p.ws.Builder.Process(binary, p.target.Dir, loose, append([]string{"-test.run=^" + test + "$", "-test.v"}, p.finding.Args.Usable()...)...)
 	// As under `go test`, a race fails its test and does not end the process.
 	spec.Env = append(spec.Env, "GORACE=atexit_sleep_ms=0")
-	if startsChild.Match(source) {
+	if startsChild(source) {
 		spec.Env = append(spec.Env, build.ParentEnv+"=1")
 	}
 	result, err := testrun.Run(ctx, spec, testrun.Options{Timeout: loose.Timeout})

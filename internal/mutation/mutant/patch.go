@@ -3,7 +3,6 @@ package mutant
 import (
 	"cmp"
 	"encoding/hex"
-	"fmt"
 	"go/ast"
 	"go/scanner"
 	"go/token"
@@ -170,9 +169,8 @@ func patched(f *gosrc.File, patches []patch, switchesPath string) string {
 			imports[p.imports] = alias(p.imports)
 		}
 	}
-	// On the package clause's line, an import moves no line and cannot part cgo's preamble from its import "C".
 	for _, path := range slices.Sorted(maps.Keys(imports)) {
-		insert(f.Syntax.Name.End(), fmt.Sprintf("; import %s %q", imports[path], path))
+		edits = append(edits, f.Import(imports[path], path))
 	}
 	return gosrc.Apply(f.Source, edits...)
 }

@@ -29,13 +29,13 @@ func (c Editor) Export(ctx context.Context, t target.Target, most int) (Change, 
 	slices.SortStableFunc(d.Contributions, func(a, b engine.Contribution) int { return cmp.Compare(b.Edges, a.Edges) })
 	var notes []string
 	left := 0
-	for _, w := range d.Contributions {
-		switch name := w.Entry.Name(); {
-		case w.Edges == 0 || w.Outcome == engine.Failed || known[name]:
+	for _, file := range d.Contributions {
+		switch name := file.Entry.Name(); {
+		case file.Edges == 0 || file.Outcome == engine.Failed || known[name]:
 		case change.After >= most:
 			left++
 		default:
-			if _, err := corpus.Write(t.SeedDir(), w.Entry); err != nil {
+			if _, err := corpus.Write(t.SeedDir(), file.Entry); err != nil {
 				return change, err
 			}
 			known[name] = true

@@ -54,10 +54,10 @@ func (c Editor) Prune(ctx context.Context, t target.Target) (Change, error) {
 	}
 	var redundant []string
 	seen := map[string]bool{}
-	for _, w := range d.Contributions {
-		name := w.Entry.Name()
-		if w.Path != "" && (seen[name] || w.Outcome == engine.Passed && !w.Covers) {
-			redundant = append(redundant, filepath.Base(w.Path))
+	for _, file := range d.Contributions {
+		name := file.Entry.Name()
+		if file.Path != "" && (seen[name] || file.Outcome == engine.Passed && !file.Covers) {
+			redundant = append(redundant, filepath.Base(file.Path))
 		}
 		seen[name] = true
 	}
@@ -96,11 +96,11 @@ func doubt(d engine.Distilled, record history.Record) string {
 }
 
 // notPassed counts the stored entries that did not pass, as in "2 that fail, 1 that skip".
-func notPassed(worths []engine.Contribution) string {
+func notPassed(contributions []engine.Contribution) string {
 	counts := map[engine.Outcome]int{}
-	for _, w := range worths {
-		if w.Path != "" {
-			counts[w.Outcome]++
+	for _, file := range contributions {
+		if file.Path != "" {
+			counts[file.Outcome]++
 		}
 	}
 	var parts []string

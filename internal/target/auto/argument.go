@@ -37,7 +37,7 @@ const maxConstants = 24
 // argument returns argument i of a function, or "" for a variadic one that is left out.
 func (s *script) argument(c *callee, i int) (string, error) {
 	p := c.sig.Params().At(i)
-	t, name := p.Type(), cmp.Or(strings.Trim(p.Name(), "_"), "arg")
+	t, name := p.Type(), paramName(p)
 	if s.comparing != nil {
 		if value, ok := s.comparedArgument(c, i, name); ok {
 			return value, nil
@@ -55,11 +55,7 @@ func (s *script) argument(c *callee, i int) (string, error) {
 	switch u := t.Underlying().(type) {
 	case *types.Basic:
 		if constants := s.constants(namedOf(t)); len(constants) > 0 {
-			var values []string
-			for _, constant := range constants {
-				values = append(values, s.mention(constant))
-			}
-			return s.choice(name, s.typeName(t), values), nil
+			return s.oneOf(name, t, constants), nil
 		} else if u.Info()&types.IsBoolean != 0 {
 			return s.convert(t, s.flag(name)), nil
 		} else if u.Info()&(types.IsInteger|types.IsFloat) != 0 && u.Kind() != types.Uintptr {
@@ -87,6 +83,8 @@ func (s *script) argument(c *callee, i int) (string, error) {
 	return "", fmt.Errorf("gnaw cannot make its argument %s, a %s", name, types.TypeString(t, (*types.Package).Name))
 }
 
+func paramName(p *types.Var) string { return cmp.Or(strings.Trim(p.Name(), "_"), "arg") }
+
 // asksToQuit matches the name of a setting with which a panic or an exit is what the caller asked for.
 var asksToQuit = regexp.MustCompile(`Panic|Exit|Fatal|Abort|Crash|Unsafe[A-Z]|Unchecked|NoCheck|Trusted|Assume|(Skip|No|Disable)Validat`)
 
@@ -102,6 +100,15 @@ func (g *generator) constants(named *types.Named) (constants []types.Object) {
 	}
 	slices.SortStableFunc(constants, func(a, b types.Object) int { return cmp.Compare(a.Pos(), b.Pos()) })
 	return constants[:min(len(constants), maxConstants)]
+}
+
+// oneOf returns an expression with which the fuzzer picks one of a type's constants.
+func (s *script) oneOf(name string, t types.Type, constants []types.Object) string {
+	var values []string
+	for _, constant := range constants {
+		values = append(values, s.mention(constant))
+	}
+	return s.choice(name, s.typeName(t), values)
 }
 
 // flag returns a bool that the fuzzer sets.

@@ -16,6 +16,8 @@ import (
 	"github.com/gnaw-fuzz/gnaw/internal/toolchain"
 )
 
+var errOutside = errors.New("it is outside this module: run gnaw in a copy of its own module")
+
 // Searcher returns [Search] if generate is set, and otherwise the search for written targets alone.
 func Searcher(generate bool) target.Searcher {
 	if generate {
@@ -42,7 +44,7 @@ func Search(ctx context.Context, tool *toolchain.Tool, patterns []string) (targe
 		switch err := p.problem(pkg); {
 		case broken:
 		case !pkg.InMainModule():
-			l.Broken = append(l.Broken, target.Broken{Package: pkg.ImportPath, Err: errors.New("it is outside this module: run gnaw in a copy of its own module")})
+			l.Broken = append(l.Broken, target.Broken{Package: pkg.ImportPath, Err: errOutside})
 		case err != nil:
 			l.Broken = append(l.Broken, target.Broken{Package: pkg.ImportPath, Err: err})
 		default:
@@ -65,11 +67,7 @@ func Suggest(ctx context.Context, tool *toolchain.Tool, packages []string) (map[
 	if err != nil {
 		return nil, err
 	}
-	var paths []string
-	for _, pkg := range p.wanted {
-		paths = append(paths, pkg.ImportPath)
-	}
-	p.load(paths) // Nothing is run, so what the dependencies do is not worth the wait.
+	p.load(p.wantedPaths()) // Nothing is run, so what the dependencies do is not worth the wait.
 	calls := map[target.Call]bool{}
 	for _, pkg := range p.wanted {
 		if p.problem(pkg) != nil {

@@ -40,13 +40,9 @@ func (c Change) load(ctx context.Context, patterns []string, written []target.Ta
 	if r.program, err = list(ctx, c.New, patterns); err != nil || len(r.wanted) == 0 {
 		return nil, cmp.Or(err, fmt.Errorf("no package in %s", strings.Join(patterns, " ")))
 	}
-	var paths []string
-	for _, pkg := range r.wanted {
-		paths = append(paths, pkg.ImportPath)
-	}
 	var loading errgroup.Group
 	loading.Go(func() (err error) {
-		if r.old, err = list(ctx, c.Old, paths); err == nil {
+		if r.old, err = list(ctx, c.Old, r.wantedPaths()); err == nil {
 			r.old.loadAll(nil)
 		}
 		return err

@@ -89,7 +89,7 @@ func (p *program) fingerprint(d *declaration) string {
 	for _, syntax := range d.syntax {
 		file := d.file
 		if !gosrc.Contains(file.Syntax, syntax.Pos()) {
-			file = p.Files[slices.IndexFunc(p.Files, func(f *gosrc.File) bool { return gosrc.Contains(f.Syntax, syntax.Pos()) })]
+			file = p.FileOf(syntax)
 		}
 		writeTokens(&text, file.Text(syntax))
 		loops, captures := false, false
@@ -108,7 +108,7 @@ func (p *program) fingerprint(d *declaration) string {
 			}
 		}
 		if loops && captures && pkg.Module != nil { // Each turn has its own variables from Go 1.22.
-			fmt.Fprint(&text, version.Compare("go"+pkg.Module.GoVersion, "go1.22") >= 0)
+			fmt.Fprint(&text, version.Compare(pkg.Module.Language(), "go1.22") >= 0)
 		}
 	}
 	return text.String()

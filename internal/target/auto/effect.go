@@ -109,7 +109,7 @@ func firstEffect(reached []*node) string {
 	for _, n := range reached {
 		// Package unix is judged by the names of its functions, as the standard library is.
 		if e := n.effect; e != (effect{}) && !strings.HasSuffix(n.object.Pkg().Path(), "/sys/unix") {
-			return "it can " + e.action + " (" + e.by + " in " + n.object.Pkg().Name() + "." + localName(n.object) + ")"
+			return "it can " + e.action + " (" + e.by + " in " + shortName(n.object) + ")"
 		}
 	}
 	return ""

@@ -7,7 +7,6 @@ import (
 	"go/ast"
 	"go/format"
 	"go/types"
-	"go/version"
 	"maps"
 	"path"
 	"path/filepath"
@@ -59,11 +58,6 @@ func (n *importNames) nameOf(importPath string) string {
 func (n *importNames) qualifier(pkg *types.Package) string { return n.nameOf(pkg.Path()) }
 
 func (n *importNames) isPackageName(name string) bool { return n.byName[name] != "" }
-
-// goVersion returns the version of the language in which the package is written.
-func (g *generator) goVersion() string { return "go" + cmp.Or(g.pkg.Module.GoVersion, "1.16") }
-
-func (g *generator) atLeast(release string) bool { return version.Compare(g.goVersion(), release) >= 0 }
 
 // code returns the declaration of a draft's function.
 func (d *draft) code() string {
@@ -146,7 +140,7 @@ func (g *generator) checkFile(source []byte, imports []string) error {
 		}
 	}
 	var e types.Error
-	if errors.As(g.CheckFile(source, g.goVersion()), &e) {
+	if errors.As(g.CheckFile(source, g.pkg.Module.Language()), &e) {
 		return errors.New(e.Msg)
 	}
 	return nil

@@ -4,6 +4,7 @@ import (
 	"errors"
 	"fmt"
 	"go/types"
+	"go/version"
 	"slices"
 	"strings"
 
@@ -46,7 +47,7 @@ func newGenerator(p *program, pkg toolchain.Package, written target.Listing) *ge
 		tested: map[*node]bool{}, constructorsOf: map[*types.Named][]*callee{}, reached: map[*types.Func][]*node{},
 	}
 	g.importNames = newImportNames(p.graph, pkg)
-	if !g.atLeast("go1.18") {
+	if version.Compare(pkg.Module.Language(), "go1.18") < 0 {
 		g.any = "interface{}"
 	}
 	for _, n := range p.reach(p.written...) {
@@ -182,13 +183,18 @@ func (g *generator) skip(sub subject, why error) {
 // reachOf returns what a call of a function may run, whichever arguments it has.
 func (g *generator) reachOf(c *callee) []*node {
 	if g.reached[c.Func] == nil {
-		roots := []*node{g.node(c.Func)}
-		for _, f := range c.bodies {
-			roots = append(roots, g.node(g.Info.Defs[f.Name]))
-		}
-		g.reached[c.Func] = g.reach(roots...)
+		g.reached[c.Func] = g.reach(g.nodesOf(c)...)
 	}
 	return g.reached[c.Func]
+}
+
+// nodesOf returns the node of a function, and those of its bodies.
+func (g *generator) nodesOf(c *callee) []*node {
+	nodes := []*node{g.node(c.Func)}
+	for _, f := range c.bodies {
+		nodes = append(nodes, g.node(g.Info.Defs[f.Name]))
+	}
+	return nodes
 }
 
 func (g *generator) isHarmless(n *node) bool { return firstEffect(g.reach(n)) == "" }

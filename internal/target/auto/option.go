@@ -127,11 +127,7 @@ func (s *script) fields(t types.Type) string {
 			case isBool(f.Type()):
 				fields = append(fields, "\n"+f.Name()+": "+s.flag(f.Name())+",")
 			case len(constants) > 0 && s.isOwn(constants[0], s.pkg.Module):
-				var values []string
-				for _, constant := range constants {
-					values = append(values, s.mention(constant))
-				}
-				fields = append(fields, "\n"+f.Name()+": "+s.choice(f.Name(), s.typeName(f.Type()), values)+",")
+				fields = append(fields, "\n"+f.Name()+": "+s.oneOf(f.Name(), f.Type(), constants)+",")
 			}
 		}
 	}

@@ -81,6 +81,13 @@ func list(ctx context.Context, tool *toolchain.Tool, patterns []string) (*progra
 	return p, err
 }
 
+func (p *program) wantedPaths() (paths []string) {
+	for _, pkg := range p.wanted {
+		paths = append(paths, pkg.ImportPath)
+	}
+	return paths
+}
+
 // loadAll reads the code of every package outside the standard library, and the tests of those with written targets.
 // What only tests import is left out, since it leads to none of the module's code.
 func (p *program) loadAll(written []target.Target) {

@@ -83,11 +83,12 @@ func (s *script) roundTrip(p pair) {
 		s.line("if %s {\n%s\n}", unequal, differs)
 	case contains(p.value, isUnordered):
 		s.line("_ = %s", again) // Its text may differ from one call to the next.
-	case returnsError(p.write.sig):
-		s.line("if %s, _ := %s.%s(); !bytes.Equal(%[1]s, %[4]s) {", second, again, p.write.Name(), text)
-		s.line(`t.Fatalf("%s wrote %%q, which reads back as %%q", %s, %s)`+"\n}", p.write.Name(), text, second)
 	default:
-		s.line("if %s := %s.%s(); %[1]s != %[4]s {", second, again, p.write.Name(), text)
+		check := "if %s := %s.%s(); %[1]s != %[4]s {"
+		if returnsError(p.write.sig) {
+			check = "if %s, _ := %s.%s(); !bytes.Equal(%[1]s, %[4]s) {"
+		}
+		s.line(check, second, again, p.write.Name(), text)
 		s.line(`t.Fatalf("%s wrote %%q, which reads back as %%q", %s, %s)`+"\n}", p.write.Name(), text, second)
 	}
 }

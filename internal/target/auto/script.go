@@ -1,7 +1,6 @@
 package auto
 
 import (
-	"cmp"
 	"fmt"
 	"go/ast"
 	"go/token"
@@ -160,7 +159,7 @@ func (s *script) call(receiver string, c *callee) (string, error) {
 			return "", err
 		}
 		if param := c.sig.Params().At(i); c.isCompared && arg != "" && (!c.sig.Variadic() || i < c.sig.Params().Len()-1) {
-			arg = s.keep(arg, cmp.Or(strings.Trim(param.Name(), "_"), "arg")+"Arg", param.Type())
+			arg = s.keep(arg, paramName(param)+"Arg", param.Type())
 		}
 		if arg != "" {
 			args = append(args, arg)

@@ -65,7 +65,7 @@ func (b *bothRevisions) withImport(file *gosrc.File, edits []gosrc.Edit) []gosrc
 	if len(edits) == 0 {
 		return nil
 	}
-	return append(edits, file.Insert(file.Syntax.Name.End(), fmt.Sprintf("; import %s %q", target.ComparePackage, b.library)))
+	return append(edits, file.Import(target.ComparePackage, b.library))
 }
 
 // probeStatements numbers the statements of changed functions that have code on a changed line.
@@ -147,7 +147,7 @@ func (g *generator) writeComparisons() error {
 		source, imports := d.plain("")
 		err := g.checkFile(source, imports)
 		var e types.Error
-		if errors.As(b.old.CheckFile(source, g.goVersion()), &e) && err == nil {
+		if errors.As(b.old.CheckFile(source, g.pkg.Module.Language()), &e) && err == nil {
 			err = errors.New("in the old revision, " + e.Msg)
 		}
 		if err != nil {

@@ -20,12 +20,21 @@ type subject struct {
 	serves   bool         // it returns a handler of another module's, which has no target of its own
 }
 
+func (g *generator) newSubject(c *callee, receiver *types.Named) subject {
+	sub := subject{callee: c, name: c.Name(), receiver: receiver}
+	if receiver != nil {
+		sub.name = receiver.Obj().Name() + "." + sub.name
+		sub.decodes = g.advances(c) && !g.takesText(c) && slices.ContainsFunc(g.constructors(receiver), g.takesText)
+	}
+	return sub
+}
+
 // subjectOf describes a function or a method, and reports whether text can get to it.
 func (g *generator) subjectOf(c *callee, receiver *types.Named) (sub subject, ok bool) {
-	sub = subject{callee: c, name: c.Name(), receiver: receiver}
-	switch {
-	case len(c.bodies) == 0:
+	if len(c.bodies) == 0 {
 		return sub, false
+	}
+	switch sub = g.newSubject(c, receiver); {
 	case receiver == nil:
 		if c.sig.Results().Len() > 0 {
 			result := c.sig.Results().At(0).Type()
@@ -35,8 +44,6 @@ func (g *generator) subjectOf(c *callee, receiver *types.Named) (sub subject, ok
 	case types.IsInterface(receiver) && len(g.constructors(receiver)) == 0:
 		return sub, false
 	}
-	sub.name = receiver.Obj().Name() + "." + sub.name
-	sub.decodes = g.advances(c) && !g.takesText(c) && slices.ContainsFunc(g.constructors(receiver), g.takesText)
 	return sub, sub.decodes || g.takesText(c) || g.isTextReceiver(c, receiver)
 }
 

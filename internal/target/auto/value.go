@@ -129,11 +129,7 @@ func (s *script) basic(t types.Type, u *types.Basic, name string) (string, error
 	})
 	switch {
 	case isEnum:
-		var values []string
-		for _, c := range constants {
-			values = append(values, s.mention(c))
-		}
-		return s.choice(name, s.typeName(t), values), nil
+		return s.oneOf(name, t, constants), nil
 	case u.Info()&types.IsBoolean != 0:
 		return s.convert(t, s.flag(name)), nil
 	case u.Info()&(types.IsInteger|types.IsFloat|types.IsString) == 0 || u.Kind() == types.Uintptr:

@@ -112,7 +112,7 @@ func (c *Copy) rewrite(f *gosrc.File, p toolchain.Package, edits []gosrc.Edit) s
 	// The file has been selected for this build, so its constraint need only keep its version of the language.
 	language := c.old.Version
 	if p.Module != nil {
-		language = "go" + cmp.Or(p.Module.GoVersion, "1.16")
+		language = p.Module.Language()
 	}
 	header := "//go:build " + version.Lang(cmp.Or(f.Syntax.GoVersion, language)) + "\n\n"
 	return header + gosrc.Apply(f.Source, append(edits, gosrc.Edit{End: f.Offset(f.Syntax.Package)})...)

@@ -21,18 +21,14 @@ const markedFile = "testing.go"
 // Neither does anything unless its variable is set.
 func (b *Builder) baseOverlay() (Overlay, error) {
 	const setParam = ` if d := os.Getenv(%q); d != "" { %s = d };`
-	overlay, err := b.prependCode("testing/internal/testdeps/deps.go", map[string]string{
-		"TestDeps.ReadCorpus":        fmt.Sprintf(setParam, CorpusDirEnv, "dir"),
-		"TestDeps.CoordinateFuzzing": fmt.Sprintf(setParam, CorpusDirEnv, "corpusDir"),
+	overlay := Overlay{}
+	return overlay, b.patchAll(overlay, map[string]filePatch{
+		"testing/internal/testdeps/deps.go": {prepend: map[string]string{
+			"TestDeps.ReadCorpus":        fmt.Sprintf(setParam, CorpusDirEnv, "dir"),
+			"TestDeps.CoordinateFuzzing": fmt.Sprintf(setParam, CorpusDirEnv, "corpusDir"),
+		}},
+		"testing/" + markedFile: {edit: markFailures},
 	})
-	if err != nil {
-		return nil, err
-	}
-	f, err := gosrc.Read(b.Tool, b.stdPath("testing/"+markedFile))
-	if err == nil {
-		overlay.edit(f, markFailures(f))
-	}
-	return overlay, err
 }
 
 // markFailures makes package testing obey [property.MarkEnv]. Its log otherwise reads the same for t.Error as for

@@ -104,20 +104,15 @@ func (b *Builder) guardOverlay(linksC bool) (Overlay, error) {
 		"READABLE_ENV", readableEnv, "CORPUS_ENV", CorpusDirEnv, "PARENT_ENV", ParentEnv,
 	)
 	overlay := Overlay{b.stdPath("syscall/gnaw.go"): []byte(constants.Replace(string(glueFile("guard"))))}
-	patches := map[string]map[string]string{
-		"syscall/syscall_linux.go": {"RawSyscall6": checkCall, "AllThreadsSyscall6": checkCall, "Open": " if gnawHides(path) { return -1, ENOENT };"},
-		"syscall/exec_unix.go":     {"forkExec": ` if gnawRefuses("start a process") { return 0, EPERM };`},
+	patches := map[string]filePatch{
+		"syscall/syscall_linux.go": {prepend: map[string]string{
+			"RawSyscall6": checkCall, "AllThreadsSyscall6": checkCall, "Open": " if gnawHides(path) { return -1, ENOENT };",
+		}},
+		"syscall/exec_unix.go": {prepend: map[string]string{"forkExec": ` if gnawRefuses("start a process") { return 0, EPERM };`}},
 	}
 	if linksC { // Patching the runtime means compiling every package again.
-		patches["runtime/cgocall.go"] = map[string]string{"cgocall": ` gnawRefuses("call C");`}
+		patches["runtime/cgocall.go"] = filePatch{prepend: map[string]string{"cgocall": ` gnawRefuses("call C");`}}
 		overlay[b.stdPath("runtime/gnaw.go")] = []byte(runtimeSource)
 	}
-	for file, code := range patches {
-		patched, err := b.prependCode(file, code)
-		if err != nil {
-			return nil, err
-		}
-		maps.Copy(overlay, patched)
-	}
-	return overlay, nil
+	return overlay, b.patchAll(overlay, patches)
 }

@@ -2,21 +2,14 @@ package build
 
 import (
 	"fmt"
-	"maps"
 	"runtime"
 	"strings"
-
-	"github.com/gnaw-fuzz/gnaw/internal/gosrc"
 )
 
-// guidanceOverlay patches the functions of the standard library that have a hook in worker/trace/library.go, and one
-// that is slow. A worker only searches less well without a patch, so a file that has changed in some release is left as it is.
-func (b *Builder) guidanceOverlay() Overlay {
-	const tracePackage = `"` + workerRoot + `worker/trace"`
+// addGuidance patches the functions of the standard library that have a hook in worker/trace/library.go, and one that is slow.
+func (b *Builder) addGuidance(overlay Overlay) {
 	call := func(code string, funcs ...string) filePatch {
-		p := filePatch{prepend: map[string]string{}, edit: func(f *gosrc.File) []gosrc.Edit {
-			return []gosrc.Edit{f.Insert(f.Syntax.Name.End(), "; import gnawtrace "+tracePackage)}
-		}}
+		p := filePatch{prepend: map[string]string{}, edit: importing("gnawtrace", workerRoot+"worker/trace")}
 		for _, name := range funcs {
 			p.prepend[name] = " " + code + ";"
 		}
@@ -44,13 +37,9 @@ func (b *Builder) guidanceOverlay() Overlay {
 	if runtime.GOOS == "linux" {
 		patches["runtime/malloc.go"] = filePatch{prepend: map[string]string{"memclrNoHeapPointersChunked": clearLazily}}
 	}
-	overlay := Overlay{}
 	for file, p := range patches {
-		if patched, err := b.patch(file, p); err == nil {
-			maps.Copy(overlay, patched)
-		}
+		_ = b.patch(overlay, file, p) // If some release has changed the file, a worker only searches less well.
 	}
-	return overlay
 }
 
 // lookup lists a map's keys while it is being read anyway: later it may be written to, or gone with its stack.

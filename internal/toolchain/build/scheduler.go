@@ -47,7 +47,7 @@ func (b *Builder) schedulerOverlay() (Overlay, error) {
 			edit:    patchProc,
 		},
 		"runtime/runtime2.go": {edit: extendG},
-		"sync/mutex.go":       {prepend: map[string]string{"Mutex.Lock": lock("m", "lock"), "Mutex.TryLock": point("try"), "Mutex.Unlock": unlock("m")}, edit: importUnsafe},
+		"sync/mutex.go":       {prepend: map[string]string{"Mutex.Lock": lock("m", "lock"), "Mutex.TryLock": point("try"), "Mutex.Unlock": unlock("m")}, edit: importing("unsafe", "unsafe")},
 		"sync/rwmutex.go": {prepend: map[string]string{
 			"RWMutex.Lock": lock("rw", "lock"), "RWMutex.RLock": lock("rw", "rlock"), "RWMutex.Unlock": unlock("rw"), "RWMutex.RUnlock": unlock("rw"),
 			"RWMutex.TryLock": point("try"), "RWMutex.TryRLock": point("try"),
@@ -115,10 +115,6 @@ func extendG(f *gosrc.File) (edits []gosrc.Edit) {
 		}
 	}
 	return edits
-}
-
-func importUnsafe(f *gosrc.File) []gosrc.Edit {
-	return []gosrc.Edit{f.Insert(f.Syntax.Name.End(), `; import "unsafe"`)}
 }
 
 func renameCalls(from, to string) func(*gosrc.File) []gosrc.Edit {

@@ -4,7 +4,6 @@ import (
 	"bytes"
 	"fmt"
 
-	"github.com/gnaw-fuzz/gnaw/internal/gosrc"
 	"github.com/gnaw-fuzz/gnaw/internal/worker/sink"
 )
 
@@ -38,9 +37,7 @@ func (b *Builder) sinkOverlay() (Overlay, error) {
 		}},
 		"database/sql/sql.go": {
 			prepend: map[string]string{"DB.prepareDC": statement("release"), "DB.execDC": statement("release"), "DB.queryDC": statement("releaseConn")},
-			edit: func(f *gosrc.File) []gosrc.Edit {
-				return []gosrc.Edit{f.Insert(f.Syntax.Name.End(), `; import gnawos "os"`)}
-			},
+			edit:    importing("gnawos", "os"),
 		},
 	})
 }

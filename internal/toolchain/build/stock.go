@@ -3,7 +3,6 @@ package build
 import (
 	"context"
 	"fmt"
-	"maps"
 
 	"github.com/gnaw-fuzz/gnaw/internal/target"
 )
@@ -32,9 +31,8 @@ func (b *Builder) Stock(ctx context.Context, t target.Target) (string, error) {
 		if err != nil {
 			return nil, err
 		}
-		slow, err := b.prependCode("internal/fuzz/worker.go", map[string]string{"RunFuzzWorker": fmt.Sprintf(slowInputCode, SlowInputEnv)})
-		maps.Copy(wrapped, slow)
-		return wrapped, err
+		slow := filePatch{prepend: map[string]string{"RunFuzzWorker": fmt.Sprintf(slowInputCode, SlowInputEnv)}}
+		return wrapped, b.patch(wrapped, "internal/fuzz/worker.go", slow)
 	}
 	return b.Build(ctx, t, Recipe{Name: "stock", Flags: []string{"-fuzz=."}, Overlay: overlay})
 }

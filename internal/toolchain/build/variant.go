@@ -38,7 +38,7 @@ func (v Variant) flags(instrumented bool) (flags []string) {
 		// Only the last -gcflags that matches a package counts.
 		flag := "-gcflags=" + pkg + "=-lang=" + version
 		if instrumented && pkg != v.Uninstrumented {
-			flag += " -d=libfuzzer"
+			flag += " " + instrument
 		}
 		flags = append(flags, flag)
 	}

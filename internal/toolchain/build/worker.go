@@ -7,7 +7,6 @@ import (
 	"errors"
 	"fmt"
 	"io/fs"
-	"maps"
 	"regexp"
 	"runtime"
 	"strings"
@@ -51,7 +50,7 @@ func (b *Builder) Worker(ctx context.Context, t target.Target, x Extras) (string
 	guided := func() (Overlay, error) {
 		overlay, err := b.workerOverlay()
 		if err == nil {
-			maps.Copy(overlay, b.guidanceOverlay())
+			b.addGuidance(overlay)
 		}
 		return overlay, err
 	}

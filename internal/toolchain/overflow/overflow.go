@@ -56,9 +56,9 @@ func Overlay(ctx context.Context, tool *toolchain.Tool, pkg string) (map[string]
 		if len(edits) == 0 {
 			continue
 		}
-		edits = append(edits, file.Insert(file.Syntax.Name.End(), fmt.Sprintf("; import %s %q", Package, path)))
+		edits = append(edits, file.Import(Package, path))
 		// The checks are generic. The file has been selected for this build, so it needs no other constraint.
-		language := cmp.Or(file.Syntax.GoVersion, "go"+cmp.Or(graph[file.Package.Path()].Module.GoVersion, "1.16"))
+		language := cmp.Or(file.Syntax.GoVersion, graph[file.Package.Path()].Module.Language())
 		if version.Compare(language, "go1.21") < 0 {
 			edits = append(edits, gosrc.Edit{End: file.Offset(file.Syntax.Package), Replacement: fmt.Sprintf("//go:build go1.21\n\n//line %s:%d\n", file.Path, file.Line(file.Syntax.Package))})
 		}
