@@ -1,6 +1,7 @@
 package finding
 
 import (
+	"bytes"
 	"context"
 	"crypto/sha256"
 	"math"
@@ -53,7 +54,7 @@ func simplify(ctx context.Context, kind arg.Kind, data []byte, accept func([]byt
 	}
 	switch {
 	case kind.Width() == 0:
-		makePlain(ctx, dropWords(shrink.Slice(data, accept), accept), accept)
+		makePlain(ctx, dropWords(shrink.Slice(blankRuns(data, accept), accept), accept), accept)
 	case kind.Float():
 		acceptFloat := func(x float64) bool {
 			b := make([]byte, kind.Width())
@@ -75,14 +76,34 @@ func simplify(ctx context.Context, kind arg.Kind, data []byte, accept func([]byt
 	}
 }
 
+// short is the length up to which an argument is worked on word by word.
+const short = 128
+
+// blankRuns deletes runs of a long argument, from long to short, or else fills them with a's. Of a record with a fixed
+// size nothing can go, but all cuts of one length from a run of a's are the same candidate, and so cost one try.
+func blankRuns(data []byte, accept func([]byte) bool) []byte {
+	const shortest = 4
+	for run := len(data) / 2; run >= shortest && len(data) > short; run /= 2 {
+		for end := len(data); end >= run; end -= run {
+			before, after := data[:end-run], data[end:]
+			if cut := slices.Concat(before, after); accept(cut) {
+				data = cut
+			} else if blank := slices.Concat(before, bytes.Repeat([]byte("a"), run), after); accept(blank) {
+				data = blank
+			}
+		}
+	}
+	return data
+}
+
 // tokens matches a word, or one of the other bytes.
 var tokens = regexp.MustCompile(`(?s)\w+|.`)
 
 // dropWords deletes a few whole words with what is between them, as `;key=value` is, or all from one of them on. Cuts
 // that ignore words break such a part, or leave half of it.
 func dropWords(data []byte, accept func([]byte) bool) []byte {
-	const longest, mostTokens = 128, 6
-	if len(data) > longest || !utf8.Valid(data) || slices.Contains(data, 0) {
+	const mostTokens = 6
+	if len(data) > short || !utf8.Valid(data) || slices.Contains(data, 0) {
 		return data
 	}
 	spans := tokens.FindAllIndex(data, -1)

@@ -51,6 +51,21 @@ func TestMinimize(t *testing.T) {
 	}
 }
 
+// Each try is a process, and trying every byte of a record would use up the time.
+func TestMinimizeTriesFewCutsOfARecord(t *testing.T) {
+	record := make([]byte, 4096)
+	_, _ = rand.NewChaCha8([32]byte{}).Read(record)
+	copy(record[1000:], "key")
+	tries := 0
+	got := Minimize(t.Context(), corpus.Entry{corpus.ValueOf(record)}, on(func(b []byte) bool {
+		tries++
+		return len(b) == len(record) && string(b[1000:1003]) == "key"
+	}))
+	if want := strings.Repeat("a", 1000) + "key" + strings.Repeat("a", 3093); string(got.Raw()) != want || tries > len(record)/10 {
+		t.Errorf("after %d tries it is %q", tries, got.Raw())
+	}
+}
+
 func TestMinimizeComesBackToAnArgument(t *testing.T) {
 	got := Minimize(t.Context(), corpus.Entry{corpus.ValueOf("abcdefgh"), corpus.ValueOf(7)}, func(e corpus.Entry) bool {
 		s, _ := corpus.As[string](e[0])
