@@ -176,7 +176,7 @@ func (r *run) open(ctx, fuzzing context.Context) error {
 		job.Signs = 0 // A cost that both revisions have is no difference.
 	}
 	job.Seed, job.Schedules, job.Tokens = r.c.Seed, r.c.Schedules, append(job.Tokens, r.c.Tokens...)
-	job.KnownToHang, job.StopBetweenTurns = job.KnownToHang || r.hangs, r.c.stopsBetweenTurns()
+	job.KnownToHang, job.StopBetweenTurns = r.hangs, r.c.stopsBetweenTurns()
 	first := seeds.Files(fuzzing, r.c.ws, r.target, job.Corpus, r.c.observer.Warn)
 	job.Corpus = append(job.Corpus, first...)
 

@@ -98,8 +98,6 @@ func NewJob(ws *workspace.Workspace, t target.Target, c target.Conditions, warn 
 	}
 	inputs, err := ws.Store.Inputs(t, warn)
 	job.Seeds, job.Corpus = inputs.Seeds, inputs.Stored
-	// Many generated targets reach one hang, and some hang by design, so none waits out its timeout while it fuzzes.
-	job.KnownToHang = t.Generated
 	return job, err
 }
 

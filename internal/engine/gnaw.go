@@ -49,16 +49,17 @@ type gnawFuzzer struct {
 	binary     string
 	dictionary wire.Dictionary
 
-	mu       sync.Mutex
-	idle     []*worker
-	started  uint64 // workers, ever
-	deaths   int    // workers not yet replaced
-	inputs   sharedCorpus
-	stats    Stats
-	busy     time.Duration // in rounds in which no worker died
-	pumpTime time.Duration // that is due to patterns; negative once they have had more
-	maxStack int
-	attempts *wire.Attempts
+	mu        sync.Mutex
+	idle      []*worker
+	started   uint64 // workers, ever
+	deaths    int    // workers not yet replaced
+	inputs    sharedCorpus
+	stats     Stats
+	busy      time.Duration // in rounds in which no worker died
+	pumpTime  time.Duration // that is due to patterns; negative once they have had more
+	waitedOut bool          // some input has taken the whole timeout, which did not count as fuzzing
+	maxStack  int
+	attempts  *wire.Attempts
 	// messages is nil until a worker asks for them: reading the source is wasted on a target that never fails a check.
 	messages []cause.Message
 	teardown error // the first that failed

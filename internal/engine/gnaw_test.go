@@ -115,6 +115,23 @@ func TestAHangUnderTheUsersTimeoutIsCertain(t *testing.T) {
 	}
 }
 
+// Otherwise one hanging seed would use up a short run's time, and leave none to the other targets.
+func TestTheFirstWaitForAHangIsNoFuzzing(t *testing.T) {
+	job := newJob(t)
+	job.KnownToHang, job.Limits.Timeout, job.Seeds = true, 4*round, filesOf("hang")
+	if report := takeTurn(t, openFake(t, job), 1); len(report.Failures) != 1 || report.Time != round {
+		t.Errorf("%s counted for %v", failuresIn(report), report.Time)
+	}
+}
+
+func TestAGeneratedTargetsHangingSeedIsCutShort(t *testing.T) {
+	job := newJob(t)
+	job.Target.Generated, job.Limits.Timeout, job.Corpus = true, 10*generatedTimeout, filesOf("hang")
+	if got, want := failuresIn(takeTurn(t, openFake(t, job), 2)), `"hang" x1 hung doubtful`; got != want {
+		t.Errorf("failures: %s, want %s", got, want)
+	}
+}
+
 func TestAFurtherHangIsCutShortAndDoubtful(t *testing.T) {
 	f := openFake(t, newJob(t))
 	try(t, f, "fast")

@@ -13,6 +13,9 @@ import (
 // round runs a worker for the given length, and records what it found and how it ended.
 func (f *gnawFuzzer) round(ctx context.Context, w *worker, length time.Duration, inputs uint64) roundResult {
 	f.mu.Lock()
+	if f.Target.Generated && f.stats.Executions == 0 {
+		inputs = 1 // No other may take the whole timeout.
+	}
 	turn := f.inputs.nextTurn(w, inputs)
 	timeout := timeouts{f.inputTimeout(), min(f.Limits.Timeout, leastPumpedTimeout+pumpedTimeoutFactor*f.meanRun())}
 	if len(turn.Try) == 0 {
@@ -77,8 +80,8 @@ func (f *gnawFuzzer) blameLastInput(w *worker, r roundResult, length time.Durati
 			r.suspects = append(r.suspects, Suspect{Sighting: failure})
 			return r
 		}
-	case r.death.TimedOut && !f.KnownToHang:
-		f.KnownToHang, r.time = true, length
+	case r.death.TimedOut && timeout.input == f.Limits.Timeout && !f.waitedOut:
+		f.KnownToHang, f.waitedOut, r.time = true, true, length
 	case r.death.TimedOut:
 		failure.Doubtful = timeout.input < f.Limits.Timeout
 	case testrun.StackOverflowed(r.death.Output):
@@ -90,12 +93,13 @@ func (f *gnawFuzzer) blameLastInput(w *worker, r roundResult, length time.Durati
 
 // inputTimeout returns how long an input may run.
 func (f *gnawFuzzer) inputTimeout() time.Duration {
+	// Many generated targets reach one hang, and some hang by design.
+	if f.Target.Generated && f.stats.Executions > 0 {
+		return min(f.Limits.Timeout, generatedTimeout)
+	}
 	// While every worker has died on its first input, nothing says how long a normal input takes.
 	if !f.KnownToHang || f.busy == 0 && f.stats.Executions < f.started {
 		return f.Limits.Timeout
-	}
-	if f.Target.Generated {
-		return min(f.Limits.Timeout, generatedTimeout)
 	}
 	return min(f.Limits.Timeout, max(minInputTimeout, timeoutFactor*f.meanRun()))
 }
