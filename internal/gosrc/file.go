@@ -39,7 +39,22 @@ func Parse(path string, text []byte) (*File, error) { return parse(token.NewFile
 
 func parse(fset *token.FileSet, path string, text []byte) (*File, error) {
 	syntax, err := parser.ParseFile(fset, path, text, parser.ParseComments|parser.SkipObjectResolution)
-	return &File{Path: path, Source: string(text), Syntax: syntax, tokens: fset.File(syntax.FileStart)}, err
+	f := &File{Path: path, Source: string(text), Syntax: syntax, tokens: fset.File(syntax.FileStart)}
+	if strings.Contains(f.Source, "\r") {
+		f.restoreRawStrings()
+	}
+	return f, err
+}
+
+// restoreRawStrings puts back the carriage returns that the scanner drops. Go 1.25 takes a literal's end from its length.
+func (f *File) restoreRawStrings() {
+	for n := range ast.Preorder(f.Syntax) {
+		if literal, ok := n.(*ast.BasicLit); ok && strings.HasPrefix(literal.Value, "`") {
+			if content, _, closed := strings.Cut(f.Source[f.Offset(literal.Pos())+1:], "`"); closed {
+				literal.Value = "`" + content + "`"
+			}
+		}
+	}
 }
 
 // IsTest reports whether the file is built only for tests.

@@ -50,10 +50,12 @@ func (b *Builder) patchTesting(dir string) (Overlay, error) {
 	return overlay, nil
 }
 
-// glueCall returns the code that a method of package testing needs, if any, and where it goes.
+// glueCall returns the code that a function of package testing needs, if any, and where it goes.
 func glueCall(fn *ast.FuncDecl) (token.Pos, string) {
 	name := gosrc.FuncName(fn)
 	switch receiver, method, _ := strings.Cut(name, "."); {
+	case name == "fmtDuration": // The edges that format a number would make an input's coverage depend on the clock.
+		return fn.Body.Lbrace + 1, ` if gnawServing.Load() { return "0.00s" };`
 	case fn.Recv == nil || fn.Body == nil:
 	case name == "common.log":
 		return fn.Body.Lbrace + 1, " if gnawDropsLog() { return };"
