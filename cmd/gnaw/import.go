@@ -21,7 +21,7 @@ Inputs join the corpus. Each crasher is confirmed, grouped and minimized, and is
 
 It works out the target from the names of directories, and the layout of a raw file by replaying it.`,
 		Example: `  gnaw import crashes-parsers-FuzzDate.zip
-  gnaw import crash-3fa9c1 --target FuzzDate --layout v2
+  gnaw import crash-3fa9c1 --target 'FuzzDate$' --layout v2
   gnaw import "$(go env GOCACHE)/fuzz"`,
 	}
 	o := importer.Options{Warn: warn}

@@ -27,7 +27,7 @@ func Init(w io.Writer, files []ci.File, asJSON bool) error {
 		}
 	}
 	if written {
-		fmt.Fprintln(w, "\nCommit them. The workflows gnaw-pr, gnaw-nightly and cflite-* each work without the others.")
+		fmt.Fprintln(w, "\nCommit them. `gnaw init --help` says what each workflow does.")
 	}
 	return nil
 }
