@@ -95,15 +95,20 @@ func (w *warnings) Warn(text string) {
 func (*warnings) Found(finding.Finding) {}
 func (*warnings) Progress(Progress)     {}
 
-// openModule opens a module with the named targets, each of which fails on every input.
-func openModule(t *testing.T, names ...string) *workspace.Workspace {
-	t.Helper()
+// targetsNamed returns a test file whose targets each fail on every input.
+func targetsNamed(names ...string) []byte {
 	source := []byte("package m\nimport \"testing\"\n")
 	for _, name := range names {
 		source = fmt.Appendf(source, "func Fuzz%s(f *testing.F) { f.Fuzz(func(*testing.T, string) { panic(0) }) }\n", name)
 	}
+	return source
+}
+
+// openModule opens a module with the named targets.
+func openModule(t *testing.T, names ...string) *workspace.Workspace {
+	t.Helper()
 	dir := t.TempDir()
-	if err := os.CopyFS(dir, fstest.MapFS{"go.mod": {Data: []byte("module m\n")}, "m_test.go": {Data: source}}); err != nil {
+	if err := os.CopyFS(dir, fstest.MapFS{"go.mod": {Data: []byte("module m\n")}, "m_test.go": {Data: targetsNamed(names...)}}); err != nil {
 		t.Fatal(err)
 	}
 	ws, err := workspace.Open(t.Context(), workspace.Options{Dir: dir, Access: workspace.Write})

@@ -37,6 +37,8 @@ type run struct {
 	active int           // turns going on
 	booked time.Duration // the sum of their lengths
 	closed bool
+	// lastTurn is set if its one turn takes its whole share of the time. It gets another only from what others leave.
+	lastTurn bool
 	// isNew marks a draft that has no corpus yet. One that has is off probation, so failing on every input is a regression.
 	isNew     bool
 	probation probation
@@ -100,6 +102,7 @@ func (r *run) takeTurn(ctx, fuzzing context.Context, turn engine.Turn, clock *ti
 	r.update(func() {
 		*clock += report.Time
 		r.Seconds += report.Time.Seconds()
+		r.lastTurn = r.lastTurn && report.Time >= turn.Time
 		stats := r.fuzzer.Stats()
 		if stats.Edges > r.Edges || stats.Edges == 0 && stats.Corpus > r.Corpus {
 			r.LastGrowth = r.Seconds

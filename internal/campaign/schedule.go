@@ -3,9 +3,11 @@ package campaign
 import (
 	"context"
 	"math"
+	"slices"
 	"time"
 
 	"github.com/gnaw-fuzz/gnaw/internal/engine"
+	"github.com/gnaw-fuzz/gnaw/internal/toolchain/build"
 )
 
 const (
@@ -38,6 +40,7 @@ func (c *campaign) work(ctx, fuzzing context.Context, worker int) {
 			return
 		}
 		r.takeTurn(ctx, fuzzing, turn, &c.elapsed[worker])
+		c.removeWorkerIfDone(r.Package)
 	}
 }
 
@@ -70,6 +73,8 @@ func (c *campaign) next(worker int) (*run, engine.Turn) {
 	}
 	if c.Budget.Time > 0 {
 		share := time.Duration(float64(c.Budget.Time) * float64(min(c.Workers, open)) * best.share() / shares)
+		// Drafts leave much of their time to the others.
+		best.lastTurn = best.turns == 0 && share <= turn.Time && !c.Auto
 		if best.Auto {
 			share /= draftTurns
 		}
@@ -92,6 +97,19 @@ func (c *campaign) next(worker int) (*run, engine.Turn) {
 // stopsBetweenTurns reports whether there are too many targets for each to keep its idle workers.
 func (c *campaign) stopsBetweenTurns() bool {
 	return len(c.runs)*min(c.Workers, len(c.runs)) > maxIdleWorkers && len(c.runs) > c.Workers
+}
+
+// removeWorkerIfDone deletes the binary of a package whose targets are unlikely to get another turn. Those of a large
+// module would take gigabytes together.
+func (c *campaign) removeWorkerIfDone(pkg string) {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	needsIt := func(r *run) bool {
+		return r.Package == pkg && (r.active > 0 || r.wantsTurn() && (!r.lastTurn || r.Pending > 0))
+	}
+	if c.stopsBetweenTurns() && !slices.ContainsFunc(c.runs, needsIt) {
+		c.ws.Builder.Remove(pkg, build.WorkerRecipe)
+	}
 }
 
 // wantsTurn reports whether a worker can fuzz the target now. A count of inputs is left to one worker at a time.

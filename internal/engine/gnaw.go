@@ -46,7 +46,7 @@ const (
 
 type gnawFuzzer struct {
 	Job
-	binary     string
+	binary     func(context.Context) (string, error) // builds it again, if a campaign has removed it
 	dictionary wire.Dictionary
 
 	mu        sync.Mutex
@@ -86,11 +86,13 @@ func openGnaw(ctx context.Context, job Job) (Fuzzer, error) {
 		})
 		return err
 	})
-	binary, err := job.Workspace.Builder.Worker(ctx, job.Target, build.Extras{Overflow: job.Signs&wire.Overflow != 0, Schedules: job.Schedules})
+	f.binary = func(ctx context.Context) (string, error) {
+		return job.Workspace.Builder.Worker(ctx, job.Target, build.Extras{Overflow: job.Signs&wire.Overflow != 0, Schedules: job.Schedules})
+	}
+	_, err := f.binary(ctx)
 	if err := cmp.Or(err, reading.Wait()); err != nil {
 		return nil, err
 	}
-	f.binary = binary
 	f.dictionary.Tokens = slices.Concat(job.Tokens, f.dictionary.Tokens)
 	return f, nil
 }
@@ -170,8 +172,12 @@ func (f *gnawFuzzer) acquire(ctx context.Context) (w *worker, restart time.Durat
 	f.deaths = max(0, f.deaths-1)
 	f.mu.Unlock()
 
+	binary, err := f.binary(ctx)
+	if err != nil {
+		return nil, 0, err
+	}
 	began := time.Now()
-	if w, err = startWorker(ctx, job, f.binary, start, attempts); err != nil {
+	if w, err = startWorker(ctx, job, binary, start, attempts); err != nil {
 		return nil, 0, err
 	}
 	f.mu.Lock()

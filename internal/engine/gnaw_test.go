@@ -16,7 +16,8 @@ import (
 
 // openFake returns gnaw's fuzzer on [fakeWorker].
 func openFake(t *testing.T, job Job) *gnawFuzzer {
-	f := &gnawFuzzer{Job: job, binary: testBinary(), attempts: new(wire.Attempts)}
+	binary := func(context.Context) (string, error) { return testBinary(), nil }
+	f := &gnawFuzzer{Job: job, binary: binary, attempts: new(wire.Attempts)}
 	t.Cleanup(func() { f.Close() })
 	return f
 }

@@ -57,12 +57,12 @@ func record(ctx context.Context, ws *workspace.Workspace, t target.Target) (reco
 		funcs[i].names = append(funcs[i].names, a.Name)
 	}
 	t.Draft = nil // The binary has the package's own tests.
-	binary, err := ws.Builder.Build(ctx, t, build.Recipe{Name: "recorder", Unarmed: true, Overlay: func() (build.Overlay, error) {
-		return recorderOverlay(ws.Tool, funcs)
-	}})
+	recipe := build.Recipe{Name: "recorder", Unarmed: true, Overlay: func() (build.Overlay, error) { return recorderOverlay(ws.Tool, funcs) }}
+	binary, err := ws.Builder.Build(ctx, t, recipe)
 	if err != nil {
 		return nil, err
 	}
+	defer ws.Builder.Remove(t.Package, recipe.Name)
 	log, err := os.CreateTemp(ws.Scratch, "calls-")
 	if err != nil {
 		return nil, ws.Store.Unusable(err)

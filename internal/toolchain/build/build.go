@@ -24,12 +24,13 @@ type Overlay map[string][]byte
 
 // A Recipe describes one kind of test binary.
 type Recipe struct {
-	Name    string   // differs between recipes that differ
+	Name    string   // differs between recipes that differ in more than their extras
 	Flags   []string // for `go test -c`
 	Tags    []string
 	Overlay func() (Overlay, error) // may be nil
 	// Unarmed makes the guard of a generated target refuse calls with an error, and not end the process.
 	Unarmed bool
+	extras  Extras
 }
 
 // A Builder builds each kind of binary once for each package. It is safe for concurrent use.
@@ -47,6 +48,7 @@ type shared struct {
 
 type binaryKey struct {
 	toolchain.Options
+	Extras
 	recipe, pkg, variant string
 	generated, draft     bool
 }
@@ -83,13 +85,26 @@ func (b *Builder) Plain(ctx context.Context, t target.Target) (string, error) {
 // Build returns the path of the test binary of a target's package. When that does not compile, the error is the
 // compiler's. The generated targets of a package share a binary of their own, which has the guard.
 func (b *Builder) Build(ctx context.Context, t target.Target, r Recipe) (string, error) {
-	kind := binaryKey{Options: b.Tool.Options, recipe: r.Name, generated: t.Generated}
+	kind := binaryKey{Options: b.Tool.Options, Extras: r.extras, recipe: r.Name, generated: t.Generated}
 	key := kind
 	key.pkg, key.variant, key.draft = t.Package, b.variant.Name, t.Draft != nil
 	build := func() (string, error) { return b.compile(ctx, t, r, b.reusableFor(key)) }
 	// The first build of a kind runs alone: two at once on a cold cache would each compile the standard library.
 	_, _ = b.once(kind, func() (string, error) { return b.once(key, build) })
 	return b.once(key, build)
+}
+
+// Remove deletes a package's binaries of the named recipe, which nothing may be building or running.
+// They are built again if they are asked for.
+func (b *Builder) Remove(pkg, recipe string) {
+	for stored, build := range b.binaries.Range {
+		if key := stored.(binaryKey); key.pkg == pkg && key.recipe == recipe && key.variant == b.variant.Name {
+			if binary, err := build.(func() (string, error))(); err == nil {
+				b.binaries.Delete(key)
+				_ = os.Remove(binary) // It goes with the directory at the latest.
+			}
+		}
+	}
 }
 
 // once returns the result of the first build with this key, which is this one if there has been none.

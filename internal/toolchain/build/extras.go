@@ -2,7 +2,6 @@ package build
 
 import (
 	"context"
-	"fmt"
 	"maps"
 
 	"github.com/gnaw-fuzz/gnaw/internal/target"
@@ -19,7 +18,7 @@ type Extras struct {
 // with returns a recipe that has the extras too. Its packages outside the standard library get the compiler flags that
 // are given, and those that the extras need.
 func (b *Builder) with(ctx context.Context, t target.Target, r Recipe, x Extras, gcflags string) Recipe {
-	r.Name += fmt.Sprintf("-%t-%t-%t", x.Sinks, x.Overflow, x.Schedules)
+	r.extras = x
 	if x.Schedules {
 		// Only the last -gcflags that matches a package counts.
 		r.Flags = append([]string{"-gcflags=all=" + gcflags + " " + noIntrinsics, "-gcflags=std=" + gcflags}, r.Flags[min(1, len(r.Flags)):]...)

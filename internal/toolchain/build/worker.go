@@ -44,6 +44,9 @@ var uninstrumented = []string{
 // patchFailure matches the compiler's complaints about the packages that the overlay changes.
 var patchFailure = regexp.MustCompile(`(?m)^# (?:runtime|testing|os|os/exec|database/sql|strings|bytes|fmt|(?:internal|encoding|compress|archive)/\S+)\n(.*)`)
 
+// WorkerRecipe is the name under which [Builder.Worker] builds.
+const WorkerRecipe = "worker"
+
 // Worker returns a test binary that holds gnaw's engine, and starts it when given -test.fuzzworker.
 func (b *Builder) Worker(ctx context.Context, t target.Target, x Extras) (string, error) {
 	x.Sinks = true
@@ -54,7 +57,7 @@ func (b *Builder) Worker(ctx context.Context, t target.Target, x Extras) (string
 		}
 		return overlay, err
 	}
-	binary, err := b.Build(ctx, t, b.with(ctx, t, Recipe{Name: "worker", Flags: instrumentFlags(), Overlay: guided}, x, instrument))
+	binary, err := b.Build(ctx, t, b.with(ctx, t, Recipe{Name: WorkerRecipe, Flags: instrumentFlags(), Overlay: guided}, x, instrument))
 	if err != nil {
 		if m := patchFailure.FindStringSubmatch(err.Error()); m != nil {
 			return "", fmt.Errorf("%w: on %s, %s", ErrNoPatch, b.Tool.Version, m[1])
