@@ -53,13 +53,19 @@ func (c *campaign) next(worker int) (*run, engine.Turn) {
 	var best *run
 	var open int
 	var shares float64
+	building := map[string]bool{} // by package
+	for _, r := range c.runs {
+		if r.active > 0 && r.fuzzer == nil {
+			building[r.Package] = true
+		}
+	}
 	for _, r := range c.runs {
 		if !r.wantsTurn() {
 			continue
 		}
 		open, shares = open+1, shares+r.share()
 		// No target goes without a turn or leaves a stored input out, or a pass would not mean that all ran.
-		if (!timeIsUp || r.turns == 0 || r.Pending > 0 && r.active == 0) && (best == nil || r.weightedTime() < best.weightedTime()) {
+		if (!timeIsUp || r.turns == 0 || r.Pending > 0 && r.active == 0) && (best == nil || r.weightedTime(building) < best.weightedTime(building)) {
 			best = r
 		}
 	}
@@ -121,11 +127,13 @@ func (r *run) wantsTurn() bool {
 }
 
 // weightedTime orders targets: the less time one has had for its share, the sooner it runs.
-func (r *run) weightedTime() float64 {
-	if r.turns == 0 {
+func (r *run) weightedTime(building map[string]bool) float64 {
+	switch {
+	case r.turns == 0 && building[r.Package]:
+		return 0 // A worker would only wait for that binary, where it could build another.
+	case r.turns == 0:
 		return -r.share()
-	}
-	if r.fuzzer == nil {
+	case r.fuzzer == nil:
 		return math.MaxFloat64 // Another worker is building it.
 	}
 	had := (r.Seconds + r.booked.Seconds()) / r.share()

@@ -4,13 +4,30 @@ import (
 	"context"
 	"fmt"
 	"os"
+	"slices"
 	"testing"
 	"testing/fstest"
 	"time"
 
 	"github.com/gnaw-fuzz/gnaw/internal/engine"
+	"github.com/gnaw-fuzz/gnaw/internal/target"
 	"github.com/gnaw-fuzz/gnaw/internal/toolchain/build"
 )
+
+func TestWorkersBuildDifferentPackages(t *testing.T) {
+	c := &campaign{Options: Options{Workers: 4, Budget: Budget{Time: time.Minute}}, elapsed: make([]time.Duration, 4)}
+	for _, key := range []target.Key{{Package: "a", Name: "1"}, {Package: "a", Name: "2"}, {Package: "b", Name: "1"}, {Package: "c", Name: "1"}} {
+		c.runs = append(c.runs, &run{c: c, engine: fake, Status: Status{Key: key}})
+	}
+	var got []string
+	for worker := range c.Workers {
+		r, _ := c.next(worker)
+		got = append(got, r.Package+r.Name)
+	}
+	if want := []string{"a1", "b1", "c1", "a2"}; !slices.Equal(got, want) {
+		t.Errorf("the workers took %q, want %q", got, want)
+	}
+}
 
 // A buildingFuzzer asks for its binary before each turn, as gnaw's engine does.
 type buildingFuzzer struct {
